@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from exactid.fields.errors import InputError
-from exactid.formats.chains import STATE, Chain, require_dtmc
+from exactid.formats.chains.chain import STATE, Chain, require_dtmc
 from exactid.formats.text import Line, bad_line, numbered_lines
 
 SECTIONS = ("type", "value_type", "parameters", "placeholders", "reward_models", "nr_states", "nr_choices")

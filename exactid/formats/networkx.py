@@ -5,7 +5,7 @@ from reprlib import repr as brief
 from typing import Any
 
 from exactid.fields.errors import InputError
-from exactid.formats.chains import chain_model
+from exactid.formats.chains.chain import chain_model
 from exactid.models.classical import HMM
 from exactid.models.names import as_name
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from exactid.fields.errors import InputError
-from exactid.formats.chains import STATE, Chain, Transition, require_dtmc
+from exactid.formats.chains.chain import STATE, Chain, Transition, require_dtmc
 from exactid.formats.text import Line, bad_line, naming, numbered_lines
 from exactid.models.storage import read_bytes
 
