@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
 import click
@@ -26,6 +27,17 @@ certificate_option = click.option("--certificate", metavar="PATH", help="Write t
 labels_option = click.option(
     "--labels", metavar="A,B", callback=split_labels, help="The labels that a Markov chain's states show."
 )
+
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say how to read a table. Each reaches the command as a keyword of `load`."""
+    kinds = click.Choice(["matrix", "scores"])
+    options = [
+        click.option("--table", "--as", "table", type=kinds, help="How to read a table that could be either.")
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 def finish(result: Result, as_json: bool, certificate: str | None = None) -> NoReturn:
