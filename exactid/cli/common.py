@@ -25,7 +25,10 @@ def split_labels(context: click.Context, option: click.Parameter, text: str | No
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 certificate_option = click.option("--certificate", metavar="PATH", help="Write the certificate to PATH.")
 labels_option = click.option(
-    "--labels", metavar="A,B", callback=split_labels, help="The labels that a Markov chain's states show."
+    "--labels",
+    metavar="A,B",
+    callback=split_labels,
+    help="The labels that a Markov chain's states show, or 'states' for the states themselves.",
 )
 
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from os import PathLike
 from pathlib import Path
 from reprlib import repr as brief
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.fields.memory import without_collection
+from exactid.formats.chains import is_chain, read_chains
 from exactid.formats.text import naming
 from exactid.kernel.reading import parse_json
 from exactid.kernel.theorem import Rejected
@@ -17,10 +19,6 @@ from exactid.models.base import Model
 from exactid.models.files import from_json
 from exactid.models.storage import FilePath, read_bytes
 
-if TYPE_CHECKING:
-    from exactid.formats.chains import Chain
-
-CHAINS = (".tra", ".drn")
 WORKBOOKS = (".xlsx", ".xlsm")
 JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 REFUSED = {
@@ -54,30 +52,32 @@ def load_together(
         raise InputError(f'table is {brief(table)}; give "matrix" or "scores"')
     if isinstance(labels, Iterable) and not isinstance(labels, str):
         labels = list(labels)
-    files = [(read_bytes(path), Path(path)) for path in paths]
-    kinds = [kind_of(path, data) for data, path in files]
+    files = {place: read_bytes(path) for place, path in enumerate(paths) if not names_chain(path)}
+    kinds = [
+        kind_of(Path(path), files[place]) if place in files else "chain" for place, path in enumerate(paths)
+    ]
     for option, value, kind in (("labels", labels, "chain"), ("table", table, "table")):
         if value is not None and kind not in kinds:
             raise InputError(f"{paths[0]} is not a {kind}; leave out the option {option}")
-    chains = {path: read_chain(path, data) for data, path in files if path.suffix.lower() in CHAINS}
-    if labels is None and len(chains) > 1:
-        from exactid.formats.chains import require_same_labels
-
-        require_same_labels(chains)
+    chain_paths = [Path(path) for path in paths if names_chain(path)]
+    chains = iter(read_chains(chain_paths, labels) if chain_paths else [])
     models: list[Model] = []
-    for (data, path), kind in zip(files, kinds, strict=True):
+    for place, (path, kind) in enumerate(zip(paths, kinds, strict=True)):
         with naming(path):
             if kind == "chain":
-                models.append(chains[path].model(labels))
+                models.append(next(chains))
             else:
-                models.append(read_model(data) if kind == "model" else read_table(path, data, table))
+                data = files[place]
+                models.append(read_model(data) if kind == "model" else read_table(Path(path), data, table))
     return models
+
+
+def names_chain(path: FilePath) -> bool:
+    return isinstance(path, str | PathLike) and is_chain(Path(path))
 
 
 def kind_of(path: Path, data: bytes) -> str:
     suffix = path.suffix.lower()
-    if suffix in CHAINS:
-        return "chain"
     if suffix in REFUSED:
         raise InputError(f"{path}: {REFUSED[suffix]}")
     return "model" if suffix == ".json" or JSON_START.match(data) else "table"
@@ -92,16 +92,6 @@ def read_model(data: bytes) -> Model:
 
 
 # Each reader is imported when a file asks for it, so that a command on small models starts quickly.
-
-
-def read_chain(path: Path, data: bytes) -> Chain:
-    from exactid.formats.drn import read_drn
-    from exactid.formats.tra import read_tra
-
-    if path.suffix.lower() == ".tra":
-        return read_tra(path, data)
-    with naming(path):
-        return read_drn(data)
 
 
 def read_table(path: Path, data: bytes, table: str | None) -> Model:

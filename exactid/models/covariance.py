@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -121,6 +121,12 @@ class Covariance(CovarianceModel):
         described = {"variables": variables, "reading": Reading(tuple(notes))}
         self._hold(lifted.field, {"matrix": matrix}, described, lifted.lifting)
         self.validated()
+
+    def with_reversed(self, items: Collection[Symbol]) -> Self:
+        """The covariance once the scores on these variables are reversed. For the library's own use."""
+        signs = self.field.matrix([[-1 if name in items else 1] for name in self.variables])
+        matrix = self.sigma.scale_rows(signs) @ signs.as_diagonal()
+        return self.assemble(self.field, {"matrix": matrix}, self.names, self.lifting)
 
     @property
     def matrix(self) -> Any:
