@@ -8,7 +8,7 @@ import numpy as np
 
 import exactid as ex
 from benchmarks.harness import expect, in_products
-from exactid.search.nearest import nearest_relabelling
+from exactid.search.structure.nearest import nearest_relabelling
 
 LAWS = [["1"], ["0.8", "0.2"], ["0.833", "0.167"], ["0.5", "0.3", "0.2"]]
 LABELS = ["", "", "busy", "busy late"]

@@ -8,7 +8,7 @@ import scipy.sparse
 import sympy
 
 from benchmarks.harness import expect, in_products
-from exactid.fields.lift import Block, lift
+from exactid.inputs.lift import Block, lift
 
 
 def fractions(rng, size):

@@ -4,7 +4,7 @@ import random
 from fractions import Fraction
 
 import exactid as ex
-from exactid.fields.lift import Exact
+from exactid.inputs.lift import Exact
 
 
 def cycle(size):

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import count
 from typing import Any
 
+from exactid.inputs.names import as_count
 from exactid.models.classical import HMM
-from exactid.models.names import as_count
 from exactid.models.star import Star
 
 MAX_SIZE = 30

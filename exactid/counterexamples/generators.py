@@ -8,7 +8,7 @@ from exactid.counterexamples.families import as_size
 from exactid.display.document import Document, Heading, Line, Part
 from exactid.examples import qubit_process
 from exactid.fields.errors import InputError
-from exactid.fields.lift import lift_number
+from exactid.inputs.lift import lift_number
 from exactid.models.base import Model
 from exactid.models.classical import HMM
 from exactid.processes.equivalence import equivalent

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 from exactid.counterexamples.families import hmm_pairs, hmms, stars
 from exactid.display.document import Document, Heading, Line
 from exactid.display.progress import progress
-from exactid.fields.containers import describe
 from exactid.fields.errors import InputError
+from exactid.inputs.containers import describe
+from exactid.inputs.names import as_count, counted
 from exactid.models.base import Model
-from exactid.models.names import as_count, counted
 from exactid.results.certificate import Certificate
 from exactid.results.recording import recording
 from exactid.results.result import Result, Verdict

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from exactid.display.document import Document, Formula, Grid, Heading, Line, Part, Symbolic, Table, Word
 from exactid.display.shown import Explanation, Shown
 from exactid.factor.cmtfa import cmtfa
-from exactid.fields.containers import describe
 from exactid.fields.errors import InputError
+from exactid.inputs.containers import describe
+from exactid.inputs.names import as_count
 from exactid.models.base import Model
 from exactid.models.classical import HMM, WeightedAutomaton
 from exactid.models.covariance import Covariance
-from exactid.models.names import as_count
 from exactid.models.star import Star
 from exactid.processes.basis_search import basis_search
 from exactid.processes.equivalence import equivalent

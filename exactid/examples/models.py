@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from exactid.inputs.names import as_count
 from exactid.models.classical import HMM, MealyHMM
-from exactid.models.names import as_count
 from exactid.models.quantum_hmm import QuantumHMM
 from exactid.models.star import Star
 from exactid.models.tree import LatentTree

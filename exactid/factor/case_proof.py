@@ -15,10 +15,10 @@ from exactid.factor.refutation import Known, Refuter
 from exactid.factor.theorem_proof import theorem_witness
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.kernel.inequality import Algebra
+from exactid.kernel.factor.inequality import Algebra
+from exactid.kernel.factor.star_cases import SymbolicStar
+from exactid.kernel.factor.star_proof import MAX_STAR_LENGTH, star_excess, star_solution
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.star_cases import SymbolicStar
-from exactid.kernel.star_proof import MAX_STAR_LENGTH, star_excess, star_solution
 from exactid.kernel.theorem import Rejected
 from exactid.models.star import Star
 from exactid.results.certificate import Certificate

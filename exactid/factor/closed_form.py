@@ -12,7 +12,7 @@ from exactid.factor.decomposition import Decomposition
 from exactid.factor.optimum import indefinite, optimum_certificate, semidefinite_witness
 from exactid.fields import linear
 from exactid.fields.field import Field, Number
-from exactid.kernel.gaussian import Gaussian
+from exactid.kernel.factor.gaussian import Gaussian
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.terms import COLUMN
 from exactid.models.covariance import CovarianceModel

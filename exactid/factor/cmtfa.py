@@ -7,8 +7,8 @@ from typing import Any
 from exactid.factor.closed_form import closed_form
 from exactid.factor.decomposition import Decomposition
 from exactid.fields.errors import InputError
+from exactid.inputs.names import as_count
 from exactid.models.covariance import CovarianceModel, as_covariance_model
-from exactid.models.names import as_count
 from exactid.models.star import Star
 
 MAX_DIGITS = 10_000

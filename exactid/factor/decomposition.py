@@ -11,11 +11,11 @@ from exactid.display.numbers import IN_PROSE, Rounded, readable
 from exactid.factor.digits import digit_count, proven_decimal
 from exactid.fields import linear
 from exactid.fields.field import Number
-from exactid.kernel.gaussian import Gaussian
+from exactid.inputs.names import counted
+from exactid.inputs.squares import require_few_variables
+from exactid.kernel.factor.gaussian import Gaussian
 from exactid.kernel.matrix import Matrix, beside
 from exactid.models.covariance import CovarianceModel
-from exactid.models.names import counted
-from exactid.models.squares import require_few_variables
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 

@@ -15,11 +15,11 @@ from sympy.assumptions import AppliedPredicate, global_assumptions
 
 from exactid.factor.derivation import factors
 from exactid.factor.refutation import Known, Refuter
-from exactid.fields.containers import describe
-from exactid.fields.entries import declared
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number, join_all
-from exactid.fields.lift import lift_number
+from exactid.inputs.containers import describe
+from exactid.inputs.entries import declared
+from exactid.inputs.lift import lift_number
 from exactid.models.star import Star
 
 # Each relation of a value with 0, as pairs (sign, strict) that mean sign·value > 0 or ≥ 0.

@@ -13,11 +13,11 @@ from flint import arb, ctx, fmpq, fmpq_poly, fmpz
 
 from exactid.display.document import Document, Formula, Heading, Line, Table
 from exactid.display.shown import Shown
-from exactid.fields.containers import describe
 from exactid.fields.errors import InputError
 from exactid.fields.field import RATIONALS, Number
-from exactid.fields.lift import lift_number
-from exactid.models.names import as_count
+from exactid.inputs.containers import describe
+from exactid.inputs.lift import lift_number
+from exactid.inputs.names import as_count
 
 MAX_OBSERVED = 1_000_000
 MAX_CLUSTERS = 10**18

@@ -5,7 +5,7 @@ from typing import Any
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.limits import shorten
-from exactid.kernel.gaussian import row_products
+from exactid.kernel.factor.gaussian import row_products
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.theorem import Rejected
 from exactid.models.covariance import CovarianceModel, relative_error

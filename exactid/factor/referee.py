@@ -14,12 +14,12 @@ from exactid.factor.optimum import certify_optimum, semidefinite_witness
 from exactid.factor.ruling import Ruling
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
-from exactid.fields.lift import Block, Lifted, lift_tables
+from exactid.inputs.lift import Block, Lifted, lift_tables
+from exactid.inputs.squares import read_square
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices
 from exactid.kernel.theorem import Rejected
 from exactid.models.covariance import Covariance, CovarianceModel, as_covariance_model, relative_error
-from exactid.models.squares import read_square
 from exactid.results.certificate import Certificate
 
 FIRST_DIGITS = 12

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from exactid.fields import linear
 from exactid.fields.field import Field, Number
-from exactid.kernel.inequality import MAX_FACTORS
+from exactid.kernel.factor.inequality import MAX_FACTORS
 
 Proof = list[tuple[Fraction, list[Any]]]
 Known = tuple[Number, bool]  # a polynomial that is not negative, and whether it is positive

@@ -17,9 +17,9 @@ from exactid.factor.derivation import factors
 from exactid.factor.hypotheses import Hypotheses, ambient_conditions, stated_conditions
 from exactid.factor.symbolic_claim import assumed, case_proof_words, check_symbolic_claim
 from exactid.factor.symbolic_witness import sign_column, unit_rows
-from exactid.fields.containers import describe
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
+from exactid.inputs.containers import describe
 from exactid.models.star import Star
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result

@@ -15,10 +15,10 @@ from exactid.factor.hypotheses import Hypotheses, ambient_conditions, names_in, 
 from exactid.factor.points import valid_points
 from exactid.factor.referee import check_cmtfa
 from exactid.factor.ruling import Ruling
-from exactid.fields.containers import Block, read_table
 from exactid.fields.errors import InputError
 from exactid.fields.field import join_all
-from exactid.fields.lift import lift_number
+from exactid.inputs.containers import Block, read_table
+from exactid.inputs.lift import lift_number
 from exactid.models.star import Star
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict

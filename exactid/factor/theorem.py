@@ -17,8 +17,8 @@ from exactid.factor.derivation import (
 from exactid.factor.theorem_proof import theorem_witness
 from exactid.factor.theorem_steps import Step, derivation_steps
 from exactid.fields.field import RATIONALS, Number
-from exactid.kernel.star_proof import MAX_STAR_LENGTH
-from exactid.models.names import as_count
+from exactid.inputs.names import as_count
+from exactid.kernel.factor.star_proof import MAX_STAR_LENGTH
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 

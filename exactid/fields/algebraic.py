@@ -10,10 +10,10 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
-from .atoms import Atom, Cosine, PolynomialRoot, Radical
-from .errors import InputError
-from .field import RATIONALS, Number, field_of
-from .limits import (
+from exactid.fields.atoms import Atom, Cosine, PolynomialRoot, Radical
+from exactid.fields.errors import InputError
+from exactid.fields.field import RATIONALS, Number, field_of
+from exactid.fields.limits import (
     MAX_ALGEBRA_DEGREE,
     MAX_COMPLEX_ROOT_BITS,
     MAX_FIELD_DEGREE,
@@ -21,8 +21,8 @@ from .limits import (
     MAX_ROOT_BITS,
     field_too_large,
 )
-from .number import rational
-from .real import (
+from exactid.fields.number import rational
+from exactid.fields.real import (
     BASE,
     X,
     coordinates,
@@ -34,7 +34,7 @@ from .real import (
     small_factors,
     vanishing_factor,
 )
-from .roots import is_below, isolating_intervals, root_ball
+from exactid.fields.roots import is_below, isolating_intervals, root_ball
 
 IMAGINARY_UNIT = field_of(imaginary=True).i
 # The real and imaginary parts of a root of degree n are found among n² sums and products.

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 from flint import arb, ctx, fmpq, fmpq_poly, fmpz_poly
 
-from .roots import root_ball
+from exactid.fields.roots import root_ball
 
 if TYPE_CHECKING:
-    from .real import RealField
+    from exactid.fields.real import RealField
 
 
 @dataclass(frozen=True)

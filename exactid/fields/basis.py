@@ -10,8 +10,8 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_mat, nmod_mat
 
-from .atoms import Cosine, Radical
-from .real import RealField, coordinates, powers, small_factors, surd, surd_product
+from exactid.fields.atoms import Cosine, Radical
+from exactid.fields.real import RealField, coordinates, powers, small_factors, surd, surd_product
 
 PRIME = (1 << 62) - 57
 

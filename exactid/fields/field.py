@@ -11,6 +11,11 @@ from typing import Any
 
 from flint import fmpq_mpoly_ctx, fmpq_poly
 
+from exactid.fields.errors import InputError
+from exactid.fields.limits import MAX_PARAMETERS
+from exactid.fields.number import NATIVE, Number, Scalar, rational
+from exactid.fields.product import fast_product
+from exactid.fields.real import BASE, RealField
 from exactid.kernel.matrix import Matrix, moved_row
 from exactid.kernel.ring import Ring
 from exactid.kernel.terms import (
@@ -26,12 +31,6 @@ from exactid.kernel.terms import (
     scaled_row,
     unpack,
 )
-
-from .errors import InputError
-from .limits import MAX_PARAMETERS
-from .number import NATIVE, Number, Scalar, rational
-from .product import fast_product
-from .real import BASE, RealField
 
 __all__ = ["RATIONALS", "Field", "Number", "Scalar", "field_of", "join_all"]
 
@@ -69,7 +68,7 @@ class Field:
         return field_of, (self.reals, self.imaginary, self.parameters, self._given)
 
     def __repr__(self) -> str:
-        from .writing import field_text
+        from exactid.fields.writing import field_text
 
         return field_text(self)
 
@@ -168,7 +167,7 @@ class Field:
 
     def adjoin_sqrt(self, number: Scalar) -> tuple[Field, Number]:
         """The principal square root of a constant, in a field that holds this one."""
-        from .algebraic import principal_root
+        from exactid.fields.algebraic import principal_root
 
         return self._adjoin(principal_root(self.number(number), 2))
 
@@ -176,7 +175,7 @@ class Field:
         self, polynomial: Iterable[Any], interval: Sequence[Fraction | int]
     ) -> tuple[Field, Number]:
         """The only root in a closed interval of an integer polynomial, constant coefficient first."""
-        from .algebraic import root_between
+        from exactid.fields.algebraic import root_between
 
         return self._adjoin(root_between([int(c) for c in polynomial], *interval))
 
@@ -186,7 +185,7 @@ class Field:
 
     def substitute(self, matrices: Iterable[Matrix], values: Mapping[Any, Any]) -> tuple[Field, list[Matrix]]:
         """The matrices with a user's values for some parameters, over the field that is left."""
-        from .substitution import substitute
+        from exactid.inputs.substitution import substitute
 
         return substitute(self, matrices, values)
 
@@ -319,7 +318,7 @@ class Field:
 
     def sympy(self, matrix: Matrix) -> Any:
         """An immutable SymPy matrix; a sparse one if it is large and mostly zeros."""
-        from .writing import matrix_as_sympy
+        from exactid.fields.writing import matrix_as_sympy
 
         return matrix_as_sympy(self, matrix)
 

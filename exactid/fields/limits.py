@@ -1,6 +1,6 @@
 """The limits on numbers and shapes. Each is checked before the work that it bounds; see docs/input.md."""
 
-from .errors import InputError
+from exactid.fields.errors import InputError
 
 MAX_DIGITS = 100_000
 MAX_BITS = MAX_DIGITS * 3322 // 1000 + 1

@@ -8,11 +8,10 @@ from itertools import chain
 
 from flint import fmpz_mat
 
+from exactid.fields.field import Field, Number
+from exactid.fields.product import dense
 from exactid.kernel.matrix import Matrix, beside
 from exactid.kernel.terms import COLUMN, IMAGINARY, ROOT, without_zeros
-
-from .field import Field, Number
-from .product import dense
 
 # At this degree a 10 × 10 inverse takes 27 ms as one integer matrix and 12 ms by elimination.
 HIGH_DEGREE = 8

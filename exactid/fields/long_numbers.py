@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy
 
-from .writing import fraction_text
+from exactid.fields.writing import fraction_text
 
 
 class LongPrinting:

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from flint import acb, arb, ctx, fmpq, fmpq_poly
 
-from .real import precisions
+from exactid.fields.real import precisions
 
 if TYPE_CHECKING:
-    from .field import Field
+    from exactid.fields.field import Field
 
 
 NATIVE = (int, fmpq)  # what FLINT's polynomials take as they are
@@ -267,12 +267,12 @@ class Number:
         return complex(float(self.real_part()), float(self.imaginary_part()))
 
     def sympy(self) -> Any:
-        from .writing import as_sympy
+        from exactid.fields.writing import as_sympy
 
         return as_sympy(self)
 
     def __str__(self) -> str:
-        from .writing import as_text
+        from exactid.fields.writing import as_text
 
         return as_text(self)
 

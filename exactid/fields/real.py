@@ -15,19 +15,18 @@ from typing import Any
 
 from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq_mat, fmpq_poly, fmpz, fmpz_poly, nmod_poly
 
-from exactid.kernel.reading import MAX_FIELD_BITS
-from exactid.kernel.root import RealRoot
-from exactid.kernel.theorem import Rejected
-
-from .atoms import Atom, Cosine, Radical
-from .errors import InputError
-from .limits import (
+from exactid.fields.atoms import Atom, Cosine, Radical
+from exactid.fields.errors import InputError
+from exactid.fields.limits import (
     MAX_ALGEBRA_BITS,
     MAX_ALGEBRA_DEGREE,
     MAX_FIELD_DEGREE,
     MAX_POLYNOMIAL_BITS,
     field_too_large,
 )
+from exactid.kernel.reading import MAX_FIELD_BITS
+from exactid.kernel.root import RealRoot
+from exactid.kernel.theorem import Rejected
 
 X = fmpq_poly([0, 1])
 

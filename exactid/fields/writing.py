@@ -10,12 +10,11 @@ from typing import Any, TypeVar
 
 from flint import fmpq_poly, fmpz
 
+from exactid.fields.atoms import Atom, Cosine, Radical
+from exactid.fields.basis import Angle, Factor, Power, decompose
+from exactid.fields.field import Field, Number, field_of
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.terms import COLUMN, ONE, by_column
-
-from .atoms import Atom, Cosine, Radical
-from .basis import Angle, Factor, Power, decompose
-from .field import Field, Number, field_of
 
 T = TypeVar("T")
 # A term is a rational coefficient and its factors; a string factor is "I", a pair is a parameter's power.
@@ -125,7 +124,7 @@ def as_sympy(number: Number) -> Any:
 
     if (fraction := number.fraction()) is not None:
         if max(abs(fraction.numerator), fraction.denominator).bit_length() > PRINTABLE_BITS:
-            from .long_numbers import long_number
+            from exactid.fields.long_numbers import long_number
 
             return long_number(fraction.numerator, fraction.denominator)
         return sympy.Rational(fraction.numerator, fraction.denominator)

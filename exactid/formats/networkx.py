@@ -6,8 +6,8 @@ from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.formats.chains.chain import chain_model
+from exactid.inputs.names import as_name
 from exactid.models.classical import HMM
-from exactid.models.names import as_name
 
 
 def from_networkx(

@@ -9,8 +9,8 @@ from itertools import chain
 from math import isqrt
 from operator import mul
 
-from .terms import Rows, Terms
-from .theorem import require
+from exactid.kernel.terms import Rows, Terms
+from exactid.kernel.theorem import require
 
 FREE_WORK = 120_000_000
 LARGE_SIZE = 100_000

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .bounds import BOUNDS_RULES
-from .budget import UNLIMITED, Budget
-from .conditions import CONDITIONS_RULES
-from .covariance import COVARIANCE_RULES
-from .dimension import DIMENSION_RULES
-from .distance import DISTANCE_RULES
-from .equivalence import EQUIVALENCE_RULES
-from .ergodicity import ERGODICITY_RULES
-from .identifiability import IDENTIFIABILITY_RULES
-from .matrix import Matrix
-from .reading import read_list, read_matrix, read_object, read_ring
-from .spelling import spell_matrix, spell_ring, spell_symbols
-from .star_theorem import STAR_THEOREM_RULES
-from .terms import Product, plain_product
-from .theorem import Rejected, Rule, Theorem, require
+from exactid.kernel.budget import UNLIMITED, Budget
+from exactid.kernel.factor.bounds import BOUNDS_RULES
+from exactid.kernel.factor.optimality import COVARIANCE_RULES
+from exactid.kernel.factor.star_theorem import STAR_THEOREM_RULES
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.conditions import CONDITIONS_RULES
+from exactid.kernel.processes.dimension import DIMENSION_RULES
+from exactid.kernel.processes.distance import DISTANCE_RULES
+from exactid.kernel.processes.equivalence import EQUIVALENCE_RULES
+from exactid.kernel.processes.ergodicity import ERGODICITY_RULES
+from exactid.kernel.processes.identifiability import IDENTIFIABILITY_RULES
+from exactid.kernel.reading import read_list, read_matrix, read_object, read_ring
+from exactid.kernel.spelling import spell_matrix, spell_ring, spell_symbols
+from exactid.kernel.terms import Product, plain_product
+from exactid.kernel.theorem import Rejected, Rule, Theorem, require
 
 FORMAT = 1
 

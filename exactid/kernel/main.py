@@ -3,9 +3,9 @@
 import sys
 import traceback
 
-from .check import check, full_statement
-from .reading import parse_json
-from .theorem import Rejected
+from exactid.kernel.check import check, full_statement
+from exactid.kernel.reading import parse_json
+from exactid.kernel.theorem import Rejected
 
 
 def run_checker(arguments: list[str]) -> int:

@@ -8,9 +8,9 @@ from itertools import chain
 from math import gcd, lcm, prod
 from operator import mul
 
-from .budget import SHORT_BITS, STORING, bulk, product_work
-from .ring import Ring
-from .terms import (
+from exactid.kernel.budget import SHORT_BITS, STORING, bulk, product_work
+from exactid.kernel.ring import Ring
+from exactid.kernel.terms import (
     COLUMN,
     IMAGINARY,
     ONE,
@@ -23,7 +23,7 @@ from .terms import (
     unpack,
     without_zeros,
 )
-from .theorem import require
+from exactid.kernel.theorem import require
 
 MAX_TERMS = 64_000_000
 

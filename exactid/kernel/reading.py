@@ -7,12 +7,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from .budget import UNLIMITED, Budget, bulk
-from .matrix import Matrix
-from .ring import Ring
-from .root import RealRoot
-from .terms import COLUMN, IMAGINARY, ONE, PARAMETER_SHIFT, Product, Terms, pack, without_zeros
-from .theorem import Rejected, require
+from exactid.kernel.budget import UNLIMITED, Budget, bulk
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.ring import Ring
+from exactid.kernel.root import RealRoot
+from exactid.kernel.terms import COLUMN, IMAGINARY, ONE, PARAMETER_SHIFT, Product, Terms, pack, without_zeros
+from exactid.kernel.theorem import Rejected, require
 
 Symbol = str | int | tuple["Symbol", ...]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from .budget import STORING, UNLIMITED, Budget, bulk
-from .root import RealRoot
-from .terms import (
+from exactid.kernel.budget import STORING, UNLIMITED, Budget, bulk
+from exactid.kernel.root import RealRoot
+from exactid.kernel.terms import (
     IMAGINARY,
     ONE,
     ROOT,
@@ -15,7 +15,7 @@ from .terms import (
     root_exponent,
     without_zeros,
 )
-from .theorem import require
+from exactid.kernel.theorem import require
 
 
 class Ring:

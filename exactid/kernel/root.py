@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import ceil, floor
 
-from .theorem import Rejected, require
+from exactid.kernel.theorem import Rejected, require
 
 PRECISIONS = [128 << doubling for doubling in range(11)]
 

@@ -4,10 +4,10 @@ import json
 from decimal import Decimal
 from fractions import Fraction
 
-from .matrix import Matrix
-from .ring import Ring
-from .terms import ONE, ROOT, Terms, by_column, unpack
-from .theorem import Rejected
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.ring import Ring
+from exactid.kernel.terms import ONE, ROOT, Terms, by_column, unpack
+from exactid.kernel.theorem import Rejected
 
 MAX_SPELLED_ENTRIES = 150
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from exactid.fields.containers import is_a
 from exactid.fields.errors import InputError
+from exactid.inputs.containers import is_a
+from exactid.inputs.names import as_edges, as_name
 from exactid.kernel.reading import Symbol
-from exactid.models.names import as_edges, as_name
 
 Arc = tuple[Symbol, Symbol]
 # An axis, and whether the arc runs backward along it.

@@ -11,8 +11,8 @@ from typing import Any, ClassVar, NoReturn, Self
 from exactid.display.shown import Shown
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.fields.lift import Lifting
 from exactid.fields.limits import shorten
+from exactid.inputs.lift import Lifting
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices
 from exactid.kernel.spelling import WrongValue

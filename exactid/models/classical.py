@@ -8,12 +8,12 @@ from typing import Any, ClassVar
 from exactid.display.document import Document, Grid, Heading, Line, Name
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.fields.lift import Block, lift
 from exactid.fields.writing import spell
+from exactid.inputs.labels import align, require_shape, with_errors
+from exactid.inputs.lift import Block, lift
+from exactid.inputs.names import by_symbol, counted, spell_by_symbol
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
-from exactid.models.labels import align, require_shape, with_errors
-from exactid.models.names import by_symbol, counted, spell_by_symbol
 from exactid.models.process import ProcessModel
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import join_all
-from exactid.fields.lift import Block, Exact, Lifted, lift_amplitudes
+from exactid.inputs.lift import Block, Exact, Lifted, lift_amplitudes
 from exactid.kernel.matrix import stack
-from exactid.kernel.quantum import gram, require_identity
+from exactid.kernel.processes.quantum import gram, require_identity
 from exactid.kernel.reading import Symbol
 from exactid.models.arcs import Arc, Arcs
 from exactid.models.base import as_input_error

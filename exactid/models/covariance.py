@@ -12,15 +12,15 @@ from typing import Any, Self
 from exactid.display.document import Document, Grid, Heading, Line
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.fields.floats import DOUBLE, ERROR_ULPS
-from exactid.fields.lift import Block, Lifted, Lifting, lift_tables, spell
-from exactid.kernel.gaussian import Gaussian, plain_gaussian, read_gaussian
+from exactid.inputs.floats import DOUBLE, ERROR_ULPS
+from exactid.inputs.lift import Block, Lifted, Lifting, lift_tables, spell
+from exactid.inputs.names import as_names, as_sequence, counted
+from exactid.inputs.squares import mirrored, read_square, require_few_variables, upper_triangle
+from exactid.kernel.factor.gaussian import Gaussian, plain_gaussian, read_gaussian
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.base import Model
-from exactid.models.names import as_names, as_sequence, counted
 from exactid.models.scores import sample_covariance
-from exactid.models.squares import mirrored, read_square, require_few_variables, upper_triangle
 
 
 @dataclasses.dataclass(frozen=True)

@@ -6,7 +6,7 @@ from reprlib import repr as brief
 from typing import Any
 
 from exactid.fields.errors import InputError
-from exactid.fields.lift import Lifting
+from exactid.inputs.lift import Lifting
 from exactid.models.base import FILE_FORMAT, Model
 
 # Each class is imported when a file asks for it.

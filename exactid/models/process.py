@@ -8,12 +8,12 @@ from typing import Any, ClassVar, Self
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.kernel.equivalence import letters_of
-from exactid.kernel.meaning import read_process
-from exactid.kernel.process import Process
+from exactid.inputs.names import as_names, as_sequence
+from exactid.kernel.processes.equivalence import letters_of
+from exactid.kernel.processes.meaning import read_process
+from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import Symbol
 from exactid.models.base import Model, as_input_error, common_field
-from exactid.models.names import as_names, as_sequence
 
 
 class ProcessModel(Model):

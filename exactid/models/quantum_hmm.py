@@ -8,12 +8,12 @@ from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line, Name
 from exactid.fields.errors import InputError
-from exactid.fields.lift import Block, Lifted, lift_amplitudes
 from exactid.fields.writing import spell
-from exactid.kernel.quantum import read_instrument
+from exactid.inputs.labels import require_shape
+from exactid.inputs.lift import Block, Lifted, lift_amplitudes
+from exactid.inputs.names import by_symbol, counted, spell_by_symbol
+from exactid.kernel.processes.quantum import read_instrument
 from exactid.kernel.reading import Symbol
-from exactid.models.labels import require_shape
-from exactid.models.names import by_symbol, counted, spell_by_symbol
 from exactid.models.process import ProcessModel
 
 MAX_SHOWN = 6

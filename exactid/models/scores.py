@@ -7,14 +7,14 @@ from fractions import Fraction
 from itertools import compress
 from typing import Any
 
-from exactid.fields.containers import Block, Table, describe, read_table
-from exactid.fields.entries import Reader
 from exactid.fields.errors import InputError
 from exactid.fields.field import RATIONALS
-from exactid.fields.lift import Lifted, lift_tables
 from exactid.fields.limits import MAX_ENTRIES
-from exactid.models.names import counted
-from exactid.models.squares import dense_rows, require_few_variables
+from exactid.inputs.containers import Block, Table, describe, read_table
+from exactid.inputs.entries import Reader
+from exactid.inputs.lift import Lifted, lift_tables
+from exactid.inputs.names import counted
+from exactid.inputs.squares import dense_rows, require_few_variables
 
 MISSING_TEXTS = {"", "NA", "NAN", "N/A"}
 EXACT_FLOATS = 2**53

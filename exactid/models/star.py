@@ -8,11 +8,11 @@ from typing import Any
 
 from exactid.display.document import Document, Grid, Line, Name, Part
 from exactid.fields.field import Field, Number
-from exactid.fields.lift import Block, lift, spell
+from exactid.inputs.lift import Block, lift, spell
+from exactid.inputs.names import as_names
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.covariance import CovarianceModel
-from exactid.models.names import as_names
 
 
 class Star(CovarianceModel):

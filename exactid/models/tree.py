@@ -9,15 +9,15 @@ from typing import Any, Self
 
 from exactid.display.document import Document, Grid, Line
 from exactid.fields import linear
-from exactid.fields.containers import read_table
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
-from exactid.fields.lift import Block, Exact, lift, lift_tables, spell
+from exactid.inputs.containers import read_table
+from exactid.inputs.lift import Block, Exact, lift, lift_tables, spell
+from exactid.inputs.names import as_name, as_names, counted
+from exactid.inputs.squares import MAX_VARIABLES, mirrored, read_square, upper_triangle
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.covariance import CovarianceModel, Reading
-from exactid.models.names import as_name, as_names, counted
-from exactid.models.squares import MAX_VARIABLES, mirrored, read_square, upper_triangle
 from exactid.models.star import Star, dominance_words, is_dominant, shown_margin
 
 Neighbours = dict[Symbol, dict[Symbol, Number]]

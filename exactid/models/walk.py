@@ -8,14 +8,14 @@ from typing import Any
 from exactid.display.document import Document, Grid, Heading, Line
 from exactid.display.progress import progress
 from exactid.fields.errors import InputError
-from exactid.fields.lift import Block, Lifted, lift_amplitudes
 from exactid.fields.writing import spell
+from exactid.inputs.labels import require_shape
+from exactid.inputs.lift import Block, Lifted, lift_amplitudes
+from exactid.inputs.names import as_count, as_edges, as_names, counted
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.quantum import read_walk
+from exactid.kernel.processes.quantum import read_walk
 from exactid.kernel.reading import Symbol
 from exactid.models.coins import coined_arguments
-from exactid.models.labels import require_shape
-from exactid.models.names import as_count, as_edges, as_names, counted
 from exactid.models.process import ProcessModel
 
 MAX_STEPS = 10_000

@@ -10,9 +10,9 @@ from exactid.display.document import Name
 from exactid.display.layout import compact_word
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
-from exactid.kernel.process import Process, aligned
+from exactid.inputs.names import as_count
+from exactid.kernel.processes.process import Process, aligned
 from exactid.kernel.theorem import Rejected
-from exactid.models.names import as_count
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.models.walk import QuantumWalk
 from exactid.plots.canvas import literal, name_ticks, new_figure, require_values

@@ -6,15 +6,15 @@ from exactid.display.document import Line, Name
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.kernel.matrix import Matrix, stack
-from exactid.kernel.process import Process, aligned
-from exactid.kernel.residues import word_rows
+from exactid.kernel.processes.process import Process, aligned
+from exactid.kernel.processes.residues import word_rows
 from exactid.models.process import ProcessModel, comparison_field, require_process
 from exactid.processes.equivalence import equivalent
 from exactid.processes.minimization import minimize
 from exactid.results.basis_search import BasisSearch, Comparison, Step
 from exactid.results.hankel_basis import Letters, hankel_matrix
-from exactid.search.minors import independent_rows
-from exactid.search.reduction import RIGHT, Stage
+from exactid.search.modular.minors import independent_rows
+from exactid.search.witnesses.reduction import RIGHT, Stage
 
 # Exact word vectors and their combinations grow long.
 MAX_STATES = 100

@@ -20,7 +20,7 @@ from exactid.display.document import (
     Word,
 )
 from exactid.fields.field import Number
-from exactid.kernel.equivalence import weight_of
+from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel
 from exactid.processes.nearest import nearest

@@ -6,12 +6,12 @@ from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.kernel.process import Process, difference
+from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.results.certificate import Certificate
 from exactid.results.conditions import Conditions
-from exactid.search.locus import low_rank_loci
+from exactid.search.parametric.locus import low_rank_loci
 
 
 def equivalence_conditions(a: ProcessModel, b: ProcessModel) -> Conditions:

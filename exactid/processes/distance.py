@@ -9,19 +9,19 @@ from typing import Any
 from exactid.display.document import Document, Formula, Heading, Line, Word
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
-from exactid.kernel.distance import TOO_MANY_WORDS
-from exactid.kernel.equivalence import weight_of
-from exactid.kernel.process import Process, difference
+from exactid.inputs.names import as_count
+from exactid.kernel.processes.distance import TOO_MANY_WORDS
+from exactid.kernel.processes.equivalence import weight_of
+from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.reading import Symbol
 from exactid.kernel.terms import IMAGINARY
 from exactid.kernel.theorem import Rejected
-from exactid.models.names import as_count
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.processes.equivalence import compare_exactly
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
-from exactid.search.witness import OutOfReach
-from exactid.search.zero import zero_proposals
+from exactid.search.proposal import OutOfReach
+from exactid.search.witnesses.separation import zero_proposals
 
 MAX_LENGTH = 10**100
 MAX_SYMBOLIC_WORDS = 512

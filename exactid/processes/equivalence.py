@@ -6,14 +6,14 @@ from typing import Any
 
 from exactid.fields.field import Field
 from exactid.fields.memory import without_collection
-from exactid.kernel.process import Process, aligned, difference
+from exactid.kernel.processes.process import Process, aligned, difference
 from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.processes.comparison import Equivalence
 from exactid.results.certificate import Certificate
-from exactid.search.relabelling import find_relabelling
-from exactid.search.witness import OutOfReach, Proposal
-from exactid.search.zero import zero_proposals
+from exactid.search.proposal import OutOfReach, Proposal
+from exactid.search.structure.relabelling import find_relabelling
+from exactid.search.witnesses.separation import zero_proposals
 
 Attempt = tuple[dict[str, Any], Any]  # a claim without its models, and the witness
 
@@ -48,7 +48,7 @@ def compare_exactly(a: ProcessModel, b: ProcessModel) -> Equivalence:
     try:
         for claim, witness in attempts(first, second, field, a.type == b.type and a.has_states):
             if field.parameters and claim["kind"] == "different":
-                from exactid.search.points import separating_point
+                from exactid.search.parametric.points import separating_point
 
                 claim["point"] = separating_point([a, b], field, claim["word"])
                 if claim["point"] is None:

@@ -3,15 +3,15 @@
 from typing import Any
 
 from exactid.fields.errors import InputError
-from exactid.kernel.ergodicity import MARKOV_TYPES, require_probabilities, total_step
+from exactid.kernel.processes.ergodicity import MARKOV_TYPES, require_probabilities, total_step
 from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.minimization import Origin, as_automaton, origin
 from exactid.results.certificate import Certificate
 from exactid.results.ergodicity import Ergodicity
 from exactid.results.stationary import StationaryLaws
-from exactid.search.fixed import class_laws, fixed_columns, fixed_rows, limit_and_drift
-from exactid.search.support import closed_classes
+from exactid.search.structure.support import closed_classes
+from exactid.search.witnesses.fixed_vectors import class_laws, fixed_columns, fixed_rows, limit_and_drift
 
 
 def ergodic(a: ProcessModel) -> Ergodicity:

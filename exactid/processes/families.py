@@ -5,15 +5,15 @@ from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line, Word
 from exactid.fields.errors import InputError
+from exactid.inputs.names import as_count, counted
 from exactid.kernel.terms import COLUMN
-from exactid.models.names import as_count, counted
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.conditions import certified_conditions
 from exactid.results.certificate import Certificate
 from exactid.results.conditions import Conditions
 from exactid.results.result import Verdict
-from exactid.search.directions import rank_bounds
-from exactid.search.modular import MAX_INNER
+from exactid.search.modular.echelon import MAX_INNER
+from exactid.search.parametric.directions import rank_bounds
 
 
 def drop_conditions(model: ProcessModel, dimension: int) -> Conditions:

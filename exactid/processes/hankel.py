@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from itertools import islice, product
 from typing import Any
 
-from exactid.fields.containers import describe
 from exactid.fields.errors import InputError
-from exactid.models.names import as_count
+from exactid.inputs.containers import describe
+from exactid.inputs.names import as_count
 from exactid.models.process import ProcessModel, require_process
 from exactid.results.hankel import HankelTable
 from exactid.results.hankel_basis import Letters, hankel_matrix
-from exactid.search.minors import independent_rows
+from exactid.search.modular.minors import independent_rows
 
 MAX_WORDS = 400
 

@@ -5,21 +5,21 @@ from contextlib import suppress
 from typing import Any
 
 from exactid.fields.errors import InputError
-from exactid.kernel.ergodicity import MARKOV_TYPES
-from exactid.kernel.identifiability import told_apart
-from exactid.kernel.process import Process, difference
-from exactid.kernel.subspace import emission_classes
+from exactid.kernel.processes.ergodicity import MARKOV_TYPES
+from exactid.kernel.processes.identifiability import told_apart
+from exactid.kernel.processes.process import Process, difference
+from exactid.kernel.processes.subspace import emission_classes
 from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel, require_process
 from exactid.results.certificate import Certificate
 from exactid.results.identifiability import Identifiability
 from exactid.results.result import Verdict
-from exactid.search.minors import independence
-from exactid.search.reduction import MAX_DIMENSION, Stage, reduce_to_minimal
-from exactid.search.twins import Candidate, TwinSearch
-from exactid.search.uniqueness import anchors, kruskal
-from exactid.search.witness import OutOfReach
-from exactid.search.zero import zero_proposals
+from exactid.search.modular.minors import independence
+from exactid.search.proposal import OutOfReach
+from exactid.search.witnesses.reduction import MAX_DIMENSION, Stage, reduce_to_minimal
+from exactid.search.witnesses.separation import zero_proposals
+from exactid.search.witnesses.twins import Candidate, TwinSearch
+from exactid.search.witnesses.uniqueness import anchors, kruskal
 
 
 def identifiable(hmm: ProcessModel) -> Verdict:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from exactid.kernel.process import Process
+from exactid.kernel.processes.process import Process
 from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import ProcessModel, require_process
 from exactid.results.certificate import Certificate
 from exactid.results.minimization import Minimization
-from exactid.search.reduction import reduce_to_minimal
-from exactid.search.witness import Witness
+from exactid.search.proposal import Witness
+from exactid.search.witnesses.reduction import reduce_to_minimal
 
 
 class Origin(NamedTuple):

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from exactid.fields.field import Field, Number
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.process import aligned
+from exactid.kernel.processes.process import aligned
 from exactid.models.base import common_field
 from exactid.models.process import ProcessModel
 
@@ -17,7 +17,7 @@ def nearest(a: ProcessModel, b: ProcessModel) -> tuple[list[int], Number] | None
     first, second = aligned(a.process(field), b.process(field))
     if first.size != second.size:
         return None
-    from exactid.search.nearest import nearest_relabelling
+    from exactid.search.structure.nearest import nearest_relabelling
 
     order = nearest_relabelling(first, second)
     gaps = [first.initial - second.initial.columns(order), first.final - second.final.take(order)]

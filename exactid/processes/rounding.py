@@ -6,13 +6,13 @@ from typing import Any
 
 from exactid.fields.field import Field
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.process import difference
+from exactid.kernel.processes.process import difference
 from exactid.kernel.reading import Symbol
 from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel
 from exactid.processes.comparison import Equivalence
 from exactid.results.certificate import Certificate
-from exactid.search.noise import promising_words
+from exactid.search.witnesses.noise import promising_words
 
 
 def beyond_rounding(lifted: Equivalence) -> Equivalence:

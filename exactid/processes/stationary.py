@@ -2,12 +2,12 @@
 
 from numbers import Integral
 
-from exactid.fields.containers import describe
 from exactid.fields.errors import InputError
-from exactid.kernel.ergodicity import MARKOV_TYPES
+from exactid.inputs.containers import describe
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.process import Process
-from exactid.kernel.quantum import MAX_QUANTUM_TERMS
+from exactid.kernel.processes.ergodicity import MARKOV_TYPES
+from exactid.kernel.processes.process import Process
+from exactid.kernel.processes.quantum import MAX_QUANTUM_TERMS
 from exactid.models.process import ProcessModel, require_process
 from exactid.models.quantum_hmm import QuantumHMM
 from exactid.processes.ergodicity import stationary_laws

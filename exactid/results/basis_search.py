@@ -10,9 +10,9 @@ from typing import Any
 from exactid.display.document import Document, Formula, Grid, Heading, Line, Part, Table, Word
 from exactid.fields.field import Field, Number
 from exactid.fields.linear import solve
+from exactid.inputs.names import counted
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.reading import Symbol
-from exactid.models.names import counted
 from exactid.models.process import ProcessModel
 from exactid.results.hankel_basis import HankelBasis, Letters
 from exactid.results.minimization import MAX_SHOWN_STATES, Minimization, listed

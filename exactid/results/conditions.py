@@ -10,9 +10,9 @@ from exactid.display.document import Document, Heading, Line, Part, Word
 from exactid.display.shown import Shown
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
+from exactid.inputs.names import counted
 from exactid.kernel.matrix import Matrix
 from exactid.models.base import Model, split
-from exactid.models.names import counted
 from exactid.models.process import ProcessModel
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line, Name
-from exactid.models.names import counted
+from exactid.inputs.names import counted
 from exactid.models.process import ProcessModel
 from exactid.results.certificate import Certificate
 from exactid.results.minimization import explain_reductions

@@ -7,9 +7,9 @@ from typing import Any
 from exactid.fields.field import Field
 from exactid.fields.linear import solve
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.process import Process
+from exactid.kernel.processes.process import Process
+from exactid.kernel.processes.residues import hankel_block
 from exactid.kernel.reading import Symbol
-from exactid.kernel.residues import hankel_block
 
 Letters = tuple[int, ...]
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from exactid.display.document import Document, Heading, Line, Name, Part, Table, Word
-from exactid.models.names import counted
+from exactid.inputs.names import counted
 from exactid.models.process import ProcessModel
 from exactid.results.certificate import Certificate
 from exactid.results.minimization import MAX_SHOWN_STATES, MAX_SHOWN_WORDS

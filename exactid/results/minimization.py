@@ -6,8 +6,8 @@ from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line, Part, Table, Word
 from exactid.fields.errors import InputError
+from exactid.inputs.names import counted
 from exactid.models.classical import WeightedAutomaton
-from exactid.models.names import counted
 from exactid.models.process import ProcessModel
 from exactid.results.certificate import Certificate
 from exactid.results.hankel_basis import HankelBasis

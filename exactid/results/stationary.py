@@ -5,9 +5,9 @@ from typing import Any
 
 from exactid.display.document import Document, Formula, Grid, Heading, Line
 from exactid.fields.errors import InputError
-from exactid.kernel.ergodicity import MARKOV_TYPES
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.quantum import Blocks
+from exactid.kernel.processes.ergodicity import MARKOV_TYPES
+from exactid.kernel.processes.quantum import Blocks
 from exactid.models.process import ProcessModel
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result

@@ -8,7 +8,7 @@ from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.product import fast_product
 from exactid.kernel.check import check, full_statement
-from exactid.kernel.inequality import above_and_below
+from exactid.kernel.factor.inequality import above_and_below
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices, read_matrix, read_ring
 from exactid.kernel.theorem import Rejected

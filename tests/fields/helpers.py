@@ -1,6 +1,6 @@
 from fractions import Fraction
 
-from exactid.fields.lift import Block, lift, lift_number
+from exactid.inputs.lift import Block, lift, lift_number
 
 
 def number(value, parameters=()):

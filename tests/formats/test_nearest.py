@@ -6,8 +6,8 @@ import pytest
 
 import exactid as ex
 from exactid.fields.field import RATIONALS
-from exactid.kernel.process import Process
-from exactid.search.nearest import nearest_relabelling
+from exactid.kernel.processes.process import Process
+from exactid.search.structure.nearest import nearest_relabelling
 
 
 def laws(random, height, width, top=1000):

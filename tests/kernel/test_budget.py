@@ -6,17 +6,17 @@ import pytest
 
 from exactid.kernel.budget import FREE_WORK, LARGE_SIZE, Budget, bulk
 from exactid.kernel.check import check
-from exactid.kernel.distance import Gaps
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.meaning import read_process
-from exactid.kernel.quantum import Blocks, conjugation
+from exactid.kernel.processes.distance import Gaps
+from exactid.kernel.processes.meaning import read_process
+from exactid.kernel.processes.quantum import Blocks, conjugation
 from exactid.kernel.reading import read_matrix
 from exactid.kernel.ring import Ring
 from exactid.kernel.terms import pack
 from exactid.kernel.theorem import Rejected
 from tests.forgery import matrix
-from tests.kernel.test_lopsided import LOPSIDED
-from tests.kernel.test_statements import VALID
+from tests.kernel.lopsided_models import LOPSIDED
+from tests.kernel.smallest_claim import VALID
 
 LONG = 2**25_600  # as long as 100 short integers
 

@@ -5,27 +5,27 @@ from fractions import Fraction
 import pytest
 
 from exactid.kernel.check import check
-from exactid.kernel.distance import Rays
-from exactid.kernel.dominance import negated_square
-from exactid.kernel.gaussian import bounded_product, read_gaussian, row_products
-from exactid.kernel.identifiability import told_apart
-from exactid.kernel.inequality import Algebra, Fact
-from exactid.kernel.jacobian import partial_derivative
-from exactid.kernel.meaning import read_process
+from exactid.kernel.factor.gaussian import bounded_product, read_gaussian, row_products
+from exactid.kernel.factor.gershgorin import negated_square
+from exactid.kernel.factor.inequality import Algebra, Fact
+from exactid.kernel.factor.star_cases import SymbolicStar
+from exactid.kernel.processes.distance import Rays
+from exactid.kernel.processes.identifiability import told_apart
+from exactid.kernel.processes.jacobian import partial_derivative
+from exactid.kernel.processes.meaning import read_process
+from exactid.kernel.processes.rounding import absolute
 from exactid.kernel.reading import read_ring, read_symbol
 from exactid.kernel.ring import Ring
-from exactid.kernel.rounding import absolute
 from exactid.kernel.spelling import spell_matrix
-from exactid.kernel.star_cases import SymbolicStar
 from exactid.kernel.terms import plain_product
 from exactid.kernel.theorem import Rejected
 from tests.forgery import ROOT_TWO, altered, assert_rejected, automaton, certificate, hmm, matrix
-from tests.kernel.test_equivalence_rules import constant, different, scalar, subspace
-from tests.kernel.test_meanings import EVERYTHING, held
-from tests.kernel.test_star_theorem import cases, polynomial, term
-from tests.minimal import test_rules as minimal
-from tests.minimal.test_rules import EYE, HALVES, HIDDEN_ZERO, REDUCIBLE, independent, mealy
-from tests.parameters.test_rules import FIELD, P, Q, column, line, power_of, target
+from tests.kernel.factor.star_claims import cases, polynomial, term
+from tests.kernel.processes import dimension_claims as minimal
+from tests.kernel.processes.dimension_claims import EYE, HALVES, HIDDEN_ZERO, REDUCIBLE, independent, mealy
+from tests.kernel.processes.equivalence_claims import constant, different, scalar, subspace
+from tests.kernel.processes.parameter_claims import FIELD, P, Q, column, line, power_of, target
+from tests.kernel.processes.quantum_models import EVERYTHING, held
 
 SURDS = read_ring(ROOT_TWO, plain_product)
 EYE_3 = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
@@ -70,12 +70,12 @@ def test_arithmetic_reaches_every_term():
 
 
 def test_limits_count_every_term(monkeypatch):
-    monkeypatch.setattr("exactid.kernel.gaussian.MAX_PRODUCT_ENTRIES", 2)
+    monkeypatch.setattr("exactid.kernel.factor.gaussian.MAX_PRODUCT_ENTRIES", 2)
     with pytest.raises(Rejected, match="more than 2 entries"):
         bounded_product(held([[1, 1]]), held([[1, 0, 0], [0, 1, 1]]))
     with pytest.raises(Rejected, match="factor is not rational"):
         negated_square(held([[1, 0], [0, [[1, 1, 0]]]], SURDS))
-    monkeypatch.setattr("exactid.kernel.quantum.MAX_QUANTUM_TERMS", 1)
+    monkeypatch.setattr("exactid.kernel.processes.quantum.MAX_QUANTUM_TERMS", 1)
     kraus = [[matrix([["3/5"]]), matrix([["4/5"]])]]
     with pytest.raises(Rejected, match="more than 1 terms"):
         read_process({"type": "quantum-hmm", "alphabet": [0], "kraus": kraus, "rho": matrix([[1]])}, Ring())

@@ -7,28 +7,27 @@ import numpy as np
 import pytest
 
 from exactid.kernel.check import check
-from exactid.kernel.dominance import negated_square, require_dominant_form
-from exactid.kernel.ergodicity import predecessors
-from exactid.kernel.identifiability import exact_word_rows, kruskal_factors, sum_of_squares, told_apart
+from exactid.kernel.factor.gershgorin import negated_square, require_dominant_form
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.meaning import read_process
+from exactid.kernel.processes.ergodicity import predecessors
+from exactid.kernel.processes.identifiability import (
+    exact_word_rows,
+    kruskal_factors,
+    sum_of_squares,
+    told_apart,
+)
+from exactid.kernel.processes.meaning import read_process
+from exactid.kernel.processes.residues import hankel_block
+from exactid.kernel.processes.subspace import emission_classes
 from exactid.kernel.reading import read_ring
-from exactid.kernel.residues import hankel_block
 from exactid.kernel.ring import Ring
-from exactid.kernel.subspace import emission_classes
 from exactid.kernel.terms import plain_product
 from exactid.kernel.theorem import Rejected
 from tests.forgery import ROOT_TWO, altered, assert_rejected, automaton, certificate, hmm, matrix
-from tests.kernel.test_meanings import held
-from tests.minimal import test_rules as rules
-from tests.minimal.test_rules import EYE, HALVES, HIDDEN_ZERO, REDUCIBLE, independent
-
-START, MOVE, EMIT = (
-    np.array(rows, dtype=object) * Fraction(1, 6)
-    for rows in ([1, 2, 3], [[1, 5, 0], [0, 2, 4], [3, 2, 1]], [[1, 5], [4, 2], [6, 0]])
-)
-LOPSIDED = hmm(START, MOVE, EMIT)
-WORDS = [word for length in range(3) for word in product(range(2), repeat=length)]
+from tests.kernel.lopsided_models import EMIT, LOPSIDED, MOVE, START, WORDS
+from tests.kernel.processes import dimension_claims as rules
+from tests.kernel.processes.dimension_claims import EYE, HALVES, HIDDEN_ZERO, REDUCIBLE, independent
+from tests.kernel.processes.quantum_models import held
 
 
 def steps(word):

@@ -9,11 +9,9 @@ from exactid.kernel.check import check, full_statement
 from exactid.kernel.reading import map_matrices, read_matrix
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_matrix, spell_number
-from tests.forgery import altered, automaton, certificate, hmm, matrix
-from tests.kernel.test_covariance import ONES, better, refutation
-
-ONE = automaton([1], {"a": [[1]]}, [1])
-VALID = certificate("relabelled", [ONE, ONE], [0])
+from tests.forgery import altered, certificate, hmm, matrix
+from tests.kernel.factor.covariance_claims import ONES, better, refutation
+from tests.kernel.smallest_claim import VALID
 
 
 def spelled(entry, name="p", **more):

@@ -16,8 +16,8 @@ from benchmarks.equivalence import sparse_chains
 from benchmarks.families import Pair, Plain, sum_over_paths
 from benchmarks.quantum import GENERATORS, algebraic_pair
 from exactid.kernel.check import check
-from exactid.search import by_primes, closure
-from exactid.search.places import primes
+from exactid.search.modular import by_primes, closure
+from exactid.search.modular.places import primes
 
 HALF = Fraction(1, 2)
 

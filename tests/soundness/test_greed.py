@@ -7,7 +7,8 @@ import pytest
 
 import exactid as ex
 from benchmarks import families
-from exactid.kernel import budget, inequality
+from exactid.kernel import budget
+from exactid.kernel.factor import inequality
 from tests.fixtures.make import HERE, coin, weather
 from tests.soundness import greedy
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import arb, ctx
 
-from exactid.kernel.gaussian import column_total
+from exactid.kernel.factor.gaussian import column_total
 from exactid.kernel.matrix import Matrix, stack
 
 from .arithmetic import FLOAT, Array, NotDefinite, cast, exact, log2, nearest_integers, with_diagonal

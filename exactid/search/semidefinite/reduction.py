@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from exactid.fields.field import Field
-from exactid.kernel.gaussian import column_total
+from exactid.kernel.factor.gaussian import column_total
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.terms import COLUMN
 

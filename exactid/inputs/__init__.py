@@ -1,0 +1,1 @@
+"""From what users have to exact matrices: containers, labels, text and floats."""

@@ -1,0 +1,198 @@
+"""Turn tables of entries into kernel matrices over one field, checking each law on the way."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain, compress, count
+from math import gcd
+from typing import Any, NamedTuple
+
+from exactid.fields.errors import InputError
+from exactid.fields.field import Field, Number, join_all
+from exactid.fields.limits import LONG_BITS, MAX_BITS, too_long
+from exactid.inputs.bounded import divisor_terms
+from exactid.inputs.containers import Block, Labels, Table
+from exactid.inputs.entries import Entry, Reader, declared
+from exactid.inputs.record import Lifting, Record
+from exactid.inputs.rows import Row, WrongSum, cleared, free_rows, law_row, spell_entry
+from exactid.kernel.matrix import Matrix
+
+# Large sparse chains repeat a few short rows many times, so those are lifted once each.
+SHORT_ROW = 12
+MANY_ROWS = 32
+BITS_PER_TERM = 1024
+
+
+class Lifted(NamedTuple):
+    """One matrix and one pair of labels for each block, with every row in lowest terms."""
+
+    field: Field
+    matrices: list[Matrix]
+    labels: list[Labels]
+    lifting: Lifting
+
+
+class _Part:
+    """One block on its way to a matrix. Rows that are not rational wait until the field is known."""
+
+    __slots__ = ("block", "denominators", "rows", "table", "waiting")
+
+    def __init__(self, block: Block, table: Table) -> None:
+        self.block, self.table = block, table
+        self.rows: list[dict[int, Any]] = [{}] * len(table.rows)
+        self.denominators = [1] * len(table.rows)
+        self.waiting: dict[int, dict[int, Any]] = {}
+
+    def put(self, i: int, numerators: Sequence[Any], denominator: int) -> None:
+        row = dict(compress(zip(self.table.columns_of(i), numerators, strict=True), numerators))
+        if denominator > 1 or set(map(type, numerators)) == {int}:
+            self.rows[i], self.denominators[i] = row, denominator
+        else:
+            self.waiting[i] = row
+
+    def numbers(self) -> list[Number]:
+        return [entry for row in self.waiting.values() for entry in row.values() if type(entry) is Number]
+
+    def matrix(self, field: Field, reader: Reader) -> Matrix:
+        width = self.table.width
+        if not self.waiting:
+            return Matrix(field.ring, width, self.rows, self.denominators)
+        if field.parameters:
+            entries = sum(map(len, chain(self.rows, self.waiting.values())))
+            reader.charge(BITS_PER_TERM * entries * divisor_terms(self.numbers()))
+        waited = field.sparse(list(self.waiting.values()), width)
+        rows = [field.ring.times(row, waited.divisor) for row in self.rows]
+        for i, row, denominator in zip(self.waiting, waited.rows, waited.denominators, strict=True):
+            rows[i], self.denominators[i] = row, denominator
+            _check_length(reader, list(row.values()), denominator)
+        return Matrix(field.ring, width, rows, self.denominators, waited.divisor)
+
+
+def lift_tables(blocks: Sequence[Block], tables: Sequence[Table], parameters: Any, normalize: bool) -> Lifted:
+    reader, record = Reader(tables, declared(parameters)), Record()
+    parts = list(map(_Part, blocks, tables))
+    laws: dict[Any, list[_Part]] = {}
+    for part in parts:
+        if part.block.law is None:
+            _lift_free(part, reader, record)
+        else:
+            laws.setdefault(part.block.law, []).append(part)
+    for group in laws.values():
+        _lift_law(group, reader, record, normalize)
+    field = reader.field
+    if numbers := [number for part in parts if part.waiting for number in part.numbers()]:
+        field = join_all([field, *(number.field for number in numbers)])
+        field = field if any(number.imag for number in numbers) else field.real
+    matrices = []
+    for part in parts:
+        try:
+            matrices.append(part.matrix(field, reader))
+        except InputError as error:
+            raise InputError(f"{part.block.name}: {error}") from None
+    lifting = record.lifting((part.block.name, len(part.rows)) for part in parts)
+    return Lifted(field, matrices, [table.labels for table in tables], lifting)
+
+
+def _check_length(reader: Reader, numerators: Sequence[int], denominator: int) -> None:
+    bits = max(denominator, max(numerators, default=0), -min(numerators, default=0)).bit_length()
+    if bits > MAX_BITS:
+        raise too_long()
+    if bits > LONG_BITS:
+        reader.charge(bits * len(numerators))
+
+
+def _lift_free(part: _Part, reader: Reader, record: Record) -> None:
+    block, table = part.block, part.table
+    filled = list(compress(count(), table.rows))
+    entries = [reader.row(block, table, i) for i in filled]
+    has_floats = any(issubclass(kind, float) for kind in set(map(type, chain.from_iterable(entries))))
+    try:
+        rows = free_rows(entries) if has_floats else (Row(*cleared(values)) for values in entries)
+        for i, row in zip(filled, rows, strict=True):
+            part.put(i, row.numerators, row.denominator)
+            if i not in part.waiting:
+                _check_length(reader, row.numerators, row.denominator)
+            if row.change:
+                record.keep(block.name, [block.name], i, row.change, row.amount, row.error)
+    except InputError as error:
+        raise InputError(f"{block.name}: {error}") from None
+
+
+def _lift_law(group: Sequence[_Part], reader: Reader, record: Record, normalize: bool) -> None:
+    first, names = group[0], [part.block.name for part in group]
+    for part in group:
+        if len(part.rows) != len(first.rows):
+            raise InputError(
+                f"{part.block.name} has {len(part.rows)} rows, but {first.block.name} has {len(first.rows)}; "
+                "give each one row for each state"
+            )
+    # transitions['a'] and transitions['b'] together are transitions.
+    name = names[0] if len(names) == 1 else " and ".join(dict.fromkeys(n.partition("[")[0] for n in names))
+    key_of = _row_key(group) if len(first.rows) > MANY_ROWS else None
+    seen: dict[Any, Row] = {}
+    for i in range(len(first.rows)):
+        present = group if len(group) == 1 else [part for part in group if part.table.rows[i]] or [first]
+        given = (
+            [*chain(*(p.table.rows[i] for p in present))] if len(present) > 1 else present[0].table.rows[i]
+        )
+        if key_of is None or len(given) > SHORT_ROW:
+            row = _law(name, present, i, reader, normalize)
+        elif (row := seen.get(key := key_of(given))) is None:  # type: ignore[assignment]
+            row = seen[key] = _law(name, present, i, reader, normalize)
+        if len(present) == 1:
+            present[0].put(i, row.numerators, row.denominator)
+        else:
+            _share(row, present, i)
+        if row.change:
+            record.keep(name, names, i, row.change, row.amount, row.error)
+
+
+def _row_key(group: Sequence[_Part]) -> Callable[[Sequence[Any]], tuple[Any, ...]]:
+    """Entries that are equal lift alike only if their types cannot be confused, as 1 and True can."""
+    short = (row for part in group for row in part.table.rows if len(row) <= SHORT_ROW)
+    kinds = set(map(type, chain.from_iterable(short)))
+    return tuple if kinds <= {str, int} or kinds == {float} else lambda row: tuple(map(id, row))
+
+
+def _share(row: Row, parts: Sequence[_Part], i: int) -> None:
+    """Hand each block its own piece of a law."""
+    start = 0
+    for part in parts:
+        end = start + len(part.table.rows[i])
+        numerators, denominator, start = row.numerators[start:end], row.denominator, end
+        if denominator > 1 and (common := gcd(denominator, *numerators)) > 1:
+            numerators, denominator = [n // common for n in numerators], denominator // common
+        part.put(i, numerators, denominator)
+
+
+def _law(name: str, parts: Sequence[_Part], i: int, reader: Reader, normalize: bool) -> Row:
+    pieces = [reader.row(part.block, part.table, i) for part in parts]
+    try:
+        row = law_row(pieces[0] if len(pieces) == 1 else list(chain.from_iterable(pieces)), normalize)
+        if row.denominator.bit_length() > LONG_BITS:
+            _check_length(reader, row.numerators, row.denominator)
+    except InputError as error:
+        _check_signs(parts, pieces, i)
+        place = f"{name} row {i}" if parts[0].block.ndim == 2 else name
+        raise InputError(f"{place} {error}" if isinstance(error, WrongSum) else f"{place}: {error}") from None
+    if row.denominator <= 1 or min(row.numerators) < 0:
+        _check_signs(parts, pieces, i)
+    return row
+
+
+def _check_signs(parts: Sequence[_Part], pieces: Sequence[Sequence[Entry]], i: int) -> None:
+    """Entries with parameters are passed over, since their signs are a condition on the parameters."""
+    for part, piece in zip(parts, pieces, strict=True):
+        for j, value in zip(part.table.columns_of(i), piece, strict=True):
+            if not isinstance(value, Number):
+                fault = value < 0 and "negative"
+            elif value.imag:
+                fault = "not real"
+            else:
+                fault = value.constant() is not None and value.sign() < 0 and "negative"
+            if fault:
+                noise = isinstance(value, float) and value > -1e-12
+                mend = (
+                    "if it is rounding noise, set it to 0" if noise else "a probability lies between 0 and 1"
+                )
+                raise InputError(
+                    f"{part.block.place(i, j)} is {spell_entry(value)}, which is {fault}; {mend}"
+                )

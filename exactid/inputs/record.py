@@ -1,0 +1,146 @@
+"""The record of what lifting did to a model's floats and decimals."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache
+from itertools import repeat
+from typing import Any
+
+from exactid.fields.errors import InputError
+
+UPWARD = Context(prec=3, rounding=ROUND_CEILING, Emin=-900, traps=[])
+
+
+@dataclass(frozen=True, repr=False)
+class Lifting:
+    """What changed when a model's floats and decimals became exact numbers, and by how much.
+
+    >>> import exactid as ex
+    >>> ex.HMM([1], [[1]], [[1 / 3] * 3]).lifting.rounded
+    False
+    >>> print(ex.HMM([1], [[1]], [[0.333333] * 3]).lifting)
+    Rounded: each entry is known to a relative error of 1.01e-06.
+    emissionprob: 1 row missed 1 and was divided by its sum; row 0 changed most, by 1e-06.
+    """
+
+    rounded: bool = False
+    bounds: tuple[tuple[str, tuple[Fraction, ...]], ...] = ()
+    notes: tuple[str, ...] = field(default=(), compare=False)
+
+    @property
+    def errors(self) -> dict[str, tuple[Fraction, ...]]:
+        """For each matrix of a rounded model, the relative error allowed to the entries of each row."""
+        return dict(self.bounds)
+
+    @property
+    def worst(self) -> Fraction:
+        return max((max(set(rows), default=Fraction(0)) for _, rows in self.bounds), default=Fraction(0))
+
+    def with_errors(self, errors: Mapping[str, Iterable[Fraction]]) -> Lifting:
+        """The same record for the same model, with its matrices arranged another way."""
+        bounds = tuple((name, tuple(map(round_up, errors[name]))) for name in sorted(errors))
+        return Lifting(self.rounded, bounds if self.rounded else (), self.notes)
+
+    def derived(self, errors: Mapping[str, Iterable[Fraction]] | None = None) -> Lifting:
+        """The mark for a model computed from this one, with bounds for its own rows where some are known."""
+        mark = Lifting(True, (), ("It was computed from a rounded model.",))
+        return mark.with_errors(errors or {}) if self.rounded else EXACT
+
+    def __str__(self) -> str:
+        if not self.rounded:
+            return "\n".join(["Exact: nothing was rounded.", *self.notes])
+        known = f": each entry is known to a relative error of {float(self.worst):.3g}" if self.bounds else ""
+        return "\n".join([f"Rounded{known}.", *self.notes])
+
+    __repr__ = __str__
+
+    def to_json(self) -> dict[str, Any]:
+        errors = {name: [_spell(bound) for bound in rows] for name, rows in self.bounds}
+        return {"rounded": self.rounded, "errors": errors, "notes": list(self.notes)}
+
+    @classmethod
+    def from_json(cls, data: Any) -> Lifting:
+        """Read `to_json`'s data."""
+        if not isinstance(data, dict) or not data.keys() <= {"rounded", "errors", "notes"}:
+            raise InputError('lifting is not an object with the keys "rounded", "errors" and "notes"')
+        rounded, errors, notes = data.get("rounded"), data.get("errors", {}), data.get("notes", [])
+        if not isinstance(rounded, bool):
+            raise InputError('lifting needs "rounded": true or false')
+        if not isinstance(notes, list) or not all(isinstance(x, str) and x.isprintable() for x in notes):
+            raise InputError("the notes of lifting are not a list of lines of text")
+        if not isinstance(errors, dict) or not all(isinstance(rows, list) for rows in errors.values()):
+            raise InputError("the errors of lifting are not an object with a list for each matrix")
+        if errors and not rounded:
+            raise InputError('lifting has errors, so it needs "rounded": true')
+        bounds = tuple((name, tuple(map(_read, errors[name]))) for name in sorted(errors))
+        return cls(rounded, bounds, tuple(notes))
+
+
+EXACT = Lifting()
+NO_ERROR = Fraction(0)
+
+
+@lru_cache(maxsize=1024)
+def round_up(bound: Fraction) -> Fraction:
+    """A bound of three digits, which keeps later arithmetic with it cheap."""
+    return Fraction(_upward(bound)) if bound else NO_ERROR
+
+
+def _upward(bound: Fraction) -> Decimal:
+    return UPWARD.divide(Decimal(bound.numerator), Decimal(bound.denominator))
+
+
+def _spell(bound: Fraction) -> int | str:
+    return f"{_upward(bound):e}" if bound else 0
+
+
+def _read(data: Any) -> Fraction:
+    written = type(data) in (str, Decimal) or (type(data) is int and 0 <= data < 1000)
+    if written and (bound := _bound(str(data))) is not None:
+        return bound
+    raise InputError('an error of lifting is not a short, non-negative decimal such as "1.78e-15"')
+
+
+@lru_cache(maxsize=1024)
+def _bound(text: str) -> Fraction | None:
+    matched = re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,30})?([eE](-[0-9]{1,3}|\+?[0-9]))?", text)
+    return round_up(Fraction(text)) if matched else None
+
+
+class Record:
+    """Collects the changes to one model as its rows are lifted."""
+
+    def __init__(self) -> None:
+        self.errors: dict[str, dict[int, Fraction]] = {}
+        self.changes: dict[tuple[str, str], list[tuple[float, int]]] = {}
+
+    def keep(
+        self, title: str, names: Sequence[str], row: int, change: str, amount: float, error: Fraction
+    ) -> None:
+        """A change to a row that the named matrices share; its text has {} for "was" and for "its sum"."""
+        self.changes.setdefault((title, change), []).append((amount, row))
+        if error:
+            bound = round_up(error)
+            for name in names:
+                self.errors.setdefault(name, {})[row] = bound
+
+    def lifting(self, heights: Iterable[tuple[str, int]]) -> Lifting:
+        if not self.changes:
+            return EXACT
+        notes = []
+        for (name, change), rows in self.changes.items():
+            amount, row = max(rows, key=lambda pair: pair[0])
+            count = f"{len(rows):,} rows" if len(rows) > 1 else "1 row"
+            happened = change.format(*(("were", "their sums") if len(rows) > 1 else ("was", "its sum")))
+            most = f"; row {row} changed most, by {amount:.3g}" if amount else ""
+            notes.append(f"{name}: {count} {happened}{most}.")
+        bounds = tuple(
+            (name, tuple(map(self.errors.get(name, {}).get, range(height), repeat(NO_ERROR))))
+            for name, height in (sorted(heights) if self.errors else ())
+        )
+        return Lifting(bool(self.errors), bounds, tuple(notes))

@@ -1,0 +1,1 @@
+"""What each model of a covariance matrix means, and the rules about its minimum trace."""

@@ -1,0 +1,1 @@
+"""What each model of a process means, and the rules about processes."""

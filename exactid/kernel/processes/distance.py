@@ -1,0 +1,198 @@
+"""The total variation between two models at a length, and their greatest gap on a word up to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import gcd, lcm
+from operator import mul
+from typing import Any, NamedTuple
+
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.meaning import read_processes
+from exactid.kernel.processes.process import Process, difference
+from exactid.kernel.processes.subspace import prove_zero, prove_zero_below
+from exactid.kernel.reading import read_integer, read_object
+from exactid.kernel.ring import Ring
+from exactid.kernel.spelling import spell_fraction, spell_number, spell_symbols
+from exactid.kernel.terms import Terms, by_column, combination, scaled_row
+from exactid.kernel.theorem import Theorem, require
+
+# In units of one weight of a word: some ten seconds.
+MAX_DISTANCE_WORK = 30_000_000
+TOO_MANY_WORDS = "the words up to this length are too many to add up"
+WEIGHTS_AT_ONCE = 1 << 16
+
+
+class Rays(NamedTuple):
+    """The words of one length, in classes whose vectors are positive multiples of one row of `vectors`.
+
+    Over `scale`, a class's multiples add up to its total, and the greatest is its peak. Its trail is a word
+    that has the peak, as nested pairs (trail, letter).
+    """
+
+    vectors: Matrix
+    totals: list[int]
+    peaks: list[int]
+    trails: list[Any]
+    scale: int = 1
+    prolific: bool = True  # the last step multiplied the classes, and hardly any merged
+
+    def grown(self, images: Iterable[Matrix]) -> Rays:
+        """The next length, from the images of the vectors under each letter."""
+        images = list(images)
+        common = lcm(*{d for image in images for d in image.denominators})
+        classes: dict[object, list[Any]] = {}
+        for letter, image in enumerate(images):
+            for i, row in enumerate(image.rows):
+                if row:
+                    content = gcd(*row.values())
+                    ray = {key: value // content for key, value in row.items()}
+                    factor = content * (common // image.denominators[i])
+                    entry = classes.setdefault(frozenset(ray.items()), [ray, 0, 0, None])
+                    entry[1] += self.totals[i] * factor
+                    if self.peaks[i] * factor > entry[2]:
+                        entry[2:] = self.peaks[i] * factor, (self.trails[i], letter)
+        rows, totals, peaks, trails = ([entry[k] for entry in classes.values()] for k in range(4))
+        words = sum(bool(row) for image in images for row in image.rows)
+        prolific = 2 * len(rows) >= 3 * len(self.totals) and 10 * len(rows) >= 9 * words
+        vectors = Matrix(self.vectors.ring, self.vectors.width, rows)
+        return Rays(vectors, totals, peaks, trails, self.scale * common, prolific)
+
+    def bits(self) -> int:
+        return max(self.totals, default=0).bit_length() + max(
+            (abs(value).bit_length() for row in self.vectors.rows[:9] for value in row.values()), default=0
+        )
+
+
+def trail_letters(trail: Any) -> list[int]:
+    """The last letter comes first."""
+    letters = []
+    while trail:
+        trail, letter = trail
+        letters.append(letter)
+    return letters
+
+
+def weighted_sizes(row: Terms, right: Rays, ring: Ring) -> tuple[Terms, Terms, int]:
+    """For a row x that is not 0: Σ total(j)·|x(j)|, the greatest peak(j)·|x(j)|, and its j."""
+    if ring.is_rational:
+        sizes = list(map(abs, row.values()))
+        gaps = list(map(mul, sizes, map(right.peaks.__getitem__, row)))
+        total, top = sum(map(mul, sizes, map(right.totals.__getitem__, row))), max(gaps)
+        return {0: total}, {0: top}, list(row)[gaps.index(top)]
+    entries = {j: scaled_row(x, ring.sign(x)) for j, x in by_column(row).items()}
+    best: tuple[Terms, int] = {}, 0
+    for j, x in entries.items():
+        if ring.sign(combination({0: right.peaks[j], 1: -1}, {0: x, 1: best[0]})) > 0:
+            best = scaled_row(x, right.peaks[j]), j
+    return combination({j: right.totals[j] for j in entries}, entries), *best
+
+
+class Gaps:
+    """Each word is a prefix and a suffix, and its weight is the product of their vectors.
+
+    So within a pair of classes the absolute weights add up to |product|·total·total, and the greatest is
+    |product|·peak·peak. That holds wherever the words are cut; the choice below only saves work.
+    """
+
+    def __init__(self, process: Process) -> None:
+        self.process, self.ring, self.work = process, process.ring, 0
+        self.gap, self.word = Matrix.constant(self.ring, 0), list[int]()
+        self.total = self.gap
+        seed = Rays(process.initial, [1], [1], [None])
+        self.left = seed.grown([process.initial])._replace(trails=[None], prolific=False)
+        self.right = seed.grown([process.final.transposed()])._replace(trails=[None], prolific=True)
+        self._columns = self.right.vectors.transposed()
+        entries = sum(len(row) for move in process.moves for row in move.rows)
+        self._density = entries // (process.size * len(process.moves) + 1)
+        self._best: tuple[Any, Any] = None, None
+
+    def measure(self, length: int) -> None:
+        costs = [self._weigh()]
+        for rest in reversed(range(length)):
+            if not (self.left.totals and self.right.totals):
+                break
+            costs = [*costs[-2:], self._grow() + self._weigh()]
+            # Once some work is done, refuse as soon as the trend says that the rest is out of reach.
+            ahead = Fraction(costs[-1] * rest)
+            if self.left.prolific and self.right.prolific:
+                two_steps = Fraction(costs[-1], costs[0])
+                ahead = costs[-1] * two_steps ** (min(rest, 99) // 2) * (1 + rest % 2) * 2 * bool(rest)
+            require(100 * self.work < MAX_DISTANCE_WORK or ahead < MAX_DISTANCE_WORK, TOO_MANY_WORDS)
+        self.word = trail_letters(self._best[0])[::-1] + trail_letters(self._best[1])
+
+    def _charge(self, work: int) -> int:
+        work = work * (1000 + self.left.bits() + self.right.bits()) ** 2 // 1000**2 * self.ring.degree
+        self.work += work
+        self.ring.budget.spend(-100 * work)
+        require(self.work <= MAX_DISTANCE_WORK, TOO_MANY_WORDS)
+        return work
+
+    def _grow(self) -> int:
+        left, right, process = self.left, self.right, self.process
+        backwards = left.prolific and (not right.prolific or len(right.totals) < len(left.totals))
+        terms = sum(len(row) + 4 for row in (right if backwards else left).vectors.rows)
+        work = self._charge(
+            ((3 + self._density // 8) * terms + 30) * len(process.alphabet) + 100 + process.size * backwards
+        )
+        if backwards:
+            self.right = right.grown(image.transposed() for image in process.images(self._columns))
+            self._columns = self.right.vectors.transposed()
+        else:
+            self.left = left.grown(process.after(left.vectors, a) for a in range(len(process.alphabet)))
+        return work
+
+    def _weigh(self) -> int:
+        """Find the sum of the absolute weights at the present length, and keep a greater gap."""
+        left, right, ring = self.left, self.right, self.ring
+        total: Terms = {}
+        top: Terms = {}
+        trails, work, count = self._best, 0, len(left.totals)
+        step = WEIGHTS_AT_ONCE // (len(right.totals) + 1) + 16
+        for start in range(0, count, step):
+            weights = left.vectors.take(range(start, min(start + step, count))) @ self._columns
+            each = self.process.size // 64 + (1 if ring.is_rational else 6)
+            work += self._charge(sum(len(row) + 10 for row in weights.rows) * each)
+            ahead = work * (count - start - weights.height) // (start + weights.height)
+            require(self.work + ahead <= MAX_DISTANCE_WORK, TOO_MANY_WORDS)
+            for i, row in enumerate(weights.rows, start):
+                if row:
+                    size, peak, j = weighted_sizes(row, right, ring)
+                    total = combination({0: 1, 1: left.totals[i]}, {0: total, 1: size})
+                    if ring.sign(combination({0: left.peaks[i], 1: -1}, {0: peak, 1: top})) > 0:
+                        top, trails = scaled_row(peak, left.peaks[i]), (left.trails[i], right.trails[j])
+        both = Matrix(ring, 1, [total, top], [left.scale * right.scale] * 2)
+        self.total = both.take([0])
+        if (both.take([1]) - self.gap).sign() > 0:
+            self.gap, self._best = both.take([1]), trails
+        return work
+
+
+def check_distance(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
+    """With no witness the kernel adds up the words. A witness shows that the models agree on them all."""
+    read_object(claim, "the claim", "kind models length")
+    length = read_integer(claim["length"], "the length")
+    require(length >= 0, "the length is negative")
+    require(not ring.parameters, "a distance needs values for the parameters")
+    process = difference(*read_processes(claim, ring, 2))
+    gaps = Gaps(process)
+    if witness is None:
+        gaps.measure(length)
+    elif isinstance(witness, dict) and "below" in witness:
+        below = read_integer(read_object(witness, "the witness", "below layers")["below"], "below")
+        require(length < below <= process.size, "the layers do not reach past the length")
+        prove_zero_below(process, below, witness["layers"])
+    else:
+        prove_zero(process, witness)
+    total, gap = gaps.total.times(Fraction(1, 2)).reduced(), gaps.gap.reduced()
+    word = None if gap.is_zero() else [process.alphabet[a] for a in gaps.word]
+    statement = (
+        f"Half the sum of the absolute differences of models 1 and 2 on the words of length "
+        f"{spell_fraction(length)} is {spell_number(total)}. Their greatest difference on a word up to that "
+        f"length is {spell_number(gap)}" + ("." if word is None else f", on {spell_symbols(word)}.")
+    )
+    return Theorem(statement, {"total_variation": total, "gap": gap, "word": word})
+
+
+DISTANCE_RULES = {"distance": check_distance}

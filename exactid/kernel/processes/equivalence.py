@@ -1,0 +1,99 @@
+"""Rules for the claims that two models give every word the same weight, or do not."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.meaning import processes_at, read_point, read_processes
+from exactid.kernel.processes.process import Process, aligned, difference
+from exactid.kernel.processes.rounding import absolute, weight_radius
+from exactid.kernel.processes.subspace import prove_zero, prove_zero_below
+from exactid.kernel.reading import read_flag, read_indices, read_list, read_object, read_symbol
+from exactid.kernel.ring import Ring
+from exactid.kernel.spelling import spell_fraction, spell_number, spell_symbols
+from exactid.kernel.theorem import Theorem, require
+
+FOR_ALL_VALUES = ", at all values of the parameters that make no denominator of the models 0"
+
+
+def check_equivalent(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
+    """With parameters this is an identity of rational functions, so it holds wherever they are defined."""
+    read_object(claim, "the claim", "kind models")
+    first, second = read_processes(claim, ring, 2)
+    size = prove_zero(difference(first, second), witness)
+    statement = "Models 1 and 2 give every word the same weight"
+    return Theorem(statement + FOR_ALL_VALUES * bool(ring.parameters) + ".", {"size": size})
+
+
+def check_relabelled(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
+    """State i of the first model is state witness[i] of the second, so their paths match one to one."""
+    read_object(claim, "the claim", "kind models")
+    first, second = read_processes(claim, ring, 2)
+    kind, other = (model["type"] for model in claim["models"])
+    require(kind == other and not kind.startswith("quantum"), "the models are not of one classical type")
+    first, second = aligned(first, second)
+    order = read_indices(witness, "the relabelling", second.size, first.size)
+    require(len(set(order)) == first.size == second.size, "the relabelling is not one to one")
+    require(second.initial.columns(order).equals(first.initial), "the relabelled initial weights differ")
+    require(second.final.take(order).equals(first.final), "the relabelled final weights differ")
+    if first.emission and second.emission:
+        require(second.emission.take(order).equals(first.emission), "the relabelled emissions differ")
+    for move, other_move in zip(first.moves, second.moves, strict=True):
+        require(other_move.take(order).columns(order).equals(move), "the relabelled transitions differ")
+    statement = "Models 1 and 2 differ only in the order of their states, and give every word the same weight"
+    return Theorem(statement + FOR_ALL_VALUES * bool(ring.parameters) + ".", {"relabelling": order})
+
+
+def check_different(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
+    """The kernel works out both weights of the word itself."""
+    read_object(claim, "the claim", "kind models word shortest", "point errors")
+    processes = read_processes(claim, ring, 2)
+    symbols = [read_symbol(symbol, "the word") for symbol in read_list(claim["word"], "the word")]
+    weights = at_point = [weight_of(process, symbols) for process in processes]
+    statement = (
+        f"The word {spell_symbols(symbols)} has weight {spell_number(weights[0])} in model 1 "
+        f"and {spell_number(weights[1])} in model 2."
+    )
+    if read_flag(claim["shortest"], "shortest"):
+        prove_zero_below(difference(*processes), len(symbols), witness)
+        statement += " They agree on every shorter word."
+    else:
+        require(witness is None, "a word that is not claimed to be shortest needs no witness")
+    point = read_point(claim.get("point", []), ring)
+    if point:
+        processes = processes_at(claim["models"], ring, point)
+        at_point = [weight_of(process, symbols) for process in processes]
+        statement += (
+            f" Both models are valid where the parameters are [{', '.join(map(spell_fraction, point))}], "
+            f"and the weights there are {spell_number(at_point[0])} and {spell_number(at_point[1])}."
+        )
+    gap = at_point[0] - at_point[1]
+    require(gap.is_nonzero(), "the models agree on the word")
+    values = {"weights": weights, "weights_at_point": at_point}
+    if "errors" in claim:
+        excess = absolute(gap)
+        for process, errors in zip(processes, read_list(claim["errors"], "the errors", 2), strict=True):
+            if errors is not None and set(symbols) <= set(process.alphabet):
+                excess -= weight_radius(process, errors, letters_of(process, symbols))
+        require(excess.sign() > 0, "rounding could explain the gap")
+        statement += " The gap is more than the relative errors in the claim could make."
+    return Theorem("Models 1 and 2 differ. " + statement, values)
+
+
+def letters_of(process: Process, symbols: Sequence[object]) -> list[int]:
+    letter: dict[object, int] = {symbol: a for a, symbol in enumerate(process.alphabet)}
+    return [letter[symbol] for symbol in symbols]
+
+
+def weight_of(process: Process, symbols: Sequence[object]) -> Matrix:
+    """A word with a symbol that the model lacks has weight 0."""
+    if set(symbols) <= set(process.alphabet):
+        return process.weight(letters_of(process, symbols))
+    return Matrix.constant(process.ring, 0)
+
+
+EQUIVALENCE_RULES = {
+    "equivalent": check_equivalent,
+    "relabelled": check_relabelled,
+    "different": check_different,
+}

@@ -1,0 +1,201 @@
+"""What a quantum walk and a quantum hidden Markov model mean.
+
+The state is a Hermitian matrix ρ, held as the real numbers x(e, f) = Re ρ(e, f) + Im ρ(e, f). They
+determine ρ, since its real part is symmetric and its imaginary part antisymmetric.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any, NamedTuple
+
+from exactid.kernel.budget import STORING
+from exactid.kernel.matrix import Matrix, beside, moved_row
+from exactid.kernel.processes.classical import read_alphabet
+from exactid.kernel.processes.process import Process
+from exactid.kernel.reading import Symbol, read_indices, read_list, read_matrix, read_object
+from exactid.kernel.ring import Ring
+from exactid.kernel.spelling import WrongValue
+from exactid.kernel.terms import COLUMN, IMAGINARY, Terms
+from exactid.kernel.theorem import require
+
+MAX_COORDINATES = 1_000_000
+MAX_QUANTUM_TERMS = 10_000_000
+
+
+class Blocks:
+    """A partition of the basis vectors, and one coordinate for each ordered pair within a block."""
+
+    def __init__(self, block_of: Sequence[int]) -> None:
+        self.block_of = block_of
+        members: dict[int, list[int]] = {}
+        for e, block in enumerate(block_of):
+            members.setdefault(block, []).append(e)
+        size = sum(len(block) ** 2 for block in members.values())
+        require(size <= MAX_COORDINATES, f"a quantum model needs more than {MAX_COORDINATES} coordinates")
+        self.pairs = [(e, f) for e, block in enumerate(block_of) for f in members[block]]
+        self.coordinate = {pair: place for place, pair in enumerate(self.pairs)}
+
+    def trace(self, ring: Ring) -> Matrix:
+        return Matrix(ring, 1, [{0: 1} if e == f else {} for e, f in self.pairs])
+
+
+class Walk(NamedTuple):
+    alphabet: list[Symbol]
+    tails: list[int]
+    unitary: Matrix
+    state: Matrix  # a row
+
+
+def read_walk(model: Any, ring: Ring) -> Walk:
+    read_object(model, "a quantum walk", "type alphabet edges unitary state")
+    alphabet = read_alphabet(model["alphabet"])
+    tails = [
+        read_indices(edge, "an edge", len(alphabet), 2)[0] for edge in read_list(model["edges"], "edges")
+    ]
+    unitary = read_matrix(model["unitary"], ring, "unitary", len(tails), len(tails))
+    state = read_matrix(model["state"], ring, "state", 1, len(tails))
+    require_identity(gram(unitary), "the matrix is not unitary: U*U")
+    norm = gram(state.transposed())
+    if not norm.equals(Matrix.identity(ring, 1)):
+        raise WrongValue("the state has the squared norm {}, not 1", norm)
+    return Walk(alphabet, tails, unitary, state)
+
+
+def read_quantum_walk(model: Any, ring: Ring) -> Process:
+    """p(v₁…vₖ) = ‖P(vₖ)U ⋯ P(v₁)Uψ‖², where P(v) projects onto the edges that leave v.
+
+    Take ρ just before a measurement. The measurement keeps one vertex's diagonal block and drops the
+    rest, so only those blocks need coordinates, and each coordinate "emits" its vertex for certain.
+    """
+    alphabet, tails, unitary, state = read_walk(model, ring)
+    ring.budget.spend(10 * STORING * sum(count**2 for count in Counter(tails).values()))
+    blocks, images = Blocks(tails), unitary.transposed()
+    initial = conjugation([state @ images], Blocks([0]), blocks)
+    emission = Matrix(ring, len(alphabet), [{tails[e]: 1} for e, _ in blocks.pairs])
+    return Process(alphabet, initial, [conjugation([images], blocks, blocks)], blocks.trace(ring), emission)
+
+
+def read_instrument(model: Any, ring: Ring) -> tuple[list[Symbol], list[list[Matrix]], Matrix]:
+    """The alphabet, the Kraus operators of each symbol, and the density matrix."""
+    read_object(model, "a quantum hidden Markov model", "type alphabet kraus rho")
+    alphabet = read_alphabet(model["alphabet"])
+    rho = read_matrix(model["rho"], ring, "rho")
+    size = rho.height
+    kraus = [
+        [
+            read_matrix(operator, ring, "a Kraus operator", size, size)
+            for operator in read_list(group, "kraus")
+        ]
+        for group in read_list(model["kraus"], "kraus", len(alphabet))
+    ]
+    total = reduce(
+        Matrix.__add__, (gram(k) for group in kraus for k in group), Matrix.constant(ring, 0, size, size)
+    )
+    require_identity(total, "the Kraus operators do not preserve the trace: the sum of K*K")
+    require(rho.width == size and rho.equals(rho.conjugate().transposed()), "rho is not Hermitian")
+    if not rho.trace().equals(Matrix.identity(ring, 1)):
+        raise WrongValue("rho has the trace {}, not 1", rho.trace())
+    require(size**4 <= MAX_QUANTUM_TERMS, "rho is too large")
+    require_no_negative_eigenvalue(rho)
+    return alphabet, kraus, rho
+
+
+def read_quantum_hmm(model: Any, ring: Ring) -> Process:
+    """Symbol a takes ρ to the sum of KρK* over its Kraus operators, and p is the trace at the end."""
+    alphabet, kraus, rho = read_instrument(model, ring)
+    blocks = Blocks([0] * rho.height)
+    flat = beside([rho.take([e]) for e in range(rho.height)])
+    moves = [
+        conjugation([operator.transposed() for operator in group], blocks, blocks)
+        if group
+        else Matrix.constant(ring, 0, flat.width, flat.width)
+        for group in kraus
+    ]
+    return Process(alphabet, part(flat, 0) + part(flat, IMAGINARY), moves, blocks.trace(ring))
+
+
+def conjugation(operators: Sequence[Matrix], source: Blocks, target: Blocks) -> Matrix:
+    """The real matrix, acting on rows of coordinates, of ρ ↦ Σ KρK*. Row e of an operator is K's column e.
+
+    With C((e, f), (g, h)) = Σ K(g, e)·conj K(h, f), the new x(g, h) is the sum over (e, f) of
+    x(e, f)·[Re C((e, f), (g, h)) + Im C((f, e), (g, h))].
+    """
+    tiles = Counter(
+        (number, source.block_of[e], target.block_of[g])
+        for number, operator in enumerate(operators)
+        for e, row in enumerate(operator.rows)
+        for g in {key & COLUMN for key in row}
+    )
+    require(
+        sum(count**2 for count in tiles.values()) <= MAX_QUANTUM_TERMS,
+        f"a quantum model's step has more than {MAX_QUANTUM_TERMS} terms",
+    )
+    operators[0].ring.budget.spend(-20 * STORING * sum(count**2 for count in tiles.values()))
+    products = reduce(Matrix.__add__, (pair_products(operator, source, target) for operator in operators))
+    if not products.ring.imaginary:
+        return products.reduced()
+    swapped = products.take(source.coordinate[f, e] for e, f in source.pairs)
+    return (part(products, 0) + part(swapped, IMAGINARY)).reduced()
+
+
+def pair_products(operator: Matrix, source: Blocks, target: Blocks) -> Matrix:
+    """C for one operator, as a product: the inner index (f, g) carries conj K(h, f) to the columns (g, h)."""
+    conjugate = operator.conjugate()
+    within: list[dict[int, Terms]] = [{} for _ in conjugate.rows]  # row f, block by block
+    for pieces, row in zip(within, conjugate.rows, strict=True):
+        for key, value in row.items():
+            pieces.setdefault(target.block_of[key & COLUMN], {})[key] = value
+    inner: dict[tuple[int, int], int] = {}
+    left = [
+        {
+            key - g + inner.setdefault((f, g), len(inner)): value
+            for key, value in operator.rows[e].items()
+            if target.block_of[g := key & COLUMN] in within[f]
+        }
+        for e, f in source.pairs
+    ]
+    require(len(inner) <= COLUMN, "a quantum model's step is too large")
+    right = [
+        {
+            key - (key & COLUMN) + target.coordinate[g, key & COLUMN]: value
+            for key, value in within[f][target.block_of[g]].items()
+        }
+        for f, g in inner
+    ]
+    ring, below = operator.ring, operator.denominators
+    return Matrix(
+        ring, len(inner), left, [below[e] * below[f] for e, f in source.pairs], operator.divisor
+    ) @ Matrix(ring, len(target.pairs), right, None, operator.divisor)
+
+
+def part(matrix: Matrix, unit: int) -> Matrix:
+    """The real part if `unit` is 0, and the imaginary part if it is the key of i."""
+    rows = [moved_row({k: v for k, v in row.items() if k & IMAGINARY == unit}, -unit) for row in matrix.rows]
+    return Matrix(matrix.ring, matrix.width, rows, matrix.denominators, matrix.divisor)
+
+
+def gram(matrix: Matrix) -> Matrix:
+    return matrix.conjugate().transposed() @ matrix
+
+
+def require_identity(matrix: Matrix, what: str) -> None:
+    error = matrix - Matrix.identity(matrix.ring, matrix.height)
+    for i, row in enumerate(error.rows):
+        if row:
+            j = min(key & COLUMN for key in row)
+            raise WrongValue(f"{what} has {{}} in row {i} column {j}, not {int(i == j)}", matrix.entry(i, j))
+
+
+def require_no_negative_eigenvalue(hermitian: Matrix) -> None:
+    """Real eigenvalues are all non-negative if their elementary symmetric functions are.
+
+    Those come from the recurrence of Faddeev and LeVerrier, and are all 0 once its matrix is.
+    """
+    power, order = hermitian, 1
+    while not power.is_zero() and order <= hermitian.height:
+        symmetric = power.trace().times(Fraction(1, order)).reduced()
+        require(symmetric.negative_entry() is None, "rho has a negative eigenvalue")
+        power = (hermitian @ (Matrix.identity(power.ring, power.height).times(symmetric) - power)).reduced()
+        order += 1

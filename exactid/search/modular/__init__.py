@@ -1,0 +1,1 @@
+"""Linear algebra modulo primes, and the way back to exact numbers."""

@@ -1,0 +1,97 @@
+"""Guess exact numbers from their residues at the places of several primes."""
+
+from collections.abc import Sequence
+from math import isqrt, lcm
+
+import numpy as np
+
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.ring import Ring
+from exactid.kernel.terms import Terms, pack
+from exactid.search.modular.echelon import Echelon, Floats, Indices, balanced
+from exactid.search.modular.places import Place
+
+# A residue is taken for a fraction only if the fraction is this many bits shorter than chance would allow.
+MARGIN_BITS = 8
+
+
+def coordinates(group: Sequence[Place], values: Floats, monomials: Sequence[int]) -> Floats:
+    """Row m has the coefficients of monomial m, in the numbers whose values at each place are a row."""
+    if len(group) == 1:
+        return values
+    system = Echelon(2 * len(group), group[0].prime)
+    table = np.array([[place.monomial(key) for key in monomials] for place in group], dtype=float)
+    system.extend(np.hstack([balanced(table, system.prime), np.eye(len(group))]))
+    return balanced(system.rows[np.argsort(system.pivots), len(group) :] @ values, system.prime)
+
+
+def monomial_basis(degree: int, imaginary: bool) -> list[int]:
+    return [pack([power, unit]) for unit in range(1 + imaginary) for power in range(degree)]
+
+
+class Residues:
+    """The entries of one matrix at the given positions, known modulo more and more primes."""
+
+    def __init__(
+        self, shape: tuple[int, int], rows: Indices, columns: Indices, monomials: Sequence[int]
+    ) -> None:
+        self.shape, self.rows, self.columns, self.monomials = shape, rows, columns, monomials
+        self.primes: list[int] = []
+        self.images: list[Floats] = []
+        self.support = np.zeros((len(monomials), len(rows)), dtype=bool)
+
+    def add(self, group: Sequence[Place], values: Floats) -> None:
+        image = coordinates(group, values, self.monomials)
+        self.primes.append(group[0].prime)
+        self.images.append(image.astype(np.float32))
+        self.support |= image != 0
+
+    def guess(self, ring: Ring) -> Matrix | None:
+        """The matrix with small rational coefficients that has these residues, if there is one."""
+        kinds, entries = self.support.nonzero()
+        modulus = int(np.prod(self.primes, dtype=object))
+        weights = [modulus // prime * pow(modulus // prime, -1, prime) for prime in self.primes]
+        bound = isqrt(modulus >> MARGIN_BITS + 1)
+
+        def residues(chosen: slice) -> list[int]:
+            images = (
+                image[kinds[chosen], entries[chosen]].astype(np.int64).astype(object) for image in self.images
+            )
+            combined: list[int] = np.remainder(
+                sum(map(np.multiply, images, np.array(weights, object))), modulus
+            ).tolist()
+            return combined
+
+        # A sample fails at little cost while there are too few primes.
+        if any(fraction(x, modulus, bound) is None for x in residues(slice(0, None, len(kinds) // 40 + 1))):
+            return None
+        known: dict[int, tuple[int, int] | None] = {}
+        found: list[dict[int, tuple[int, int]]] = [{} for _ in range(self.shape[0])]
+        common = 1
+        places = zip(kinds.tolist(), self.rows[entries].tolist(), self.columns[entries].tolist(), strict=True)
+        for (kind, row, column), residue in zip(places, residues(slice(None)), strict=True):
+            if residue not in known:
+                # Neighbours mostly share a denominator, which spares a run of Euclid's algorithm.
+                above = (residue * common + bound) % modulus - bound
+                known[residue] = (above, common) if above <= bound else fraction(residue, modulus, bound)
+            if (value := known[residue]) is None:
+                return None
+            found[row][self.monomials[kind] + column] = value
+            common = lcm(common, value[1]) if lcm(common, value[1]) <= bound else value[1]
+        denominators = [lcm(*{below for _, below in row.values()}) for row in found]
+        rows: list[Terms] = [
+            {key: above * (denominator // below) for key, (above, below) in row.items()}
+            for row, denominator in zip(found, denominators, strict=True)
+        ]
+        return Matrix(ring, self.shape[1], rows, denominators).reduced()
+
+
+def fraction(residue: int, modulus: int, bound: int) -> tuple[int, int] | None:
+    """The numerator and denominator, both within the bound, of a fraction with this residue."""
+    previous, remainder, before, cofactor = modulus, residue, 0, 1
+    while remainder > bound:
+        quotient, rest = divmod(previous, remainder)
+        previous, remainder, before, cofactor = remainder, rest, cofactor, before - quotient * cofactor
+    if not remainder or abs(cofactor) > bound:
+        return None
+    return (remainder, cofactor) if cofactor > 0 else (-remainder, -cofactor)

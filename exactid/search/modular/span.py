@@ -1,0 +1,94 @@
+"""The span of the vectors T(w)·final modulo a prime, found breadth first, a level at a time.
+
+Invariant: after level t, the kept words span the vectors of all words up to length t. Only a kept word
+needs extending, since the extensions of a combination are combinations of extensions.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from exactid.display.progress import progress
+from exactid.search.modular.echelon import Echelon, Floats, Indices
+from exactid.search.modular.images import Shadow, apply
+from exactid.search.proposal import Word
+
+
+class Span:
+    """A graded span has the classes of states that emit alike for its letters: T(c) = P(c)·M, with P(c)
+    the projection onto a class. It splits into one small echelon form a class, and holds the plain span.
+    """
+
+    def __init__(self, shadow: Shadow, graded: bool = False) -> None:
+        self.shadow, self.graded = shadow, graded
+        self.size = len(shadow.final)
+        self.parts = shadow.shadows.classes if graded else [np.arange(self.size)]
+        self.echelons = [Echelon(len(states), shadow.prime) for states in self.parts]
+        self.words: list[list[Word]] = [[] for _ in self.parts]
+        self._columns: list[Floats] = []
+        self.length = 0
+        self.nonzero: Word | None = None  # the first word with a weight
+        self._frontier: tuple[list[Word], Floats] = [()], shadow.final
+        if not graded:
+            self._advance(iter([(0, [()], shadow.final)]))
+
+    def grow(self, length: int | None = None, stop_at_nonzero: bool = False) -> "Span":
+        """Go on until the span is closed, or up to words of the given length."""
+        with progress("Basis search", self.size) as advance:
+            while self._frontier[0] and self.length != length:
+                if stop_at_nonzero and self.nonzero is not None:
+                    break
+                self._advance(self._candidates())
+                self.length += 1
+                advance(len(self._frontier[0]))
+        return self
+
+    def _candidates(self) -> Iterator[tuple[int, list[Word], Floats]]:
+        words, columns = self._frontier
+        if not self.graded:
+            for letter, image in enumerate(self.shadow.images(columns)):
+                yield 0, [(letter, *word) for word in words], image
+            return
+        moved = apply(self.shadow.moves[0], columns, self.shadow.prime)
+        for part in np.unique(self.shadow.shadows.class_of[moved.any(axis=1)]).tolist():
+            image = moved[self.parts[part]]
+            live = image.any(axis=0).nonzero()[0]
+            yield part, [(part, *words[j]) for j in live.tolist()], image[:, live]
+
+    def _advance(self, candidates: Iterator[tuple[int, list[Word], Floats]]) -> None:
+        found: list[Word] = []
+        blocks = []
+        for part, words, image in candidates:
+            if kept := self.echelons[part].extend(image.T):
+                blocks.append((part, len(found), image[:, kept]))
+                found += [words[j] for j in kept]
+                self.words[part] += found[-len(kept) :]
+        columns = np.zeros((self.size, len(found)))
+        for part, start, block in blocks:
+            columns[self.parts[part], start : start + block.shape[1]] = block
+        self._frontier = found, columns
+        if not self.graded:
+            self._columns.append(columns)
+        if self.nonzero is None and len(hits := self.shadow.weights(columns).nonzero()[0]):
+            self.nonzero = found[hits[0]]
+
+    @property
+    def pivots(self) -> list[list[int]]:
+        """For each part, the states on which its words' vectors are independent, in ascending order."""
+        return [
+            states[sorted(e.pivots)].tolist() for states, e in zip(self.parts, self.echelons, strict=True)
+        ]
+
+    def vectors(self) -> Floats:
+        """The vectors of the words of a span that is not graded, as columns."""
+        return np.hstack(self._columns)
+
+    def entries(self) -> Floats:
+        """The echelon rows of each part, in the order of their pivots, end to end."""
+        return np.concatenate([e.rows[np.argsort(e.pivots)].ravel() for e in self.echelons])
+
+    def positions(self) -> tuple[Indices, Indices]:
+        """For each of `entries`, the number of its basis vector and its state."""
+        widths = np.repeat(list(map(len, self.parts)), [len(e.pivots) for e in self.echelons])
+        states = [np.tile(states, len(e.pivots)) for states, e in zip(self.parts, self.echelons, strict=True)]
+        return np.repeat(np.arange(len(widths)), widths), np.concatenate(states)

@@ -1,0 +1,1 @@
+"""Searches among the values of parameters."""

@@ -1,0 +1,176 @@
+"""The echelon basis of a span over ℚ(parameters), from its values at points modulo one large prime.
+
+Elimination on the words' vectors meets minors of high degree, although the basis that comes out is only as
+complicated as the relation between the models. So find its degrees along lines, and then interpolate it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from math import isqrt, lcm, prod
+from random import Random
+from typing import Any
+
+from flint import fmpz_mat, fmpz_mod_ctx, fmpz_mod_mat
+
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.terms import COLUMN, ONE, Terms, pack, unpack, without_zeros
+from exactid.search.modular.reconstruction import fraction
+from exactid.search.modular.span import Span
+from exactid.search.proposal import Witness, Word, selector
+
+PRIMES = [2**255 - 19, 2**1279 - 1]
+MAX_DEGREE = 64
+MAX_MONOMIALS = 400
+MAX_STATES = 200
+SPARE_POINTS = 2
+
+Exponents = tuple[int, ...]
+
+
+class Sampler:
+    """The span's echelon basis at a point. Divisors only scale its vectors, so they are left out."""
+
+    def __init__(self, span: Span, prime: int) -> None:
+        self.span, self.prime, self.context = span, prime, fmpz_mod_ctx(prime)
+        process = span.shadow.shadows.process
+        self.count = len(process.ring.parameters)
+        self.final = self._evaluator(process.final)
+        self.moves = list(map(self._evaluator, process.moves if span.graded else process.by_letters().moves))
+        self.words = [word for words in span.words for word in words]
+        self.draw = Random(0)
+        self.mixers = [
+            self.matrix([self.point(span.size)]).transpose(),
+            self.matrix([self.point(len(self.words))]),
+        ]
+        self.projections = [
+            self.matrix([[int(i == j and i in part) for j in range(span.size)] for i in range(span.size)])
+            for part in map(set, span.parts if span.graded else [])
+        ]
+
+    def matrix(self, rows: Sequence[Sequence[Any]]) -> Any:
+        return fmpz_mod_mat(rows, self.context)
+
+    def point(self, size: int) -> list[int]:
+        return [self.draw.getrandbits(60) for _ in range(size)]
+
+    def powers(self, point: Sequence[int], monomials: Sequence[Exponents]) -> list[int]:
+        return [prod(map(pow, point, exponents)) for exponents in monomials]
+
+    def _evaluator(self, matrix: Matrix) -> Callable[[Sequence[int]], Any]:
+        keys = list({key & ~COLUMN for row in matrix.rows for key in row} | {0})
+        monomials = [tuple(unpack(key, self.count)[2:]) for key in keys]
+        table = {key: [0] * (matrix.height * matrix.width) for key in keys}
+        common = lcm(*matrix.denominators)
+        for i, (row, denominator) in enumerate(zip(matrix.rows, matrix.denominators, strict=True)):
+            for key, value in row.items():
+                table[key & ~COLUMN][i * matrix.width + (key & COLUMN)] = value * (common // denominator)
+        coefficients = fmpz_mat(list(table.values()))
+        return lambda point: fmpz_mod_mat(
+            fmpz_mat(*matrix.shape, (fmpz_mat([self.powers(point, monomials)]) * coefficients).entries()),
+            self.context,
+        )
+
+    def echelon(self, point: Sequence[int]) -> Any:
+        moves = [move(point) for move in self.moves]
+        vectors: dict[Word, Any] = {(): self.final(point)}
+        for word in sorted(filter(None, self.words), key=len):
+            tail = vectors[word[1:]]
+            vectors[word] = (
+                self.projections[word[0]] * (moves[0] * tail) if self.span.graded else moves[word[0]] * tail
+            )
+        return self.matrix([vectors[word].entries() for word in self.words]).rref()[0]
+
+    def mixture(self, echelon: Any) -> int:
+        """A random combination of the entries. It has their common denominator and their greatest degrees."""
+        return int((self.mixers[1] * echelon * self.mixers[0])[0, 0])
+
+    def quotients(self, table: Sequence[Sequence[int]], values: Sequence[int]) -> tuple[Any, int]:
+        """The echelon form and rank of N = value·D, where a row of the table has a point's monomials."""
+        rows = [[*row, *(-value * x for x in row)] for row, value in zip(table, values, strict=True)]
+        echelon, rank = self.matrix(rows).rref()
+        return echelon, int(rank)
+
+    def degree(self, direction: Sequence[int]) -> int | None:
+        """The greater of the degrees of numerator and denominator along a line."""
+        start, values, bound = self.point(self.count), list[int](), 1
+        while bound <= MAX_DEGREE:
+            for t in range(len(values), 2 * bound + 2 + SPARE_POINTS):
+                values.append(
+                    self.mixture(self.echelon([x + t * d for x, d in zip(start, direction, strict=True)]))
+                )
+            _, rank = self.quotients([[t**k for k in range(bound + 1)] for t in range(len(values))], values)
+            if rank < 2 * bound + 2:
+                return rank - bound - 1
+            bound += 1 + bound // 2
+        return None
+
+
+def monomials_within(degrees: Sequence[int], total: int) -> Iterator[Exponents]:
+    if not degrees:
+        yield ()
+        return
+    for power in range(min(degrees[0], total) + 1):
+        yield from ((power, *rest) for rest in monomials_within(degrees[1:], total - power))
+
+
+def interpolated_subspace(span: Span) -> Witness | None:
+    """A likely witness for a closed span with rational coefficients, or None if this way does not suit it."""
+    shadows, count = span.shadow.shadows, len(span.shadow.shadows.process.ring.parameters)
+    if (
+        shadows.algebraic
+        or shadows.imaginary
+        or not any(span.words)
+        or span.size > MAX_STATES
+        or not 0 < count <= MAX_DEGREE
+    ):
+        return None
+    sampler = Sampler(span, PRIMES[0])
+    if (total := sampler.degree(sampler.point(count))) is None:
+        return None
+    degrees = [sampler.degree([int(j == k) for j in range(count)]) or 0 for k in range(count)]
+    monomials = list(islice(monomials_within(degrees, total), MAX_MONOMIALS + 1))
+    for prime in PRIMES if len(monomials) <= MAX_MONOMIALS else ():
+        if basis := interpolate(sampler if prime == sampler.prime else Sampler(span, prime), monomials):
+            pivots = sorted(pivot for part in span.pivots for pivot in part)
+            return {"basis": basis, "dual": selector(basis, pivots), "graded": span.graded}
+    return None
+
+
+def interpolate(sampler: Sampler, monomials: Sequence[Exponents]) -> Matrix | None:
+    size, prime, span = len(monomials), sampler.prime, sampler.span
+    points = [sampler.point(sampler.count) for _ in range(2 * size + SPARE_POINTS)]
+    table = [sampler.powers(point, monomials) for point in points]
+    echelons = list(map(sampler.echelon, points))
+    solved, rank = sampler.quotients(table, list(map(sampler.mixture, echelons)))
+    if rank != 2 * size - 1:
+        return None
+    free = next(j for j in range(2 * size) if solved[j, j] != 1)
+    below = [-solved[j, free] if j < free else int(j == free) for j in range(size, 2 * size)]
+    square = sampler.matrix(table[:size])
+    scales = (square * sampler.matrix([below]).transpose()).entries()
+    values = sampler.matrix([(e * scale).entries() for e, scale in zip(echelons, scales, strict=False)])
+    whole = integers([*map(int, below), *map(int, square.solve(values).entries())], prime)
+    if whole is None:
+        return None
+    keys = [pack([0, 0, *exponents]) for exponents in monomials]
+    rows: list[Terms] = [{} for _ in range(span.size)]
+    for index, value in enumerate(whole[size:]):
+        if value:
+            monomial, entry = divmod(index, len(sampler.words) * span.size)
+            rows[entry % span.size][keys[monomial] + entry // span.size] = value
+    divisor = without_zeros(dict(zip(keys, whole, strict=False)))
+    ring = span.shadow.shadows.process.ring
+    if max(divisor):
+        return Matrix(ring, len(sampler.words), rows, None, divisor)
+    return Matrix(ring, len(sampler.words), rows, [divisor[0]] * span.size, ONE)
+
+
+def integers(residues: Sequence[int], prime: int) -> list[int] | None:
+    """The fractions that have these residues, times their common denominator."""
+    bound, common = isqrt(prime) >> 16, 1
+    for residue in filter(None, residues):
+        if (residue * common + bound) % prime > 2 * bound:
+            found = fraction(residue * common % prime, prime, bound)
+            if found is None or (common := common * found[1]) > bound:
+                return None
+    return [(residue * common + prime // 2) % prime - prime // 2 for residue in residues]

@@ -1,0 +1,137 @@
+"""The matching of two models' states under which the largest difference of an entry is least.
+
+The problem holds graph isomorphism, so only small models are searched to the end. Floats guide the
+search; whoever reports a difference computes it exactly.
+"""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from exactid.fields.field import Field
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.process import Process
+from exactid.search.floats import floats
+
+Array = Any
+
+EXHAUSTIVE_STATES = 8
+# Past that size the branching stops after about this many comparisons of two entries.
+BRANCHING_WORK = 20_000_000
+WORK_OF_A_CALL = 5_000
+MAX_DENSE_ENTRIES = 4_000_000
+REASSIGNMENTS = 10
+SPREADING_STEPS = 4
+# Keeps the squares of an automaton's weights finite.
+LARGEST = 1e100
+
+
+class Picture(NamedTuple):
+    """A model in floats: one row of `traits` a state, for the entries that involve no other state."""
+
+    traits: Array
+    moves: Array
+
+
+def nearest_relabelling(first: Process, second: Process) -> list[int]:
+    """Entry i is the second's state that best matches the first's state i. Both have one size and form."""
+    from scipy.optimize import linear_sum_assignment
+
+    size = first.size
+    a, b = picture(first), picture(second)
+    marks = signatures(a), signatures(b)
+    if size == 0 or size * size * max(len(a.moves), 1) > MAX_DENSE_ENTRIES:
+        return by_rank(*marks)
+    a, b = (p._replace(moves=np.reshape([m.toarray() for m in p.moves], (-1, size, size))) for p in (a, b))
+    tried = [list(range(size)), linear_sum_assignment(distances(*marks))[1].tolist()]
+    while len(tried) < REASSIGNMENTS and tried[-1] not in tried[1:-1]:
+        costs = distances(surroundings(a, tried[0]), surroundings(b, tried[-1]))
+        tried.append(linear_sum_assignment(costs)[1].tolist())
+    return branch_and_bound(a, b, min(tried, key=lambda matching: gap(a, b, matching)))
+
+
+def picture(process: Process) -> Picture:
+    """Parameters take arbitrary values."""
+    field, moved = Field.from_ring(process.ring)
+    constants = field.constants
+    point = [Fraction(100_003, 300_007 + 70_001 * k) for k in range(len(field.parameters))]
+
+    def convert(matrix: Matrix) -> Array:
+        if not field.is_rational:
+            matrix = constants.evaluate(moved(matrix), constants.theta, point)
+        return floats(matrix, constants, LARGEST)
+
+    moves = [convert(move) for move in process.moves]
+    columns = [convert(process.initial).toarray().T, convert(process.final).toarray()]
+    if process.emission is not None:
+        columns.append(convert(process.emission).toarray())
+    return Picture(np.hstack(columns + [move.diagonal()[:, None] for move in moves]), moves)
+
+
+def signatures(model: Picture) -> Array:
+    """For each state, numbers that no relabelling changes: its traits and its neighbours'."""
+    mix = np.random.default_rng(0).random
+    layers = [model.traits]
+    # Squares tell apart the rows of a stochastic matrix, which all have one sum.
+    steps = [step for move in model.moves for step in (move, move.T, abs(move) ** 2, abs(move.T) ** 2)]
+    spread = model.traits @ mix((model.traits.shape[1], 4))
+    for _ in range(SPREADING_STEPS):
+        spread = sum((step @ spread * mix(4) for step in steps), 0 * spread)
+        spread = spread / max(1, abs(spread).max(initial=0))
+        layers.append(spread)
+    return np.hstack(layers)
+
+
+def by_rank(first: Array, second: Array) -> list[int]:
+    """Match the states in the order of one mixture of their signatures, with no square array."""
+    weights = np.random.default_rng(0).random(first.shape[1])
+    matching = np.empty(len(first), int)
+    matching[np.argsort(first @ weights, kind="stable")] = np.argsort(second @ weights, kind="stable")
+    return list(map(int, matching))
+
+
+def surroundings(model: Picture, order: list[int]) -> Array:
+    """Every entry that involves a state, with the other states in the given order."""
+    return np.hstack([model.traits, *model.moves[:, :, order], *model.moves[:, order].transpose(0, 2, 1)])
+
+
+def distances(first: Array, second: Array) -> Array:
+    """Squared distances between rows, less the rows' own lengths, which every assignment pays alike."""
+    return -(first @ second.conj().T).real
+
+
+def gap(a: Picture, b: Picture, matching: list[int]) -> float:
+    moves = abs(a.moves - b.moves[:, matching][:, :, matching]).max(initial=0)
+    return float(max(moves, abs(a.traits - b.traits[matching]).max()))
+
+
+def branch_and_bound(a: Picture, b: Picture, best: list[int]) -> list[int]:
+    """Improve `best`. bounds[i, j] is a difference that adding the pair i, j to those chosen forces."""
+    size, least = len(best), gap(a, b, best)
+    step = WORK_OF_A_CALL + size * size * (1 + 2 * len(a.moves))
+    steps = np.inf if size <= EXHAUSTIVE_STATES else BRANCHING_WORK // step
+    if steps < size:
+        return best
+
+    def extend(bounds: Array, chosen: dict[int, int]) -> None:
+        nonlocal best, least, steps
+        if len(chosen) == size:
+            best = [chosen[i] for i in range(size)]
+            least = gap(a, b, best)
+            return
+        free = [i for i in range(size) if i not in chosen]
+        i = free[(bounds[free] < least).sum(axis=1).argmin()]
+        for j in map(int, bounds[i].argsort()):
+            if steps <= 0 or max(bounds[i, j], bounds.min(axis=1).max(), bounds.min(axis=0).max()) >= least:
+                return
+            steps -= 1
+            out = abs(a.moves[:, i, :, None] - b.moves[:, j, None, :]).max(axis=0, initial=0)
+            back = abs(a.moves[:, :, i, None] - b.moves[:, None, :, j]).max(axis=0, initial=0)
+            tighter = np.maximum(bounds, np.maximum(out, back))
+            tighter[i] = tighter[:, j] = np.inf
+            tighter[i, j] = bounds[i, j]
+            extend(tighter, chosen | {i: j})
+
+    extend(np.array([abs(row - b.traits).max(axis=1) for row in a.traits]), {})
+    return best

@@ -1,0 +1,1 @@
+"""The search behind each question about processes, built on the other groups."""

@@ -1,0 +1,86 @@
+"""The fixed vectors of ΣT(a), on the right for ergodicity and on the left for stationary laws."""
+
+from exactid.display.progress import progress
+from exactid.fields.errors import InputError
+from exactid.fields.field import Field
+from exactid.fields.linear import nullspace, solve
+from exactid.kernel.matrix import Matrix, stack
+from exactid.kernel.processes.ergodicity import change
+from exactid.kernel.processes.process import Process
+from exactid.search.modular.minors import independence
+from exactid.search.modular.places import MAX_PRIMES_TRIED
+from exactid.search.proposal import Witness
+from exactid.search.structure.support import closed_classes, supports
+
+# Exact elimination is dense, and a law's entries have about as many digits as there are states.
+MAX_ELIMINATED = 2000
+
+
+def basis_witness(field: Field, matrix: Matrix, basis: Matrix, trials: int = MAX_PRIMES_TRIED) -> Witness:
+    """For a basis of a null space in which each row has its last state to itself."""
+    private = list(map(max, supports(basis)))
+    others = matrix.columns(sorted(set(range(matrix.width)) - set(private)))
+    return {"private": private, "others": independence(field, others, trials)}
+
+
+def fixed_columns(field: Field, process: Process) -> Witness:
+    """The final vector is fixed. Mostly one prime shows that nothing else is, with no exact elimination."""
+    moved, fixed = change(process), process.final.transposed()
+    witness = basis_witness(field, moved, fixed, trials=1)
+    if witness["others"] is None:
+        fixed = nullspace(field, moved)
+        witness = basis_witness(field, moved, fixed)
+    return {"fixed": fixed, **witness}
+
+
+def require_within_reach(size: int) -> None:
+    if size > MAX_ELIMINATED:
+        raise InputError(
+            f"this law needs exact elimination on {size:,} states, and the limit is {MAX_ELIMINATED:,}; "
+            "ask it of minimize(model).model"
+        )
+
+
+def left_null_space(field: Field, matrix: Matrix) -> Matrix:
+    """The rows' denominators are set aside, since a transpose would bring them all to one."""
+    require_within_reach(matrix.height)
+    numerators = Matrix(field.ring, matrix.width, matrix.rows)
+    scales = Matrix(field.ring, matrix.height, [{i: d} for i, d in enumerate(matrix.denominators)])
+    return nullspace(field, numerators.transposed()) @ scales
+
+
+def with_total_one(field: Field, row: Matrix, final: Matrix) -> Matrix:
+    return field.lowest_terms(row.times(field.matrix([[field.scalar(row @ final).inverse()]])))
+
+
+def class_laws(field: Field, process: Process) -> tuple[Matrix, Witness]:
+    """The stationary law of each closed class of a Markov chain."""
+    moved, identity = change(process), Matrix.identity(field.ring, process.size)
+    classes, laws = closed_classes(moved), []
+    with progress("Stationary laws", len(classes)) as advance:
+        for states in classes:
+            law = identity.take(states)
+            if len(states) > 1:
+                law = left_null_space(field, moved.take(states).columns(states)) @ law
+            laws.append(with_total_one(field, law, process.final))
+            advance(1)
+    return stack(laws), {"private": [states[0] for states in classes]}
+
+
+def fixed_rows(field: Field, process: Process) -> tuple[Matrix, Witness]:
+    """A basis of the fixed rows of any process. A single row is scaled to a law."""
+    moved = change(process)
+    basis = left_null_space(field, moved)
+    if basis.height == 1:
+        basis = with_total_one(field, basis, process.final)
+    return basis, basis_witness(field, moved.transposed(), basis)
+
+
+def limit_and_drift(field: Field, process: Process, laws: Matrix) -> tuple[Matrix, Matrix]:
+    """Split the initial vector into a fixed row and drift·(M − I)."""
+    require_within_reach(process.size)
+    solution = solve(field, stack([laws, change(process)]).transposed(), process.initial.transposed())
+    if solution is None:
+        raise RuntimeError("the initial vector of a process has no fixed part")
+    weights, drift = solution.take(range(laws.height)), solution.take(range(laws.height, solution.height))
+    return field.lowest_terms(weights.transposed() @ laws), drift.transposed()

@@ -1,0 +1,79 @@
+"""Witnesses that a model has no twin. The kernel's rules say why each suffices."""
+
+from collections import deque
+from itertools import combinations
+from math import comb
+
+from exactid.fields.field import Field
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.identifiability import exact_word_rows, kruskal_factors
+from exactid.kernel.processes.process import Process
+from exactid.search.modular.minors import independence
+from exactid.search.proposal import Witness, Word
+from exactid.search.structure.support import supports
+from exactid.search.witnesses.reduction import LEFT, RIGHT, Stage
+
+# Both searches are exponential at worst.
+MAX_SUPPORT_WORK = 2_000_000
+MAX_SUBSETS = 3000
+MAX_KRUSKAL_STATES = 60
+
+
+def anchors(process: Process) -> Witness | None:
+    moves = process.by_letters().moves
+    prefixes = singling_words(supports(process.initial)[0], list(map(supports, moves)))
+    if prefixes is None:
+        return None
+    suffixes = singling_words(set(range(process.size)), [supports(move.transposed()) for move in moves])
+    if suffixes is None:
+        return None
+    return {"rule": "anchors", "prefixes": prefixes, "suffixes": [word[::-1] for word in suffixes]}
+
+
+def singling_words(start: set[int], graphs: list[list[set[int]]]) -> list[Word] | None:
+    """For each state, a shortest word after which it is the only possible one."""
+    size, work = len(graphs[0]), 0
+    queue: deque[tuple[frozenset[int], Word]] = deque([(frozenset(start), ())])
+    seen = {frozenset(start)}
+    found: dict[int, Word] = {}
+    while queue and len(found) < size and work < MAX_SUPPORT_WORK:
+        states, word = queue.popleft()
+        if len(states) == 1:
+            found[min(states)] = word
+        for letter, graph in enumerate(graphs):
+            image = frozenset().union(*(graph[state] for state in states))
+            work += len(states) + len(image) + len(word) + 1
+            if image not in seen:
+                seen.add(image)
+                queue.append((image, (*word, letter)))
+    return [found[state] for state in range(size)] if len(found) == size else None
+
+
+def kruskal(stage: Stage) -> Witness | None:
+    process, size = stage.process, stage.process.size
+    if process.emission is None or size > MAX_KRUSKAL_STATES:
+        return None
+    witness: Witness = {"rule": "kruskal", "prefixes": stage.words(LEFT), "suffixes": stage.words(RIGHT)}
+    factors = kruskal_factors(process, *exact_word_rows(process, witness))
+    ranks = [min(factor.shape) for factor in factors]  # upper bounds at first
+    found = []
+    for place, factor in enumerate(factors):
+        needed = 2 * size + 2 - sum(ranks) + ranks[place]
+        proofs = (kruskal_rank(stage.field, factor, rank) for rank in range(ranks[place], needed - 1, -1))
+        if (proof := next(filter(None, proofs), None)) is None:
+            return None
+        ranks[place] = proof["rank"]
+        found.append(proof)
+    return {**witness, "factors": found}
+
+
+def kruskal_rank(field: Field, factor: Matrix, rank: int) -> Witness | None:
+    """The proof that any `rank` columns are independent."""
+    if comb(factor.width, rank) > MAX_SUBSETS:
+        return None
+    proofs = []
+    for states in combinations(range(factor.width), rank):
+        if (proof := independence(field, factor.columns(states))) is None:
+            return None
+        proofs.append(proof)
+    return {"rank": rank, "subsets": proofs}
