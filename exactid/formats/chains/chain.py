@@ -1,10 +1,10 @@
 """A labelled Markov chain, from whichever file or graph, as a sparse hidden Markov model."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
-from pathlib import Path
 from reprlib import repr as brief
 from typing import Any
 
@@ -12,7 +12,6 @@ from exactid.fields.errors import InputError
 from exactid.fields.limits import shorten
 from exactid.models.classical import HMM
 
-BOOKKEEPING = frozenset({"init", "deadlock"})
 STATE = "([0-9]{1,18})"
 KINDS = {
     "CTMC": "a CTMC (continuous-time Markov chain)",
@@ -29,35 +28,36 @@ Transition = tuple[int, int, Any]
 class Chain:
     """What a file says. `labelling` has the labels of each state that has any.
 
-    `discrete` is false where nothing in the file tells a DTMC from a CTMC.
+    `digits` is the number of significant digits that an export in doubles was rounded at. `discrete` is
+    false where nothing in the file tells a DTMC from a CTMC.
     """
 
     size: int
     transitions: list[Transition]
-    labelling: dict[int, frozenset[str]]
-    declared: frozenset[str]
+    labelling: dict[int, frozenset[str]] = field(default_factory=dict)
+    declared: frozenset[str] = frozenset()
     parameters: Sequence[str] = ()
+    digits: int | None = None
     discrete: bool = True
 
-    @property
-    def shown(self) -> frozenset[str]:
-        """The labels that some state shows by default."""
-        return frozenset[str]().union(*set(self.labelling.values())) - BOOKKEEPING
-
-    def model(self, labels: Iterable[str] | None) -> HMM:
-        """A state's symbol is the sorted tuple of its observed labels, so that files match by name."""
-        observed = self.shown if labels is None else self._chosen(labels)
-        transitions = self.transitions + self._deadlock_loops()
-        symbol = {held: tuple(sorted(held & observed)) for held in set(self.labelling.values())}
-        symbols: list[tuple[str, ...]] = [()] * self.size
-        for state, held in self.labelling.items():
-            symbols[state] = symbol[held]
+    def model(self, symbols: Sequence[Any]) -> HMM:
+        """The model in which state i emits symbols[i]. A deadlock with no move stays where it is."""
+        transitions = self.transitions + [(state, state, 1) for state in self._stuck]
         start = [0] * self.size
-        start[self._initial_state()] = 1
+        start[self._initial_state] = 1
         try:
             return chain_model(start, transitions, symbols, sorted(set(symbols)), parameters=self.parameters)
         except InputError as error:
             raise InputError(self._in_terms_of_the_file(str(error))) from None
+
+    def require_every_state(self) -> None:
+        """A state with no move, unless it is a declared deadlock, may mean lost lines."""
+        if len(known := self._moving | self._stuck) < self.size:
+            state = next(state for state in count() if state not in known)
+            raise InputError(
+                f"state {state} of {self.size} has no transition, so the file may be cut short; "
+                "if the state is absorbing, give it a loop or the label deadlock"
+            )
 
     def _in_terms_of_the_file(self, message: str) -> str:
         if match := re.match(r"transmat row (\d+) sums (to [^;]*);", message):
@@ -68,14 +68,7 @@ class Chain:
             )
         return re.sub(r"^transmat row (\d+) column (\d+)", r"the transition from \1 to \2", message)
 
-    def _chosen(self, labels: Iterable[str]) -> frozenset[str]:
-        chosen = list(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels]
-        for label in chosen:
-            if not isinstance(label, str) or label not in self.declared:
-                known = listed(self.declared - BOOKKEEPING)
-                raise InputError(f"the chain has no label {brief(label)}; choose from {known}")
-        return frozenset(map(str, chosen))
-
+    @property
     def _initial_state(self) -> int:
         initial = sorted(state for state, held in self.labelling.items() if "init" in held)
         if not initial:
@@ -87,17 +80,13 @@ class Chain:
             )
         return initial[0]
 
-    def _deadlock_loops(self) -> list[Transition]:
-        """A declared deadlock stays where it is. Any other state with no move may mean lost lines."""
-        moving = {source for source, _, _ in self.transitions}
-        stuck = {state for state, held in self.labelling.items() if "deadlock" in held} - moving
-        if len(known := moving | stuck) < self.size:
-            state = next(state for state in count() if state not in known)
-            raise InputError(
-                f"state {state} of {self.size} has no transition, so the file may be cut short; "
-                "if the state is absorbing, give it a loop or the label deadlock"
-            )
-        return [(state, state, 1) for state in stuck]
+    @cached_property
+    def _moving(self) -> set[int]:
+        return {source for source, _, _ in self.transitions}
+
+    @cached_property
+    def _stuck(self) -> set[int]:
+        return {state for state, held in self.labelling.items() if "deadlock" in held} - self._moving
 
 
 def chain_model(
@@ -119,21 +108,3 @@ def require_dtmc(kind: str, evidence: str) -> None:
     if kind.upper() != "DTMC":
         name = KINDS.get(kind.upper(), f"a model of type {shorten(kind)!r}")
         raise InputError(f"this is {name}, by {evidence}; export a DTMC (discrete-time Markov chain) instead")
-
-
-def require_same_labels(chains: dict[Path, Chain]) -> None:
-    """Chains that differ only in what their files happen to label must not be called different."""
-    for path, chain in chains.items():
-        for other_path, other in chains.items():
-            if extra := chain.shown - other.declared:
-                common = frozenset.intersection(*(each.declared for each in chains.values())) - BOOKKEEPING
-                mend = (
-                    f"compare them on their common labels with --labels {','.join(sorted(common))}"
-                    if common
-                    else "they have no label in common, so rename the labels of one"
-                )
-                raise InputError(f"{path} has labels that {other_path} lacks ({listed(extra)}); {mend}")
-
-
-def listed(labels: Collection[str]) -> str:
-    return shorten(", ".join(sorted(labels)), 400) or "none"

@@ -5,24 +5,30 @@ from functools import cache
 
 from exactid.fields.errors import InputError
 from exactid.formats.chains.chain import STATE, Chain, require_dtmc
-from exactid.formats.text import Line, bad_line, numbered_lines
+from exactid.formats.chains.precision import STORM_DIGITS, printed_digits
+from exactid.formats.text import Line, bad_line
 
 SECTIONS = ("type", "value_type", "parameters", "placeholders", "reward_models", "nr_states", "nr_choices")
 SECTION = re.compile(r"@(\w+):?\s*(.*)")
-STATE_LINE = re.compile(rf'state\s+{STATE}(?:\s+!\S+)?(?:\s*\[[^\]]*\])?((?:\s+(?:"[^"]+"|[^\s"\[{{]+))*)')
-LABEL = re.compile(r'"([^"]+)"|(\S+)')
+# After its number a state has rewards in brackets and labels, in any order, and perhaps a comment.
+STATE_LINE = re.compile(
+    rf'state\s+{STATE}(\s+!\S+)?((?:\s*\[[^\]]*\])?(?:\s++(?:\[[^\]]*\]|"[^"]+"|(?!//)[^\s"\[{{]++))*+)(?:\s+//.*)?'
+)
+LABEL = re.compile(r'\[[^\]]*\]|"([^"]+)"|(\S+)')
+SIGNATURE = re.compile(r"//\s*Exported by", re.IGNORECASE)
 TRANSITION = re.compile(rf"{STATE}\s*:\s*(.+)")
 PLACEHOLDER = re.compile(r"(\$\w+)\s*:\s*(.+)")
 
 
-def read_drn(data: bytes) -> Chain:
-    lines = [line for line in numbered_lines(data) if not line[1].startswith("//")]
-    sections, body = read_header(lines)
+def read_drn(lines: list[Line]) -> Chain:
+    signed = any(SIGNATURE.match(text) for _, text in lines[:10])
+    sections, body = read_header([line for line in lines if not line[1].startswith("//")])
     words = {name: " ".join(text for _, text in section) for name, section in sections.items()}
     if "type" not in words:
         raise InputError("the header gives no type; add the line '@type: DTMC'")
     require_dtmc(words["type"].replace("Markov Automaton", "MA"), "its header")
-    if "interval" in words.get("value_type", "").lower():
+    value_type = words.get("value_type", "").lower()
+    if "interval" in value_type:
         require_dtmc("IDTMC", "its header")
     if not re.fullmatch(STATE, words.get("nr_states", "")):
         raise InputError("the header gives no number of states; put it on a line after @nr_states")
@@ -34,7 +40,10 @@ def read_drn(data: bytes) -> Chain:
         )
     transitions = [(source, target, value) for (source, target), value in values.items()]
     declared = frozenset[str]().union(*set(labelling.values()))
-    return Chain(size, transitions, labelling, declared, words.get("parameters", "").split())
+    digits = None
+    if value_type in ("", "double"):
+        digits = printed_digits(values.values(), STORM_DIGITS if signed or value_type else None)
+    return Chain(size, transitions, labelling, declared, words.get("parameters", "").split(), digits)
 
 
 def read_header(lines: list[Line]) -> tuple[dict[str, list[Line]], list[Line]]:
@@ -70,7 +79,7 @@ def read_states(
 
     @cache
     def labels(text: str) -> frozenset[str]:
-        return frozenset(quoted or bare for quoted, bare in LABEL.findall(text))
+        return frozenset(quoted or bare for quoted, bare in LABEL.findall(text)) - {""}
 
     values: dict[tuple[int, int], str] = {}
     labelling: dict[int, frozenset[str]] = {}
@@ -96,9 +105,9 @@ def read_states(
             state, chosen = state + 1, False
             if int(match[1]) != state:
                 raise bad_line(line, f"state {state} must come next")
-            if "!" in text[: match.start(2)]:
+            if match[2]:
                 require_dtmc("CTMC", f"the exit rate in line {line[0]}")
-            labelling[state] = labels(match[2])
+            labelling[state] = labels(match[3])
         else:
             raise bad_line(line, "write 'state number labels', 'action name' or 'target : probability'")
     return values, labelling
