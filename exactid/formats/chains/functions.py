@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from exactid.fields.parser import DECIMAL, NOT_FINITE
+from exactid.inputs.parser import DECIMAL, NOT_FINITE
 
 # Numbers are matched too, so that the e of 1e-3 is no name. A name before a bracket is a function.
 NUMBER_OR_NAME = re.compile(rf"{DECIMAL}|([A-Za-z_]\w*+)(?!\s*\()")
