@@ -7,7 +7,8 @@ import sympy
 import exactid as ex
 from benchmarks.families import random_hmm
 from benchmarks.harness import expect, in_products
-from exactid.processes.families import drop_conditions, family_identifiability
+from exactid.processes.conditions import drop_conditions
+from exactid.processes.families import family_identifiability
 
 p, q, r, s = sympy.symbols("p q r s")
 

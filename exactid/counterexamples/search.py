@@ -18,8 +18,7 @@ from exactid.inputs.containers import describe
 from exactid.inputs.names import as_count, counted
 from exactid.models.base import Model
 from exactid.results.certificate import Certificate
-from exactid.results.recording import recording
-from exactid.results.result import Result, Verdict
+from exactid.results.result import Result, Verdict, recording
 
 FAMILIES: dict[str, Callable[[], Iterable[Any]]] = {"hmms": hmms, "hmm_pairs": hmm_pairs, "stars": stars}
 MAX_BUDGET = 10**15

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -80,3 +80,7 @@ class Table:
 
 
 Document = list[Line | Table]
+
+
+def joined(parts: Iterable[Part], separator: str = ", ") -> list[Part]:
+    return [piece for part in parts for piece in (separator, part)][1:]

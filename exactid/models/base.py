@@ -37,17 +37,20 @@ class Model(Shown):
     lifting: Lifting
 
     def _hold(
-        self, field: Field, data: Mapping[str, Any], names: Mapping[str, Any], lifting: Lifting
+        self, field: Field, data: Mapping[str, Any], names: Mapping[str, Any], lifting: Lifting, **own: Any
     ) -> None:
-        vars(self).update(field=field, data=data, names=names, lifting=lifting)
+        vars(self).update(field=field, data=data, names=names, lifting=lifting, **own)
 
     @classmethod
     def assemble(
-        cls, field: Field, data: Mapping[str, Any], names: Mapping[str, Any], lifting: Lifting
+        cls, field: Field, data: Mapping[str, Any], names: Mapping[str, Any], lifting: Lifting, **own: Any
     ) -> Self:
-        """A model from parts that are already exact. `validated` checks it, and so does every question."""
+        """A model from parts that are already exact. `validated` checks it, and so does every question.
+
+        `own` has the values of any fields that a subclass adds.
+        """
         model = object.__new__(cls)
-        model._hold(field, data, names, lifting)
+        model._hold(field, data, names, lifting, **own)
         return model
 
     def validated(self) -> Self:

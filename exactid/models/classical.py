@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar
+from fractions import Fraction
+from typing import Any, ClassVar, Self
 
 from exactid.display.document import Document, Grid, Heading, Line, Name
 from exactid.fields.errors import InputError
@@ -13,8 +14,9 @@ from exactid.inputs.labels import align, require_shape, with_errors
 from exactid.inputs.lift import Block, lift
 from exactid.inputs.names import by_symbol, counted, spell_by_symbol
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import Symbol
-from exactid.models.process import ProcessModel
+from exactid.models.process import Origin, ProcessModel
 
 
 class ClassicalModel(ProcessModel):
@@ -22,10 +24,17 @@ class ClassicalModel(ProcessModel):
 
     has_states = True
     title: ClassVar[str]
+    start_name: ClassVar[str]
 
     @property
     def states(self) -> tuple[Symbol, ...]:
         return tuple(self.names["states"])
+
+    def as_start(self, row: Matrix) -> Matrix:
+        return self.field.lowest_terms(row)
+
+    def started_from(self, row: Matrix) -> Self:
+        return self._derived(**{self.start_name: self.as_start(row)}).validated()
 
     def _row(self, key: str) -> Line:
         return Line(f"{key} = ", Grid(self.field, self.data[key]))
@@ -35,18 +44,33 @@ class ClassicalModel(ProcessModel):
 
     def _heading(self) -> Heading:
         sizes = f"{counted(len(self.states), 'state')} and {counted(len(self.alphabet), 'symbol')}"
-        return Heading(f"{self.title} with {sizes}" + " (rounded)" * self.lifting.rounded)
+        return Heading(f"{self.title} with {sizes}" + (" (rounded)" if self.lifting.rounded else ""))
 
     def _spelled_states(self) -> dict[str, Any]:
         return {} if self.states == tuple(range(len(self.states))) else {"states": self.states}
 
     def _error(self, field: Field, block: str, height: int) -> Matrix:
         """The relative error of each row of one argument. Without one for each row, all get the worst."""
-        errors = self.lifting.errors.get(block) or [self.lifting.worst * (block in self.data)]
+        errors = self.lifting.errors.get(block) or [self.lifting.worst if block in self.data else Fraction(0)]
         return field.matrix([[errors[i] if len(errors) == height else max(errors)] for i in range(height)], 1)
 
 
-class HMM(ClassicalModel):
+class MarkovModel(ClassicalModel):
+    """A model whose states move as a Markov chain."""
+
+    is_markov = True
+    start_name = "startprob"
+
+    @property
+    def startprob(self) -> Any:
+        return self._sympy("startprob")
+
+    def with_process(self, process: Process) -> Self:
+        """The model of this type and these names that has the given linear representation."""
+        raise NotImplementedError
+
+
+class HMM(MarkovModel):
     """A hidden Markov model whose states emit, then move, as hmmlearn's do.
 
     `normalize=True` divides each row by its sum, and `parameters` declares the names that strings may use.
@@ -90,9 +114,9 @@ class HMM(ClassicalModel):
         data = {"alphabet": names.pop("alphabet"), "startprob": start, "transmat": move, "emissionprob": emit}
         self._hold(lifted.field, data, names, lifting)
 
-    @property
-    def startprob(self) -> Any:
-        return self._sympy("startprob")
+    def with_process(self, process: Process) -> Self:
+        start, move, emit = (m and m.reduced() for m in (process.initial, *process.moves, process.emission))
+        return self._derived(startprob=start, transmat=move, emissionprob=emit)
 
     @property
     def transmat(self) -> Any:
@@ -194,7 +218,7 @@ class LetterModel(ClassicalModel):
         if not self.lifting.bounds:
             return None
         return {
-            "initial": self._error(field, "initial" if "initial" in self.data else "startprob", 1),
+            "initial": self._error(field, self.start_name, 1),
             "moves": [self._error(field, "transitions", size)] * len(self.alphabet),
             "final": self._error(field, "final", size),
         }
@@ -206,11 +230,12 @@ class LetterModel(ClassicalModel):
     def _shown_transitions(self) -> Document:
         pairs = zip(self.alphabet[: self.MAX_SHOWN], self.data["transitions"], strict=False)
         lines: Document = [Line("T(", Name(symbol), ") = ", self._square(matrix)) for symbol, matrix in pairs]
-        hidden = len(self.alphabet) - self.MAX_SHOWN
-        return lines + [Line(f"… and {counted(hidden, 'more symbol')}")] * (hidden > 0)
+        if (hidden := len(self.alphabet) - self.MAX_SHOWN) > 0:
+            lines.append(Line(f"… and {counted(hidden, 'more symbol')}"))
+        return lines
 
 
-class MealyHMM(LetterModel):
+class MealyHMM(LetterModel, MarkovModel):
     """A hidden Markov model that emits as it moves: transitions[a][i][j] = P(emit a, go to j | in i).
 
     `transitions` maps each symbol to its matrix, or lists the matrices in the order of `alphabet`.
@@ -238,9 +263,9 @@ class MealyHMM(LetterModel):
             raise InputError("transitions is empty; give a matrix for at least one symbol")
         self._lift([Block("startprob", startprob, 1, "start")], moves, "move", states, parameters, normalize)
 
-    @property
-    def startprob(self) -> Any:
-        return self._sympy("startprob")
+    def with_process(self, process: Process) -> Self:
+        moves = tuple(move.reduced() for move in process.moves)
+        return self._derived(startprob=process.initial.reduced(), transitions=moves)
 
     def _arguments(self) -> dict[str, Any]:
         start = spell(self.field, self.data["startprob"], 1)
@@ -261,6 +286,8 @@ class WeightedAutomaton(LetterModel):
 
     type = "automaton"
     title = "Weighted automaton"
+    start_name = "initial"
+    gives_probabilities = False
 
     def __init__(
         self,
@@ -273,6 +300,19 @@ class WeightedAutomaton(LetterModel):
     ) -> None:
         vectors = [Block("initial", initial, 1), Block("final", final, 1)]
         self._lift(vectors, by_symbol(transitions, alphabet, "transitions"), None, states, parameters)
+
+    @classmethod
+    def from_process(cls, process: Process, source: ProcessModel, origin: Origin | None = None) -> Self:
+        """A process that was computed from a model, as a model."""
+        field = source.field
+        data = {
+            "alphabet": process.alphabet,
+            "transitions": tuple(map(field.lowest_terms, process.by_letters().moves)),
+            "initial": field.lowest_terms(process.initial),
+            "final": field.lowest_terms(process.final),
+        }
+        names = {"states": tuple(range(process.size))}
+        return cls.assemble(field, data, names, source.lifting.derived(), origin=origin)
 
     @property
     def initial(self) -> Any:

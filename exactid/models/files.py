@@ -1,6 +1,5 @@
 """Model files: JSON, with the constructor's argument names as keys."""
 
-from importlib import import_module
 from inspect import signature
 from reprlib import repr as brief
 from typing import Any
@@ -8,18 +7,7 @@ from typing import Any
 from exactid.fields.errors import InputError
 from exactid.inputs.lift import Lifting
 from exactid.models.base import FILE_FORMAT, Model
-
-# Each class is imported when a file asks for it.
-CLASSES = {
-    "hmm": "classical.HMM",
-    "mealy": "classical.MealyHMM",
-    "automaton": "classical.WeightedAutomaton",
-    "quantum-walk": "walk.QuantumWalk",
-    "quantum-hmm": "quantum_hmm.QuantumHMM",
-    "covariance": "covariance.Covariance",
-    "star": "star.Star",
-    "latent-tree": "tree.LatentTree",
-}
+from exactid.models.catalogue import CLASSES, model_class
 
 
 def from_json(contents: Any) -> Model:
@@ -36,8 +24,7 @@ def from_json(contents: Any) -> Model:
     if not isinstance(kind, str) or kind not in CLASSES:
         found = f"is {brief(kind)}" if isinstance(kind, str) else "is missing"
         raise InputError(f'the key "type" {found}; give one of {", ".join(CLASSES)}')
-    module, name = CLASSES[kind].split(".")
-    cls = getattr(import_module(f"exactid.models.{module}"), name)
+    cls = model_class(kind)
     mark = arguments.pop("lifting", None)
     keys = signature(cls).parameters
     if unknown := [key for key in arguments if key not in keys]:

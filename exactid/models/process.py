@@ -4,20 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from reprlib import repr as brief
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.inputs.names import as_names, as_sequence
+from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.equivalence import letters_of
 from exactid.kernel.processes.meaning import read_process
 from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import Symbol
 from exactid.models.base import Model, as_input_error, common_field
+from exactid.models.catalogue import require_type
+
+
+class Origin(NamedTuple):
+    """A model, its minimal form, and the witness that leads from one to the other."""
+
+    model: ProcessModel
+    reduced: Process
+    witness: dict[str, Any]
 
 
 class ProcessModel(Model):
+    """The questions never ask for a model's type. They ask what it can do, which a subclass says here."""
+
     has_states: ClassVar[bool] = False  # whether a relabelling of states makes sense
+    is_markov: ClassVar[bool] = False  # whether those states move as a Markov chain
+    gives_probabilities: ClassVar[bool] = True  # whatever its entries are
+    origin: Origin | None = None  # of a model that `minimize` made
 
     @property
     def alphabet(self) -> tuple[Symbol, ...]:
@@ -69,17 +84,28 @@ class ProcessModel(Model):
                 made[field] = read_process(self.claim(field), field.ring)
         return made[field]
 
+    def has_states_like(self, other: ProcessModel) -> bool:
+        """Whether it makes sense to match this model's states with the other's."""
+        return self.has_states and self.type == other.type
+
+    def as_start(self, row: Matrix) -> Matrix:
+        """A row of the linear representation, in the form in which the model gives its start."""
+        raise NotImplementedError
+
+    def started_from(self, row: Matrix) -> ProcessModel:
+        """The model with a row of its linear representation for its start, in a type that can hold that."""
+        raise NotImplementedError
+
+    def _derived(self, **parts: Any) -> Self:
+        """The model with some parts of its data replaced by what was computed from it."""
+        return self.assemble(self.field, {**self.data, **parts}, self.names, self.lifting.derived())
+
     def _check(self) -> None:
         self.process(self.field)
 
 
 def require_process(model: object, place: str = "the model") -> ProcessModel:
-    if not isinstance(model, ProcessModel):
-        raise InputError(
-            f"{place} is a {type(model).__name__}; give an HMM, MealyHMM, WeightedAutomaton, QuantumWalk or "
-            "QuantumHMM (exactid.load reads one from a file)"
-        )
-    return model
+    return require_type(model, ProcessModel, place)
 
 
 def comparison_field(first: object, second: object) -> Field:

@@ -8,11 +8,13 @@ from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line, Name
 from exactid.fields.errors import InputError
+from exactid.fields.field import Field
 from exactid.fields.writing import spell
 from exactid.inputs.labels import require_shape
 from exactid.inputs.lift import Block, Lifted, lift_amplitudes
 from exactid.inputs.names import by_symbol, counted, spell_by_symbol
-from exactid.kernel.processes.quantum import read_instrument
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.quantum import Blocks, read_instrument
 from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel
 
@@ -59,6 +61,12 @@ class QuantumHMM(ProcessModel):
     def rho(self) -> Any:
         return self._sympy("rho")
 
+    def as_start(self, row: Matrix) -> Matrix:
+        return density_matrix(self.field, row, [0] * self.data["rho"].height)
+
+    def started_from(self, row: Matrix) -> QuantumHMM:
+        return self._derived(rho=self.as_start(row)).validated()
+
     def _check(self) -> None:
         read_instrument(self.claim(self.field), self.field.ring)
 
@@ -76,12 +84,12 @@ class QuantumHMM(ProcessModel):
             for place, operator in enumerate(group)
         ]
         sizes = f"{counted(rho.height, 'level')} and {counted(len(self.alphabet), 'symbol')}"
-        hidden = len(lines) - MAX_SHOWN
+        if len(lines) > MAX_SHOWN:
+            lines[MAX_SHOWN:] = [Line(f"… and {counted(len(lines) - MAX_SHOWN, 'more operator')}")]
         return [
             Heading(f"Quantum hidden Markov model with {sizes}"),
             Line("rho = ", Grid(self.field, rho)),
-            *lines[:MAX_SHOWN],
-            *[Line(f"… and {counted(hidden, 'more operator')}")] * (hidden > 0),
+            *lines,
         ]
 
 
@@ -91,3 +99,15 @@ def operators(group: Any, symbol: Symbol) -> list[Block]:
     if not listed or len(getattr(group, "shape", ())) == 2:
         raise InputError(f"{place} is not a list of matrices; write a single operator K as [K]")
     return [Block(f"{place}[{number}]", operator) for number, operator in enumerate(group)]
+
+
+def density_matrix(field: Field, row: Matrix, block_of: list[int]) -> Matrix:
+    """The block-diagonal ρ that has the row for its real coordinates."""
+    pairs = Blocks(block_of).pairs
+    x = dict(zip(pairs, field.numbers(row)[0], strict=True))
+    rho: list[dict[int, Any]] = [{} for _ in block_of]
+    for e, f in pairs:
+        real, imaginary = (x[e, f] + x[f, e]) / 2, (x[e, f] - x[f, e]) / 2
+        if entry := real + imaginary * field.i if imaginary else real:
+            rho[e][f] = entry
+    return field.sparse(rho, len(rho))

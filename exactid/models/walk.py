@@ -13,7 +13,8 @@ from exactid.inputs.labels import require_shape
 from exactid.inputs.lift import Block, Lifted, lift_amplitudes
 from exactid.inputs.names import as_count, as_edges, as_names, counted
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.quantum import read_walk
+from exactid.kernel.processes.process import Process
+from exactid.kernel.processes.quantum import MAX_QUANTUM_TERMS, read_walk
 from exactid.kernel.reading import Symbol
 from exactid.models.coins import coined_arguments
 from exactid.models.process import ProcessModel
@@ -116,6 +117,29 @@ class QuantumWalk(ProcessModel):
         return {
             vertex: p.sympy() for vertex, p in zip(self.alphabet, self.field.numbers(law)[0], strict=True)
         }
+
+    def as_start(self, row: Matrix) -> Matrix:
+        from exactid.models.quantum_hmm import density_matrix
+
+        return density_matrix(self.field, row, [tail for tail, _ in self.data["edges"]])
+
+    def started_from(self, row: Matrix) -> ProcessModel:
+        """A mixed state needs a QuantumHMM, or an automaton if there are too many edges for that."""
+        from exactid.models.classical import WeightedAutomaton
+        from exactid.models.quantum_hmm import QuantumHMM
+
+        field, edges = self.field, self.data["edges"]
+        if len(edges) ** 4 > MAX_QUANTUM_TERMS:
+            walk = self.process(field)
+            moved = Process(walk.alphabet, row, walk.moves, walk.final, walk.emission)
+            return WeightedAutomaton.from_process(moved, self)
+        # The start has one block a vertex, so it is the same just before a measurement and just after it.
+        kraus = tuple(
+            (self.data["unitary"].scale_rows(field.matrix([[int(tail == vertex)] for tail, _ in edges])),)
+            for vertex in range(len(self.alphabet))
+        )
+        data = {"alphabet": self.alphabet, "rho": self.as_start(row), "kraus": kraus}
+        return QuantumHMM.assemble(field, data, {}, self.lifting.derived()).validated()
 
     def _check(self) -> None:
         read_walk(self.claim(self.field), self.field.ring)

@@ -13,6 +13,7 @@ from exactid.fields.field import Field, Number
 from exactid.inputs.names import as_count
 from exactid.kernel.processes.process import Process, aligned
 from exactid.kernel.theorem import Rejected
+from exactid.models.catalogue import require_type
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.models.walk import QuantumWalk
 from exactid.plots.canvas import literal, name_ticks, new_figure, require_values
@@ -71,9 +72,7 @@ def walk_positions(walk: QuantumWalk, steps: int) -> Any:
     >>> import exactid as ex
     >>> ex.plots.walk_positions(ex.examples.hadamard_walk(21), steps=10).savefig("walk.pdf")
     """
-    if not isinstance(walk, QuantumWalk):
-        raise InputError(f"the walk is a {type(walk).__name__}; give a QuantumWalk")
-    require_values(walk)
+    require_values(require_type(walk, QuantumWalk, "the walk"))
     measured, unmeasured = (list(walk.position(steps, measured=flag).values()) for flag in (True, False))
     figure, plot = new_figure(7.2)
     paired_bars(plot, measured, unmeasured, ["measured at every step", "measured only at the end"])

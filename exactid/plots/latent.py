@@ -33,9 +33,8 @@ def latent_diagram(model: Star | LatentTree) -> Diagram:
     )
     graph, names = Graph("Latent variable diagram"), iter(model.variables)
     for k, row in enumerate(clusters):
-        graph.node(
-            k, "y" + str(k).translate(SUBSCRIPTS) * (len(clusters) > 1), shape="circle", fillcolor="white"
-        )
+        name = f"y{k}".translate(SUBSCRIPTS) if len(clusters) > 1 else "y"
+        graph.node(k, name, shape="circle", fillcolor="white")
         (loadings,), margin = field.numbers(row), constant_margin(field, row)
         dominant = max(map(abs, loadings)) if margin is not None and margin > 0 else None
         for i, loading in enumerate(loadings):

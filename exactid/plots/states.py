@@ -8,7 +8,6 @@ from exactid.display.document import Name
 from exactid.fields.errors import InputError
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.terms import by_column
-from exactid.models.classical import HMM, ClassicalModel
 from exactid.models.process import ProcessModel, require_process
 from exactid.models.walk import QuantumWalk
 from exactid.plots.graph import GREY, ORANGE, PALE_ORANGE, SPRINGS, Diagram, Graph, label, require_drawable
@@ -28,7 +27,7 @@ def state_diagram(model: ProcessModel) -> Diagram:
     model = require_process(model)
     if isinstance(model, QuantumWalk):
         return walk_diagram(model)
-    if not isinstance(model, ClassicalModel):
+    if not model.has_states:
         raise InputError(
             f"a {type(model).__name__} has no states to draw; draw exactid.minimize(model).model"
         )
@@ -37,13 +36,13 @@ def state_diagram(model: ProcessModel) -> Diagram:
     require_drawable(process.size, sum(map(entry_count, tables)), SMALLER)
     graph = Graph("State diagram", rankdir="LR", nodesep="0.35")
     emitted = field.entries(process.emission) if process.emission else [{}] * process.size
-    for i, (state, row) in enumerate(zip(model.states, emitted, strict=True)):
+    for i, (state, row) in enumerate(zip(model.names["states"], emitted, strict=True)):
         lines = [label(Name(model.alphabet[a]), ": ", row[a]) for a in sorted(row)]
         shape = {"shape": "box", "style": "filled,rounded"} if lines else {"shape": "circle"}
-        graph.node(i, "\n".join([label("state " * bool(lines), Name(state)), *lines]), **shape)
+        graph.node(i, "\n".join([label("state " if lines else "", Name(state)), *lines]), **shape)
     moves: dict[tuple[int, int], list[str]] = defaultdict(list)
     for a, move in enumerate(process.moves):
-        symbol = "" if isinstance(model, HMM) else label(Name(model.alphabet[a]), ": ")
+        symbol = "" if process.emission else label(Name(model.alphabet[a]), ": ")
         for i, row in enumerate(field.entries(move)):
             for j in sorted(row):
                 moves[i, j].append(symbol + label(row[j]))

@@ -4,8 +4,7 @@ from exactid.display.document import Name
 from exactid.display.layout import compact_word
 from exactid.models.process import ProcessModel
 from exactid.plots.graph import GREY, ORANGE, PALE_ORANGE, Diagram, Graph, label, require_drawable
-from exactid.processes.basis_search import basis_search
-from exactid.results.basis_search import BasisSearch
+from exactid.processes.basis_search import BasisSearch, basis_search
 
 DEPENDENT = {"style": "dashed,rounded", "color": GREY, "fontcolor": GREY}
 PRUNED = {"style": "filled,rounded", "color": ORANGE, "fillcolor": PALE_ORANGE}
@@ -28,7 +27,11 @@ def search_tree(search: BasisSearch | ProcessModel) -> Diagram:
             word, pruned = step.word, side == "rows" and step.word in found.pruned
             style = PRUNED if pruned else {"style": "filled,rounded"} if step.kept else DEPENDENT
             graph.node(
-                (side, word), compact_word(word) + " (pruned)" * pruned, shape="box", height="0.35", **style
+                (side, word),
+                compact_word(word) + (" (pruned)" if pruned else ""),
+                shape="box",
+                height="0.35",
+                **style,
             )
             if not word:
                 graph.edge(side, (side, word), style="invis")

@@ -1,17 +1,166 @@
 """For which values of the parameters do two models agree?"""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any
+from __future__ import annotations
 
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
+
+from exactid.display.document import Document, Heading, Line, Part, Word, joined
+from exactid.display.shown import Shown
 from exactid.fields.errors import InputError
-from exactid.fields.field import Field
+from exactid.fields.field import Field, Number
+from exactid.inputs.names import as_count, counted
+from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process, difference
-from exactid.kernel.theorem import Rejected
-from exactid.models.process import ProcessModel, comparison_field
+from exactid.kernel.terms import COLUMN
+from exactid.models.base import Model, split
+from exactid.models.process import ProcessModel, comparison_field, require_process
+from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
-from exactid.results.conditions import Conditions
+from exactid.results.result import Result
 from exactid.search.parametric.locus import low_rank_loci
+
+M = TypeVar("M", bound=Model)
+MAX_SHOWN = 24
+MAX_BOUND = COLUMN - 1
+
+
+class Branch(Shown):
+    """Polynomials that are all 0 together. Iterating gives them, and `point in branch` tests a point.
+
+    >>> import exactid as ex
+    >>> bent = ex.HMM([1], [[1]], [["p", "1 - p"]], parameters=["p"])
+    >>> (branch,) = ex.equivalence_conditions(bent, ex.HMM([1], [[1]], [["1/3", "2/3"]])).branches
+    >>> branch.equations, branch.solution, {"p": "1/2"} in branch
+    ((3*p - 1,), {p: 1/3}, False)
+    """
+
+    def __init__(self, field: Field, column: Matrix, values: Matrix | None = None) -> None:
+        self._field, self._column, self._values = field, column, values
+
+    @cached_property
+    def equations(self) -> tuple[Any, ...]:
+        return tuple(number.sympy() for number in self._numbers())
+
+    @cached_property
+    def solution(self) -> dict[Any, Any] | None:
+        """Some parameters as polynomials in the others, if the branch is exactly that. Otherwise None."""
+        if self._values is None:
+            return None
+        symbols = dict(zip(self._field.parameters, self._field.symbols, strict=True))
+        return {symbols[name]: value.sympy() for name, value in self._solved().items()}
+
+    def restrict(self, model: M) -> M:
+        """The model on this branch: `model.subs` with the part of the solution that concerns it."""
+        if self.solution is None:
+            raise InputError("this branch is not solved; choose values that satisfy its .equations")
+        return model.subs(
+            {x: value for x, value in self.solution.items() if x.name in model.field.parameters}
+        )
+
+    def __contains__(self, point: Mapping[Any, Any]) -> bool:
+        """Whether the equations hold at these values, whatever those of any other parameters."""
+        return self._field.substitute([self._column], point)[1][0].is_zero()
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.equations)
+
+    def __len__(self) -> int:
+        return self._column.height
+
+    def _numbers(self) -> list[Number]:
+        return [row[0] for row in self._field.numbers(self._column)]
+
+    def _solved(self) -> dict[str, Number]:
+        values = self._field.numbers(self._values) if self._values else []
+        pairs = zip(self._field.parameters, values, strict=False)
+        return {name: value for name, (value,) in pairs if value != self._field.parameter(name)}
+
+    def _parts(self) -> list[Part]:
+        sides: list[tuple[Part, Part]] = [
+            (self._field.parameter(x), value) for x, value in self._solved().items()
+        ]
+        sides = sides or [(number, 0) for number in self._numbers()]
+        return [part for left, right in sides for part in (" and ", left, " = ", right)][1:] or ["all values"]
+
+    def _document(self) -> Document:
+        return [Line(*self._parts())]
+
+
+class Conditions(Result):
+    """Where something holds: exactly where all `.equations` are 0, which is on the union of the `.branches`.
+
+    `split` is false if splitting the equations cost too much, so that they stand as one branch.
+    """
+
+    def __init__(self, models: Sequence[ProcessModel], certificate: Certificate, split: bool) -> None:
+        super().__init__(models, certificate)
+        field, claim = certificate.field, certificate.claim
+        proofs = zip(claim["branches"], certificate.witness["branches"], strict=True)
+        self.branches = tuple(Branch(field, column, proof.get("values")) for column, proof in proofs)
+        self.split, self._whole = split, Branch(field, claim["equations"])
+        self._alphabet = tuple(dict.fromkeys(symbol for model in models for symbol in model.alphabet))
+
+    @property
+    def equations(self) -> tuple[Any, ...]:
+        return self._whole.equations
+
+    def __contains__(self, point: Mapping[Any, Any]) -> bool:
+        """Whether it holds at these values. It raises where a denominator is 0."""
+        field = self.proof.field
+        field.substitute([m for model in self.proof.claim["models"] for m in split(model)[1]], point)
+        return point in self._whole
+
+    def _summary(self) -> Document:
+        dimension = self.proof.claim.get("dimension")
+        what = "the models agree" if dimension is None else f"the dimension is below {dimension}"
+        if not self.branches or not all(self.branches):
+            return [Heading(f"{what} for {'all' if self.branches else 'no'} values of the parameters")]
+        if not self.split:
+            count = counted(len(self._whole), "equation")
+            return [
+                Heading(f"{what} exactly where {count} hold"),
+                Line("They were too large to split into branches."),
+            ]
+        lines: Document = [Heading(f"{what} exactly on {counted(len(self.branches), 'branch', 'branches')}")]
+        lines += [Line(f"{k}. ", *branch._parts()) for k, branch in enumerate(self.branches[:MAX_SHOWN], 1)]
+        if len(self.branches) > MAX_SHOWN:
+            lines.append(Line("… and more: see .branches."))
+        return lines
+
+    def _proof(self) -> Document:
+        witness, agreement = self.proof.witness, "dimension" not in self.proof.claim
+        lines: Document = []
+        for minor in witness["minors"][:MAX_SHOWN]:
+            rows, columns = (
+                [[self._alphabet[a] for a in w] for w in minor[key]] for key in ("prefixes", "suffixes")
+            )
+            if agreement:
+                lines.append(Line("They must agree on the word ", Word([*rows[0], *columns[0]]), "."))
+            else:
+                down, across = joined(map(Word, rows)), joined(map(Word, columns))
+                lines.append(Line("The Hankel minor of rows ", *down, " and columns ", *across, " is 0."))
+        lines += [Line("So ", number, " = 0.") for number in self._whole._numbers()[:MAX_SHOWN]]
+        solved = sum(branch._values is not None for branch in self.branches)
+        return [
+            *lines,
+            Line(
+                f"A proof by cases in {counted(len(witness['cover']), 'step')} shows that every solution "
+                "lies on a branch. Where the equations make a product 0, it tries each factor in turn."
+            ),
+            Line(
+                f"Conversely, all words are checked on each branch: on {solved} by putting in the solution, "
+                f"and on {len(self.branches) - solved} by spanning the words' vectors modulo its equations."
+            ),
+        ]
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            "equations": list(map(str, self._whole._numbers())),
+            "branches": [list(map(str, branch._numbers())) for branch in self.branches],
+            "split": self.split,
+        }
 
 
 def equivalence_conditions(a: ProcessModel, b: ProcessModel) -> Conditions:
@@ -31,14 +180,30 @@ def equivalence_conditions(a: ProcessModel, b: ProcessModel) -> Conditions:
     return certified_conditions([a, b], field, process, 1, {"kind": "agreement-conditions"})
 
 
+def drop_conditions(model: ProcessModel, dimension: int) -> Conditions:
+    """Exactly where the dimension of a model is below the given one.
+
+    >>> import exactid as ex
+    >>> from exactid.processes.conditions import drop_conditions
+    >>> emissions = [["p", "1 - p"], ["q", "1 - q"]]
+    >>> coins = ex.HMM(["1/2", "1/2"], [[1, 0], [0, 1]], emissions, parameters=["p", "q"])
+    >>> drop_conditions(coins, 2).branches
+    (p = q,)
+    """
+    field = require_process(model).field
+    bound = as_count(dimension, "dimension", MAX_BOUND, least=1)
+    question = {"kind": "drop-conditions", "dimension": bound}
+    return certified_conditions([model], field, model.process(field), bound, question)
+
+
 def certified_conditions(
     models: Sequence[ProcessModel], field: Field, process: Process, bound: int, question: dict[str, Any]
 ) -> Conditions:
     """Where the dimension of the process that the question is about is below the bound."""
-    for answer, witness, split in low_rank_loci(process, field, bound):
+    for answer, witness, was_split in low_rank_loci(process, field, bound):
         claim = {**question, "models": [model.claim(field) for model in models], **answer}
-        with suppress(Rejected):
-            return Conditions(models, Certificate(field, claim, witness), split)
+        if certificate := first_accepted(field, [(claim, witness)]):
+            return Conditions(models, certificate, was_split)
     raise InputError(
         f"the conditions on {len(field.parameters)} parameters and {process.size} states are out of reach; "
         "give some parameters values with model.subs"

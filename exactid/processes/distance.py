@@ -18,6 +18,7 @@ from exactid.kernel.terms import IMAGINARY
 from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.processes.equivalence import compare_exactly
+from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
@@ -31,6 +32,8 @@ FEW_WORDS = 64
 
 class Distance(Result):
     """What `greatest_gap` returns."""
+
+    models: tuple[ProcessModel, ...]
 
     @property
     def length(self) -> int:
@@ -58,7 +61,7 @@ class Distance(Result):
         field, word = self.proof.field, self.word
         if word is None:
             return None
-        processes = (model.process(field) for model in self.models if isinstance(model, ProcessModel))
+        processes = (model.process(field) for model in self.models)
         return tuple(field.scalar(weight_of(process, word)).sympy() for process in processes)
 
     def _value(self, key: str) -> Number:
@@ -124,9 +127,9 @@ def greatest_gap(a: ProcessModel, b: ProcessModel, length: int) -> Distance:
     if not has_real_weights(a, b, field):
         raise InputError("only real weights have a greatest gap; give parameters values with model.subs")
     claim = {"kind": "distance", "models": [a.claim(field), b.claim(field)], "length": length}
-    for witness in agreements(difference(a.process(field), b.process(field)), field, length):
-        with suppress(Rejected):
-            return Distance([a, b], Certificate(field, claim, witness))
+    witnesses = agreements(difference(a.process(field), b.process(field)), field, length)
+    if certificate := first_accepted(field, ((claim, witness) for witness in witnesses)):
+        return Distance([a, b], certificate)
     try:
         return Distance([a, b], Certificate(field, claim, None))
     except Rejected as error:

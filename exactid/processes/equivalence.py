@@ -1,21 +1,259 @@
 """Do two models generate the same process?"""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
+from __future__ import annotations
 
-from exactid.fields.field import Field
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+from exactid.display.document import (
+    Document,
+    Formula,
+    Grid,
+    Heading,
+    Line,
+    Name,
+    Part,
+    Table,
+    Unabridged,
+    Word,
+)
+from exactid.fields.field import Field, Number
 from exactid.fields.memory import without_collection
+from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.processes.process import Process, aligned, difference
-from exactid.kernel.theorem import Rejected
+from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel, comparison_field
-from exactid.processes.comparison import Equivalence
+from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
+from exactid.results.result import Verdict
 from exactid.search.proposal import OutOfReach, Proposal
 from exactid.search.structure.relabelling import find_relabelling
 from exactid.search.witnesses.separation import zero_proposals
 
-Attempt = tuple[dict[str, Any], Any]  # a claim without its models, and the witness
+SHOWN_STATES = 12
+LONGEST_READABLE = 10**14
+WEIGHT: list[Part] = [
+    Formula("p(a₁…aₖ) = α T(a₁)…T(aₖ) η", r"p(a_1 \dots a_k) = \alpha\, T(a_1) \cdots T(a_k)\, \eta"),
+    ", where α is the initial vector, T(a) emits a and moves, and η is the final vector.",
+]
+
+
+class Nearest(NamedTuple):
+    """`difference` is the largest gap between two corresponding entries under the relabelling."""
+
+    relabelling: dict[Symbol, Symbol]
+    difference: Any
+
+
+class Equivalence(Verdict):
+    """What `equivalent` returns."""
+
+    def __init__(
+        self,
+        answer: bool | None,
+        models: Sequence[ProcessModel],
+        certificate: Certificate | None,
+        reason: str = "",
+        lifted: Equivalence | None = None,
+    ) -> None:
+        super().__init__(answer, models, certificate, reason)
+        self.pair = tuple(models)
+        self._claim = certificate.claim if certificate else {}
+        self._lifted = lifted
+
+    @property
+    def lifted(self) -> Equivalence:
+        """The exact answer for the models as they were lifted, with no allowance for rounding."""
+        return self if self._lifted is None else self._lifted
+
+    @property
+    def word(self) -> tuple[Symbol, ...] | None:
+        """A word on which the models differ."""
+        return tuple(self._claim["word"]) if "word" in self._claim else None
+
+    @property
+    def shortest(self) -> bool:
+        """Whether it is proved that the models agree on every word shorter than `word`."""
+        return bool(self._claim.get("shortest"))
+
+    @cached_property
+    def probabilities(self) -> tuple[Any, ...] | None:
+        """The weight of `word` in each model."""
+        return tuple(weight.sympy() for weight in self._weights("weights")) or None
+
+    @cached_property
+    def point(self) -> dict[Any, Any] | None:
+        """Values of the parameters at which both models are valid and differ on `word`."""
+        if "point" not in self._claim:
+            return None
+        field = self.proof.field
+        return dict(zip(field.symbols, (field.number(x).sympy() for x in self._claim["point"]), strict=True))
+
+    @cached_property
+    def relabelling(self) -> dict[Symbol, Symbol] | None:
+        """The state of the second model that each state of the first is, if they differ by nothing else."""
+        if self._claim.get("kind") != "relabelled":
+            return None
+        return self._by_name(self.proof.values["relabelling"])
+
+    @property
+    def nearest(self) -> Nearest | None:
+        """For classical models of one type and size: a close match of states, and the gap that it leaves."""
+        if self._nearest is None:
+            return None
+        order, gap = self._nearest
+        return Nearest(self._by_name(order), gap.sympy())
+
+    @cached_property
+    def _nearest(self) -> tuple[list[int], Number] | None:
+        from exactid.processes.nearest import nearest
+
+        return nearest(*self.pair)
+
+    def _by_name(self, order: Sequence[int]) -> dict[Symbol, Symbol]:
+        first, second = (model.names["states"] for model in self.pair)
+        return {name: second[j] for name, j in zip(first, order, strict=True)}
+
+    def _weights(self, key: str) -> list[Number]:
+        if self.word is None:
+            return []
+        field = self.proof.field if key == "weights" else self.proof.field.constants
+        return [field.scalar(weight) for weight in self.proof.values[key]]
+
+    def _summary(self) -> Document:
+        if self.verdict == "yes":
+            return self._agreement()
+        lines: Document = [Heading(f"undecided: {self.reason}")]
+        if self.word is not None:
+            lines = self._disagreement(self.word)
+        if self.rounded and self._nearest is not None:
+            order, gap = self._nearest
+            lines.append(Line("The nearest relabelling of states: ", *arrows(self._by_name(order))))
+            lines.append(Line("Under it, the largest difference of an entry: ", gap))
+        return lines
+
+    def _agreement(self) -> Document:
+        scope = " for all values of the parameters" if self.proof.field.parameters else ""
+        lines: Document = [Heading(f"equivalent{scope}")]
+        if self.relabelling:
+            lines.append(
+                Line("The models differ only by a relabelling of states: ", *arrows(self.relabelling))
+            )
+        return lines
+
+    def _disagreement(self, word: Sequence[Symbol]) -> Document:
+        first, second = self._weights("weights")
+        noun = "probability" if all(model.gives_probabilities for model in self.pair) else "weight"
+        # The digits of a rounded model's weights mean nothing after the first few.
+        exact = not self.rounded
+        lines: Document = [
+            Heading("different"),
+            Line("A shortest separating word: " if self.shortest else "A separating word: ", Word(word)),
+            Line(f"Its {noun} in the first model: ", Unabridged(first) if exact else first),
+            Line(f"Its {noun} in the second model: ", Unabridged(second) if exact else second),
+        ]
+        long = (
+            max(weight.reduced().denominators[0] for weight in self.proof.values["weights"])
+            > LONGEST_READABLE
+        )
+        if long and "point" not in self._claim:
+            lines.append(Line("The first less the second: ", first - second))
+        if "point" in self._claim:
+            values = zip(self.proof.field.parameters, self._claim["point"], strict=True)
+            parts: list[Part] = [p for name, value in values for p in (", ", Name(name), " = ", value)]
+            here, there = self._weights("weights_at_point")
+            lines.append(
+                Line("Both models are valid at ", *parts[1:], ", where these are ", here, " and ", there, ".")
+            )
+        if "errors" in self._claim:
+            lines.append(Line("The gap is more than rounding can explain."))
+        return lines
+
+    def _proof(self) -> Document:
+        if not self.decided:
+            return [Line("Nothing was proved, so there is no certificate.")]
+        if self.word is not None:
+            return self._proof_of_difference(self.word)
+        if self.relabelling is not None:
+            return [
+                Line(
+                    "Under this relabelling every entry of one model equals that of the other. "
+                    "So their hidden paths match one to one, with equal weights."
+                )
+            ]
+        field, witness = self.proof.field, self.proof.witness
+        closed = (
+            "Each column of B lives on states that emit alike, and the transition matrix maps it into V. So "
+            if witness["graded"]
+            else "Multiplying out shows that "
+        )
+        return [
+            Line(
+                "Set the models side by side, with the second's initial vector negated. ",
+                "Their difference on a word is ",
+                *WEIGHT,
+            ),
+            Line("Let V be the column space of this matrix, which has a row for each state of both models:"),
+            Line("B = ", Grid(field, witness["basis"])),
+            Line("1. V holds the final vector η."),
+            Line("2. ", closed, "each T(a) maps V into itself."),
+            Line("3. The initial vector gives ", Formula("α B = 0", r"\alpha B = 0"), "."),
+            Line("By 1 and 2, V holds the vector of every word. By 3, the difference is 0 on every word."),
+        ]
+
+    def _proof_of_difference(self, word: Sequence[Symbol]) -> Document:
+        field = self.proof.field
+        processes = [model.process(field) for model in self.pair]
+        prefixes = [word[:length] for length in sorted({*range(min(len(word), 6)), len(word)})]
+        rows: list[list[Part]] = [
+            [Word(w), *(field.scalar(weight_of(p, w)) for p in processes)] for w in prefixes
+        ]
+        last = len(rows) - 1
+        lines: Document = [
+            Line("Each model gives a word the weight ", *WEIGHT, " Multiplying out along the word gives:"),
+            Table(["word", "first model", "second model"], rows, frozenset({(last, 1), (last, 2)})),
+        ]
+        if not self.shortest:
+            lines.append(Line("It was not proved that no shorter word separates the models."))
+        elif self.proof.witness is None:
+            lines.append(Line("Every shorter word was tried, and the models agree on each."))
+        else:
+            count = self.proof.witness["basis"].width
+            lines.append(
+                Line(
+                    f"The certificate has {count:,} vectors on which the models agree. They span nested "
+                    "subspaces, and each T(a) maps one into the next, so these hold all shorter words."
+                )
+            )
+        return lines
+
+    def _facts(self) -> dict[str, Any]:
+        facts: dict[str, Any] = {
+            "word": self.word,
+            "shortest": self.shortest,
+            "probabilities": list(map(str, self._weights("weights"))) or None,
+            "relabelling": self.relabelling and list(self.relabelling.items()),
+        }
+        if "point" in self._claim:
+            field = self.proof.field
+            values = (str(field.number(x)) for x in self._claim["point"])
+            facts["point"] = dict(zip(field.parameters, values, strict=True))
+        if self.rounded and self.verdict != "yes":
+            facts["lifted"] = self.lifted.verdict
+            if self._nearest is not None:
+                order, gap = self._nearest
+                facts["nearest"] = {"relabelling": list(self._by_name(order).items()), "difference": str(gap)}
+        return facts
+
+
+def arrows(relabelling: dict[Symbol, Symbol]) -> list[Part]:
+    pairs = islice(relabelling.items(), SHOWN_STATES)
+    parts: list[Part] = [part for old, new in pairs for part in (", ", Name(old), " → ", Name(new))]
+    if len(relabelling) > SHOWN_STATES:
+        parts.append(f", … ({len(relabelling):,} states)")
+    return parts[1:]
 
 
 def equivalent(a: ProcessModel, b: ProcessModel) -> Equivalence:
@@ -32,49 +270,49 @@ def equivalent(a: ProcessModel, b: ProcessModel) -> Equivalence:
     (False, ('a', 'a'), (1/4, 1/2))
     """
     lifted = compare_exactly(a, b)
-    if lifted.rounded and lifted.verdict == "no":
-        from exactid.processes.rounding import beyond_rounding
+    if not lifted.rounded or lifted.verdict != "no":
+        return lifted
+    from exactid.processes.rounding import beyond_rounding
 
-        return beyond_rounding(lifted)
-    return lifted
+    try:
+        return Equivalence(False, [a, b], beyond_rounding([a, b], lifted.proof), lifted=lifted)
+    except OutOfReach as limit:
+        return Equivalence(None, [a, b], None, str(limit), lifted=lifted)
 
 
 @without_collection
 def compare_exactly(a: ProcessModel, b: ProcessModel) -> Equivalence:
     """The answer for the models as they were lifted, whether or not they are rounded."""
     field = comparison_field(a, b)
-    models = [a.claim(field), b.claim(field)]
-    first, second = aligned(a.process(field), b.process(field))
     try:
-        for claim, witness in attempts(first, second, field, a.type == b.type and a.has_states):
-            if field.parameters and claim["kind"] == "different":
-                from exactid.search.parametric.points import separating_point
-
-                claim["point"] = separating_point([a, b], field, claim["word"])
-                if claim["point"] is None:
-                    reason = (
-                        "they differ as functions, but no valid parameter values were found at which they do"
-                    )
-                    return Equivalence(None, [a, b], None, reason)
-            with suppress(Rejected):
-                certificate = Certificate(field, {**claim, "models": models}, witness)
-                return Equivalence(claim["kind"] != "different", [a, b], certificate)
+        certificate = first_accepted(field, attempts(a, b, field))
     except OutOfReach as limit:
         return Equivalence(None, [a, b], None, str(limit))
-    raise RuntimeError("the kernel accepted none of the search's witnesses")
+    if certificate is None:
+        raise RuntimeError("the kernel accepted none of the search's witnesses")
+    return Equivalence(certificate.claim["kind"] != "different", [a, b], certificate)
 
 
-def attempts(first: Process, second: Process, field: Field, alike: bool) -> Iterator[Attempt]:
-    if alike and (order := find_relabelling(first, second)) is not None:
-        yield {"kind": "relabelled"}, order
-    for word, witness, shortest in proposals(first, second, field):
-        if word is None:
-            yield {"kind": "equivalent"}, witness
-        else:
-            yield (
-                {"kind": "different", "word": [first.alphabet[a] for a in word], "shortest": shortest},
-                witness,
-            )
+def attempts(a: ProcessModel, b: ProcessModel, field: Field) -> Iterator[Attempt]:
+    models = [a.claim(field), b.claim(field)]
+    first, second = aligned(a.process(field), b.process(field))
+    if a.has_states_like(b) and (order := find_relabelling(first, second)) is not None:
+        yield {"kind": "relabelled", "models": models}, order
+    for letters, witness, shortest in proposals(first, second, field):
+        if letters is None:
+            yield {"kind": "equivalent", "models": models}, witness
+            continue
+        word = [first.alphabet[letter] for letter in letters]
+        claim: dict[str, Any] = {"kind": "different", "word": word, "shortest": shortest}
+        if field.parameters:
+            from exactid.search.parametric.points import separating_point
+
+            claim["point"] = separating_point([a, b], field, word)
+            if claim["point"] is None:
+                raise OutOfReach(
+                    "they differ as functions, but no valid parameter values were found at which they do"
+                )
+        yield {**claim, "models": models}, witness
 
 
 def proposals(first: Process, second: Process, field: Field) -> Iterator[Proposal]:

@@ -1,17 +1,71 @@
-"""Is a process ergodic, and what are its stationary laws?"""
+"""Is a process ergodic?"""
 
+from functools import cached_property
 from typing import Any
 
-from exactid.fields.errors import InputError
-from exactid.kernel.processes.ergodicity import MARKOV_TYPES, require_probabilities, total_step
-from exactid.kernel.theorem import Rejected
+from exactid.display.document import Document, Grid, Heading, Line, Name
+from exactid.inputs.names import counted
+from exactid.kernel.processes.ergodicity import total_step
 from exactid.models.process import ProcessModel, require_process
-from exactid.processes.minimization import Origin, as_automaton, origin
+from exactid.processes.minimization import explain_reductions, origin_of_process
+from exactid.processes.stationary import TOTAL, StationaryLaws, stationary_laws
 from exactid.results.certificate import Certificate
-from exactid.results.ergodicity import Ergodicity
-from exactid.results.stationary import StationaryLaws
+from exactid.results.result import Verdict
 from exactid.search.structure.support import closed_classes
-from exactid.search.witnesses.fixed_vectors import class_laws, fixed_columns, fixed_rows, limit_and_drift
+from exactid.search.witnesses.fixed_vectors import fixed_columns
+
+
+class Ergodicity(Verdict):
+    """What `ergodic` returns. The stationary laws can have long entries, so they are found when asked for."""
+
+    def __init__(self, model: ProcessModel, certificate: Certificate) -> None:
+        self.components: int = certificate.values["components"]
+        self._model = model
+        super().__init__(self.components == 1, [model], certificate)
+
+    @cached_property
+    def stationary(self) -> StationaryLaws:
+        """The stationary laws of the model's states, as a result with a certificate of its own."""
+        return stationary_laws(self._model)
+
+    @property
+    def stationary_law(self) -> Any:
+        """The only stationary law. Raises if there are several, as even an ergodic process can have."""
+        return self.stationary.law
+
+    @property
+    def stationary_laws(self) -> tuple[Any, ...]:
+        """The extreme stationary laws."""
+        return self.stationary.laws
+
+    def _summary(self) -> Document:
+        verdict = "ergodic" if self else f"not ergodic: {self.components:,} components"
+        scope = ", for generic values of the parameters" if self.proof.field.parameters else ""
+        return [Heading(verdict + scope)]
+
+    def _proof(self) -> Document:
+        if "sink" in self.proof.witness:
+            sink = Name(self._model.names["states"][self.proof.witness["sink"]])
+            return [
+                Line("Every state leads to the state ", sink, ", so the states have only one closed class."),
+                Line("The fixed space of ", TOTAL, " then has dimension 1, in a minimal representation too."),
+                Line("By the first talk's theorem, the process is ergodic."),
+            ]
+        size = counted(self.proof.values["dimension"], "state")
+        return [
+            *explain_reductions(self.proof),
+            Line(f"An invertible block of the Hankel matrix shows that this form, with {size}, is minimal."),
+            Line("In it, ", TOTAL, " fixes the transpose of each row of F."),
+            Line("F = ", Grid(self.proof.field, self.proof.witness["fixed"])),
+            Line(
+                "Each row has a state to itself, and the other columns of M − I are independent. So the "
+                f"fixed space has dimension {self.components:,}. By the first talk's theorem, the process is "
+                "ergodic exactly when that is 1."
+            ),
+        ]
+
+    def _facts(self) -> dict[str, Any]:
+        return {"components": self.components}
 
 
 def ergodic(a: ProcessModel) -> Ergodicity:
@@ -27,39 +81,11 @@ def ergodic(a: ProcessModel) -> Ergodicity:
     (False, 2, (Matrix([[1, 0]]), Matrix([[0, 1]])))
     """
     field = require_process(a).field
-    if a.type in MARKOV_TYPES and len(classes := closed_classes(total_step(a.process(field)))) == 1:
+    if a.is_markov and len(classes := closed_classes(total_step(a.process(field)))) == 1:
         claim: dict[str, Any] = {"kind": "ergodic", "models": [a.claim(field)], "components": 1}
-        return Ergodicity(a, Certificate(field, claim, {"sink": classes[0][0]}), stationary_laws)
+        return Ergodicity(a, Certificate(field, claim, {"sink": classes[0][0]}))
     source, reduced, witness = origin_of_process(a)
     fixed = fixed_columns(field, reduced)
-    models = [source.claim(field)] + [a.claim(field)] * (source is not a)
+    models = [a.claim(field)] if source is a else [source.claim(field), a.claim(field)]
     claim = {"kind": "ergodic", "models": models, "components": fixed["fixed"].height}
-    return Ergodicity(a, Certificate(field, claim, {**witness, **fixed}), stationary_laws)
-
-
-def origin_of_process(model: ProcessModel) -> Origin:
-    found = origin(model)
-    if found.model.type == "automaton":
-        try:
-            require_probabilities(found.model.process(model.field), found.reduced)
-        except Rejected as reason:
-            raise InputError(
-                f"the automaton is not known to be a process: {reason}; give the HMM, Mealy or quantum model "
-                "that it stands for"
-            ) from None
-    return found
-
-
-def stationary_laws(model: ProcessModel, with_limit: bool = False) -> StationaryLaws:
-    """Those of an automaton are taken in its minimal form, where every fixed row shows in the weights."""
-    if model.type == "automaton":
-        reduced = origin_of_process(model).reduced
-        if reduced.size < len(model.names["states"]):
-            model = as_automaton(reduced, model)
-    field = model.field
-    process = model.process(field)
-    laws, witness = (class_laws if model.type in MARKOV_TYPES else fixed_rows)(field, process)
-    claim = {"kind": "stationary", "models": [model.claim(field)], "laws": laws}
-    if with_limit:
-        claim["limit"], witness["drift"] = limit_and_drift(field, process, laws)
-    return StationaryLaws(model, Certificate(field, claim, witness))
+    return Ergodicity(a, Certificate(field, claim, {**witness, **fixed}))

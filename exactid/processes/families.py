@@ -1,35 +1,16 @@
-"""Questions about a family: a model with parameters."""
+"""Are the parameters of a family identifiable?"""
 
 from functools import cached_property
 from typing import Any
 
-from exactid.display.document import Document, Grid, Heading, Line, Word
+from exactid.display.document import Document, Grid, Heading, Line, Word, joined
 from exactid.fields.errors import InputError
-from exactid.inputs.names import as_count, counted
-from exactid.kernel.terms import COLUMN
+from exactid.inputs.names import counted
 from exactid.models.process import ProcessModel, require_process
-from exactid.processes.conditions import certified_conditions
 from exactid.results.certificate import Certificate
-from exactid.results.conditions import Conditions
 from exactid.results.result import Verdict
 from exactid.search.modular.echelon import MAX_INNER
 from exactid.search.parametric.directions import rank_bounds
-
-
-def drop_conditions(model: ProcessModel, dimension: int) -> Conditions:
-    """Exactly where the dimension of a model is below the given one.
-
-    >>> import exactid as ex
-    >>> from exactid.processes.families import drop_conditions
-    >>> emissions = [["p", "1 - p"], ["q", "1 - q"]]
-    >>> coins = ex.HMM(["1/2", "1/2"], [[1, 0], [0, 1]], emissions, parameters=["p", "q"])
-    >>> drop_conditions(coins, 2).branches
-    (p = q,)
-    """
-    field = require_process(model).field
-    bound = as_count(dimension, "dimension", COLUMN - 1, least=1)
-    question = {"kind": "drop-conditions", "dimension": bound}
-    return certified_conditions([model], field, model.process(field), bound, question)
 
 
 class FamilyIdentifiability(Verdict):
@@ -44,7 +25,7 @@ class FamilyIdentifiability(Verdict):
         reason = (
             f"the Jacobian has rank {lower} at a random point, but no proof was found that it is never more"
         )
-        super().__init__(answer, [model], certificate, reason * (answer is None))
+        super().__init__(answer, [model], certificate, reason if answer is None else "")
 
     @property
     def independent_parameters(self) -> int | None:
@@ -78,9 +59,7 @@ class FamilyIdentifiability(Verdict):
         field, witness = self.proof.field, self.proof.witness
         words = [Word([self.model.alphabet[a] for a in word]) for word in witness["words"]]
         lines: Document = [
-            Line(
-                "Take the words ", *[part for word in words for part in (", ", word)][1:] or ["(none)"], "."
-            ),
+            Line("Take the words ", *joined(words) or ["(none)"], "."),
             Line("At the point ", Grid(field, field.matrix([witness["point"]]), None, field.parameters)),
             Line(f"their Jacobian has rank {self.bounds[0]}, so it has at least that almost everywhere."),
         ]

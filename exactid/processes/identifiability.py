@@ -1,18 +1,21 @@
 """Is a model the only one of its class and size, up to relabelling, that generates its process?"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from exactid.display.document import Document, Heading, Line, Name, Part, Table, Word, joined
 from exactid.fields.errors import InputError
-from exactid.kernel.processes.ergodicity import MARKOV_TYPES
+from exactid.inputs.names import counted
 from exactid.kernel.processes.identifiability import told_apart
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.processes.subspace import emission_classes
-from exactid.kernel.theorem import Rejected
+from exactid.models.catalogue import choices
+from exactid.models.classical import MarkovModel
 from exactid.models.process import ProcessModel, require_process
+from exactid.processes.minimization import MAX_SHOWN_STATES, MAX_SHOWN_WORDS
+from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
-from exactid.results.identifiability import Identifiability
 from exactid.results.result import Verdict
 from exactid.search.modular.minors import independence
 from exactid.search.proposal import OutOfReach
@@ -20,6 +23,99 @@ from exactid.search.witnesses.reduction import MAX_DIMENSION, Stage, reduce_to_m
 from exactid.search.witnesses.separation import zero_proposals
 from exactid.search.witnesses.twins import Candidate, TwinSearch
 from exactid.search.witnesses.uniqueness import anchors, kruskal
+
+# For each rule of the kernel: what it checked, and why that suffices.
+RULES = {
+    "single-state": (
+        "The model has one state.",
+        "Its parameters are the probabilities of the words of one symbol, which the process fixes.",
+    ),
+    "similarity": (
+        "The model is minimal, its transition matrix is invertible, and no two states emit alike.",
+        "An equivalent model of this size is minimal too, so it is this one in another basis S. Cancelling "
+        "the transition matrix shows that S links only states that emit alike. So S is a permutation.",
+    ),
+    "anchors": (
+        "For each state, some word can end nowhere else, and some word can start nowhere else.",
+        "So the model is minimal, and an equivalent one of this size is this one in another basis S. There "
+        "the vectors of those words are multiples of the rows of S and of the columns of its inverse. They "
+        "are probabilities, and only a permutation has no negative entry in either.",
+    ),
+    "kruskal": (
+        "The past, the present symbol and the future meet Kruskal's condition.",
+        "The probability of a past, a symbol and a future is a sum of one product for each of the n states. "
+        "If the three factors' Kruskal ranks sum to at least 2n + 2, those products are unique. They give "
+        "the start, the emissions and the transitions.",
+    ),
+}
+CONSTRUCTIONS = {
+    "unreachable": "The twin changes the transitions of the unreachable state ",
+    "mixing": "The twin mixes the states ",
+    "unobservable": "The twin moves probability between states in a way that no word can detect",
+    "unreached": "The twin changes the transitions in a way that cancels in every law that can be reached",
+}
+
+
+class Identifiability(Verdict):
+    """What `identifiable` returns. A no has a `twin`, and a yes has the name of its `rule`."""
+
+    def __init__(
+        self,
+        answer: bool | None,
+        model: ProcessModel,
+        certificate: Certificate | None,
+        reason: str = "",
+        twin: ProcessModel | None = None,
+        construction: str = "",
+        states: Sequence[int] = (),
+    ) -> None:
+        super().__init__(answer, [model], certificate, reason)
+        self.twin, self._construction = twin, construction
+        self.rule: str | None = self.proof.witness["rule"] if answer else None
+        self._model, self._states = model, [model.names["states"][state] for state in states]
+
+    def _summary(self) -> Document:
+        if self.rule:
+            return [Heading("identifiable, up to relabelling"), Line(RULES[self.rule][0])]
+        if self.twin is None:
+            return [Heading(f"undecided: {self.reason}")]
+        how = Line(CONSTRUCTIONS[self._construction], *joined(map(Name, self._states), " and "), ".")
+        small = len(self.twin.names["states"]) <= MAX_SHOWN_STATES
+        return [Heading("not identifiable"), how, *(self.twin._document()[1:] if small else [])]
+
+    def _proof(self) -> Document:
+        if self.rule:
+            return [*self._evidence(self.proof.witness), Line(RULES[self.rule][1])]
+        if self.twin is None:
+            return [Line("Nothing was proved, so there is no certificate.")]
+        return [
+            Line("1. The twin is a valid model with as many states."),
+            Line(
+                f"2. The certificate has {counted(self.proof.witness['basis'].width, 'vector')}, whose span "
+                "holds the vector of every word in both models side by side. The models agree on that span, "
+                "and so on every word."
+            ),
+            Line(
+                f"3. The squares of the {self.proof.values['part']} have different sums in the two models. A "
+                "relabelling only moves entries, so it would keep that sum."
+            ),
+        ]
+
+    def _evidence(self, witness: dict[str, Any]) -> Document:
+        if self.rule == "kruskal":
+            past, present, future = (factor["rank"] for factor in witness["factors"])
+            return [Line(f"Their Kruskal ranks are at least {past}, {present} and {future}.")]
+        if self.rule != "anchors":
+            return []
+        alphabet = self._model.alphabet
+        states = zip(self._model.names["states"], witness["prefixes"], witness["suffixes"], strict=True)
+        rows: list[list[Part]] = [
+            [Name(state), *(Word([alphabet[a] for a in word]) for word in words)] for state, *words in states
+        ]
+        return [Table(["state", "ends only there", "starts only there"], rows[:MAX_SHOWN_WORDS])]
+
+    def _facts(self) -> dict[str, Any]:
+        return {"rule": self.rule, "twin": self.twin and self.twin.to_json()}
 
 
 def identifiable(hmm: ProcessModel) -> Verdict:
@@ -39,10 +135,11 @@ def identifiable(hmm: ProcessModel) -> Verdict:
         from exactid.processes.families import family_identifiability
 
         return family_identifiability(hmm)
-    if hmm.type not in MARKOV_TYPES:
+    if not isinstance(hmm, MarkovModel):
         raise InputError(
             f"a {type(hmm).__name__} keeps its process under changes of scale or phase, so it is never "
-            "identifiable up to relabelling; give an HMM or MealyHMM, or compare two models with equivalent"
+            f"identifiable up to relabelling; give {choices(MarkovModel)}, or compare two models with "
+            "equivalent"
         )
     process = hmm.process(hmm.field)
     if process.size == 1:
@@ -56,7 +153,7 @@ def identifiable(hmm: ProcessModel) -> Verdict:
     return by_linear_algebra(hmm, process, twins)
 
 
-def by_linear_algebra(model: ProcessModel, process: Process, twins: TwinSearch) -> Identifiability:
+def by_linear_algebra(model: MarkovModel, process: Process, twins: TwinSearch) -> Identifiability:
     field, size = model.field, process.size
     reduced, witness = reduce_to_minimal(process, field)
     minimal = reduced.size == size
@@ -83,28 +180,20 @@ def proved(model: ProcessModel, witness: dict[str, Any]) -> Identifiability:
     return Identifiability(True, model, Certificate(model.field, claim, witness))
 
 
-def first_twin(model: ProcessModel, candidates: Iterable[Candidate]) -> Identifiability | None:
-    field, process = model.field, model.process(model.field)
+def first_twin(model: MarkovModel, candidates: Iterable[Candidate]) -> Identifiability | None:
     for other, construction, states in candidates:
-        if not told_apart(process, other):
-            continue
-        twin = with_parameters_of(other, model)
-        claim = {"kind": "twin", "models": [model.claim(field), twin.claim(field)]}
-        with suppress(OutOfReach):
-            for word, witness, _ in zero_proposals(difference(process, twin.process(field)), field):
-                if word is not None:
-                    raise RuntimeError("a construction of twins changed the process")
-                with suppress(Rejected):
-                    certificate = Certificate(field, claim, witness)
-                    return Identifiability(False, model, certificate, "", twin, construction, states)
+        if told_apart(model.process(model.field), other):
+            twin = model.with_process(other)
+            if certificate := first_accepted(model.field, twin_attempts(model, twin)):
+                return Identifiability(False, model, certificate, "", twin, construction, states)
     return None
 
 
-def with_parameters_of(process: Process, model: ProcessModel) -> ProcessModel:
-    moves = tuple(move.reduced() for move in process.moves)
-    data = {**model.data, "startprob": process.initial.reduced()}
-    if process.emission:
-        data.update(transmat=moves[0], emissionprob=process.emission.reduced())
-    else:
-        data.update(transitions=moves)
-    return model.assemble(model.field, data, model.names, model.lifting.derived())
+def twin_attempts(model: ProcessModel, twin: ProcessModel) -> Iterator[Attempt]:
+    field = model.field
+    claim = {"kind": "twin", "models": [model.claim(field), twin.claim(field)]}
+    with suppress(OutOfReach):
+        for word, witness, _ in zero_proposals(difference(model.process(field), twin.process(field)), field):
+            if word is not None:
+                raise RuntimeError("a construction of twins changed the process")
+            yield claim, witness

@@ -1,28 +1,109 @@
 """What is the dimension of a process, and a representation of that size?"""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
-from exactid.kernel.processes.process import Process
+from exactid.display.document import Document, Grid, Heading, Line, Part, Table, Word, joined
+from exactid.fields.errors import InputError
+from exactid.inputs.names import counted
+from exactid.kernel.processes.ergodicity import require_probabilities
+from exactid.kernel.theorem import Rejected
 from exactid.models.classical import WeightedAutomaton
-from exactid.models.process import ProcessModel, require_process
+from exactid.models.process import Origin, ProcessModel, require_process
+from exactid.processes.hankel_basis import HankelBasis
 from exactid.results.certificate import Certificate
-from exactid.results.minimization import Minimization
-from exactid.search.proposal import Witness
+from exactid.results.result import Result
 from exactid.search.witnesses.reduction import reduce_to_minimal
 
-
-class Origin(NamedTuple):
-    """A model, its minimal form, and the witness that leads from one to the other."""
-
-    model: ProcessModel
-    reduced: Process
-    witness: Witness
+MAX_SHOWN_STATES = 6
+MAX_SHOWN_WORDS = 12
 
 
-def origin(model: ProcessModel) -> Origin:
-    """What `minimize` made is traced to its input, which may be all that shows it to be a process."""
-    known: Origin | None = vars(model).get("_origin")
-    return known or Origin(model, *reduce_to_minimal(model.process(model.field), model.field))
+class Minimization(Result, HankelBasis):
+    """What `minimize` returns."""
+
+    def __init__(self, source: ProcessModel, model: WeightedAutomaton, certificate: Certificate) -> None:
+        super().__init__([source], certificate)
+        self.source, self.model = source, model
+        self.dimension: int = certificate.values["dimension"]
+        self._field, self._process = model.field, model.process(model.field)
+        self._suffixes, self._prefixes = (
+            certificate.witness["minor"][key] for key in ("suffixes", "prefixes")
+        )
+
+    @property
+    def denominators(self) -> tuple[Any, ...]:
+        """The polynomials assumed to be non-zero, with those that the minimal model divides by."""
+        return tuple(dict.fromkeys(self.source.denominators + self.model.denominators))
+
+    @cached_property
+    def drop_conditions(self) -> Any:
+        """Where in the parameters the dimension is less than the generic one."""
+        if not self._field.parameters:
+            raise InputError("the model has no parameters, so its dimension cannot drop")
+        from exactid.processes.conditions import drop_conditions
+
+        return drop_conditions(self.source, self.dimension)
+
+    def _summary(self) -> Document:
+        lines: Document = [Heading(self._dimension_in_words)]
+        if 0 < self.dimension <= MAX_SHOWN_STATES:
+            return [*lines, Line("A minimal representation:"), *self.model._document()[1:]]
+        return [*lines, Line(f"A minimal representation has {counted(self.dimension, 'state')}.")]
+
+    def _proof(self) -> Document:
+        witness = self.proof.witness
+        lines = explain_reductions(self.proof)
+        if not self.dimension:
+            return [*lines, Line("No state is left, so every word has weight 0.")]
+        lines.append(Line(f"So the dimension is at most {self.dimension:,}."))
+        if self.dimension <= MAX_SHOWN_STATES:
+            cells = self._field.numbers(self._minor)
+            rows: list[list[Part]] = [[Word(v), *row] for v, row in zip(self.suffixes, cells, strict=True)]
+            lines += [
+                Line("This block of the Hankel matrix has the weight of each prefix w and suffix v:"),
+                Table(["v \\ w", *map(Word, self.prefixes)], rows),
+            ]
+        else:
+            lines += [
+                Line("Take the block of the Hankel matrix with the prefixes ", *listed(self.prefixes)),
+                Line("and the suffixes ", *listed(self.suffixes), "."),
+            ]
+        where = " at one value of the parameters" if self._field.parameters else ""
+        return [
+            *lines,
+            Line(
+                f"The certificate holds its inverse modulo {witness['minor']['modulus']}{where}, so it has "
+                f"rank {self.dimension:,}. No block of the Hankel matrix has a rank above the number of "
+                "states of a representation, so none has fewer."
+            ),
+        ]
+
+    def _facts(self) -> dict[str, Any]:
+        return {"dimension": self.dimension, "prefixes": self.prefixes, "suffixes": self.suffixes}
+
+
+def explain_reductions(certificate: Certificate) -> Document:
+    """How the certificate's witness leads to a minimal representation."""
+    lines: Document = []
+    for step in certificate.witness["reductions"]:
+        basis = step["basis"]
+        side, vector = ("rows", "initial") if step["left"] else ("columns", "final")
+        lines += [
+            Line(
+                f"The span of the {side} of B holds the {vector} vector, and each T(a) maps it into itself. "
+                f"Its coordinates give the same weights with {counted(min(basis.shape), 'state')} in place "
+                f"of {max(basis.shape):,}."
+            ),
+            Line("B = ", Grid(certificate.field, basis)),
+        ]
+    return lines or [Line("The model's own linear representation needs no reduction.")]
+
+
+def listed(words: Sequence[Sequence[Any]]) -> list[Part]:
+    parts = joined(map(Word, words[:MAX_SHOWN_WORDS]))
+    return [*parts, f", … ({len(words):,} words)"] if len(words) > MAX_SHOWN_WORDS else parts
 
 
 def minimize(a: ProcessModel) -> Minimization:
@@ -39,26 +120,20 @@ def minimize(a: ProcessModel) -> Minimization:
     """
     field = require_process(a).field
     reduced, witness = reduce_to_minimal(a.process(field), field)
-    automaton = as_automaton(reduced, a)
-    vars(automaton)["_origin"] = vars(a).get("_origin") or Origin(a, reduced, witness)
+    automaton = WeightedAutomaton.from_process(reduced, a, a.origin or Origin(a, reduced, witness))
     claim = {"kind": "minimal", "models": [a.claim(field), automaton.claim(field)]}
-    return Minimization(a, automaton, Certificate(field, claim, witness), find_drop_conditions)
+    return Minimization(a, automaton, Certificate(field, claim, witness))
 
 
-def as_automaton(process: Process, source: ProcessModel) -> WeightedAutomaton:
-    """A process that was computed from a model, as a model."""
-    field = source.field
-    data = {
-        "alphabet": process.alphabet,
-        "transitions": tuple(map(field.lowest_terms, process.by_letters().moves)),
-        "initial": field.lowest_terms(process.initial),
-        "final": field.lowest_terms(process.final),
-    }
-    names = {"states": tuple(range(process.size))}
-    return WeightedAutomaton.assemble(field, data, names, source.lifting.derived())
-
-
-def find_drop_conditions(model: ProcessModel, dimension: int) -> object:
-    from exactid.processes.families import drop_conditions
-
-    return drop_conditions(model, dimension)
+def origin_of_process(model: ProcessModel) -> Origin:
+    """What `minimize` made is traced to its input, which may be all that shows it to be a process."""
+    found = model.origin or Origin(model, *reduce_to_minimal(model.process(model.field), model.field))
+    if not found.model.gives_probabilities:
+        try:
+            require_probabilities(found.model.process(model.field), found.reduced)
+        except Rejected as reason:
+            raise InputError(
+                f"the automaton is not known to be a process: {reason}; give the HMM, Mealy or quantum model "
+                "that it stands for"
+            ) from None
+    return found

@@ -12,7 +12,7 @@ from exactid.models.process import ProcessModel
 def nearest(a: ProcessModel, b: ProcessModel) -> tuple[list[int], Number] | None:
     """The best match of states that the search finds, and the largest gap between entries under it."""
     field = common_field(a, b)
-    if a.type != b.type or not a.has_states or field.parameters or field.imaginary:
+    if not a.has_states_like(b) or field.parameters or field.imaginary:
         return None
     first, second = aligned(a.process(field), b.process(field))
     if first.size != second.size:

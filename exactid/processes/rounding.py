@@ -1,35 +1,36 @@
 """Rounded models that differ once lifted: is the gap more than rounding?"""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from exactid.fields.field import Field
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import difference
 from exactid.kernel.reading import Symbol
-from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel
-from exactid.processes.comparison import Equivalence
+from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
+from exactid.search.proposal import OutOfReach
 from exactid.search.witnesses.noise import promising_words
 
 
-def beyond_rounding(lifted: Equivalence) -> Equivalence:
-    """No, if some word's gap passes its rigorous bound; otherwise undecided."""
-    exact, models = lifted.proof, lifted.pair
+def beyond_rounding(models: Sequence[ProcessModel], exact: Certificate) -> Certificate:
+    """The certificate that some word's gap passes its rigorous bound. Raises `OutOfReach` without one."""
     errors = [model.errors(exact.field.constants) for model in models]
     if any(model.lifting.rounded and bounds is None for model, bounds in zip(models, errors, strict=True)):
-        reason = "a model was computed from a rounded one, with no bound on its errors; compare the original"
-        return Equivalence(None, models, None, reason, lifted=lifted)
-    claim = {**exact.claim, "errors": errors}
-    with suppress(Rejected):
-        return Equivalence(False, models, Certificate(exact.field, claim, exact.witness), lifted=lifted)
-    for word in other_words(models, errors, exact.field):
-        with suppress(Rejected):
-            certificate = Certificate(exact.field, {**claim, "word": word, "shortest": False}, None)
-            return Equivalence(False, models, certificate, lifted=lifted)
-    return Equivalence(None, models, None, "no difference beyond rounding found", lifted=lifted)
+        raise OutOfReach(
+            "a model was computed from a rounded one, with no bound on its errors; compare the original"
+        )
+
+    def attempts() -> Iterator[Attempt]:
+        claim = {**exact.claim, "errors": errors}
+        yield claim, exact.witness
+        for word in other_words(models, errors, exact.field):
+            yield {**claim, "word": word, "shortest": False}, None
+
+    if certificate := first_accepted(exact.field, attempts()):
+        return certificate
+    raise OutOfReach("no difference beyond rounding found")
 
 
 def other_words(

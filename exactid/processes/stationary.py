@@ -1,20 +1,104 @@
-"""A model started from its stationary law."""
+"""What are the stationary laws of a model, and what is the model started from one?"""
 
+from functools import cached_property
 from numbers import Integral
+from typing import Any
 
+from exactid.display.document import Document, Formula, Grid, Heading, Line
 from exactid.fields.errors import InputError
 from exactid.inputs.containers import describe
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.ergodicity import MARKOV_TYPES
-from exactid.kernel.processes.process import Process
-from exactid.kernel.processes.quantum import MAX_QUANTUM_TERMS
+from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import ProcessModel, require_process
-from exactid.models.quantum_hmm import QuantumHMM
-from exactid.processes.ergodicity import stationary_laws
-from exactid.processes.minimization import as_automaton
-from exactid.results.stationary import StationaryLaws
+from exactid.processes.minimization import origin_of_process
+from exactid.results.certificate import Certificate
+from exactid.results.result import Result
+from exactid.search.witnesses.fixed_vectors import class_laws, fixed_rows, limit_and_drift
 
-STARTS = {"hmm": "startprob", "mealy": "startprob", "automaton": "initial", "quantum-hmm": "rho"}
+TOTAL = Formula("M = Σ T(a)", r"M = \sum_a T(a)")
+
+
+class StationaryLaws(Result):
+    """A law is a row with an entry a state, or for a quantum model a density matrix.
+
+    `count` is the dimension of the space that the laws span. `model` is the model whose states they are over.
+    """
+
+    def __init__(self, model: ProcessModel, certificate: Certificate) -> None:
+        super().__init__([model], certificate)
+        self.model = model
+        self._rows: Matrix = certificate.values["laws"]
+        self.count = self._rows.height
+        self._listed = self.count == 1 or model.is_markov
+
+    @cached_property
+    def law(self) -> Any:
+        """The only stationary law. Raises if there are several."""
+        if self.count > 1:
+            raise self.several()
+        return self.laws[0]
+
+    @cached_property
+    def laws(self) -> tuple[Any, ...]:
+        """The extreme stationary laws, of which all others are mixtures."""
+        if not self._listed:
+            raise self.several()
+        return tuple(map(self.model.field.sympy, self._starts()))
+
+    def _starts(self) -> list[Matrix]:
+        return [self.model.as_start(self._rows.take([i])) for i in range(self.count)]
+
+    def several(self) -> InputError:
+        limit = 'stationary(model, law="limit") takes the one that the model\'s own start leads to'
+        if not self._listed:
+            return InputError(
+                f"the model has many stationary laws, which span {self.count:,} dimensions; {limit}"
+            )
+        return InputError(
+            f"the model has {self.count:,} extreme stationary laws, which ergodic(model).stationary_laws "
+            f"lists; stationary(model, law=0) takes the first, and {limit}"
+        )
+
+    def _summary(self) -> Document:
+        field = self.model.field
+        if self.count == 1:
+            return [Heading("one stationary law"), Line(Grid(field, self._starts()[0]))]
+        if not self._listed:
+            return [Heading(f"many stationary laws, which span {self.count:,} dimensions")]
+        grid = Grid(field, self._rows, range(self.count), self.model.names["states"])
+        return [Heading(f"{self.count:,} extreme stationary laws"), Line(grid)]
+
+    def _proof(self) -> Document:
+        complete = (
+            "every state leads to one of those, so there is no further closed class of states."
+            if self.model.is_markov
+            else "the other rows of M − I are independent, so no further row is fixed."
+        )
+        return [
+            Line("Each row of L satisfies x M = x, where ", TOTAL, "."),
+            Line("L = ", Grid(self.model.field, self._rows)),
+            Line("Each has a state on which the others are 0, and ", complete),
+        ]
+
+    def _facts(self) -> dict[str, Any]:
+        starts = self._starts() if self._listed else []
+        laws = [[list(map(str, row)) for row in self.model.field.numbers(start)] for start in starts]
+        return {"count": self.count, "laws": laws or None}
+
+
+def stationary_laws(model: ProcessModel, with_limit: bool = False) -> StationaryLaws:
+    """Those of an automaton are taken in its minimal form, where every fixed row shows in the weights."""
+    if not model.gives_probabilities:
+        reduced = origin_of_process(model).reduced
+        if reduced.size < len(model.names["states"]):
+            model = WeightedAutomaton.from_process(reduced, model)
+    field = model.field
+    process = model.process(field)
+    laws, witness = (class_laws if model.is_markov else fixed_rows)(field, process)
+    claim = {"kind": "stationary", "models": [model.claim(field)], "laws": laws}
+    if with_limit:
+        claim["limit"], witness["drift"] = limit_and_drift(field, process, laws)
+    return StationaryLaws(model, Certificate(field, claim, witness))
 
 
 def stationary(model: ProcessModel, law: int | str | None = None) -> ProcessModel:
@@ -32,22 +116,7 @@ def stationary(model: ProcessModel, law: int | str | None = None) -> ProcessMode
     found = stationary_laws(require_process(model))
     if isinstance(law, str) and law == "limit":
         found, law = found if found.count == 1 else stationary_laws(model, with_limit=True), None
-    model, row = found.model, chosen_row(found, law)
-    field, lifting = model.field, model.lifting.derived()
-    if model.type in STARTS:
-        data = {**model.data, STARTS[model.type]: found.start(row)}
-        return model.assemble(field, data, model.names, lifting).validated()
-    edges, unitary = model.data["edges"], model.data["unitary"]
-    if len(edges) ** 4 > MAX_QUANTUM_TERMS:
-        walk = model.process(field)
-        return as_automaton(Process(walk.alphabet, row, walk.moves, walk.final, walk.emission), model)
-    # The law has one block a vertex, so it is the same just before a measurement and just after it.
-    kraus = tuple(
-        (unitary.scale_rows(field.matrix([[int(tail == vertex)] for tail, _ in edges])),)
-        for vertex in range(len(model.alphabet))
-    )
-    data = {"alphabet": model.alphabet, "rho": found.start(row), "kraus": kraus}
-    return QuantumHMM.assemble(field, data, {}, lifting).validated()
+    return found.model.started_from(chosen_row(found, law))
 
 
 def chosen_row(found: StationaryLaws, law: object) -> Matrix:
@@ -55,7 +124,7 @@ def chosen_row(found: StationaryLaws, law: object) -> Matrix:
     laws: Matrix = claim.get("limit", claim["laws"])
     if "limit" in claim or (law is None and found.count == 1):
         return laws
-    if law is None or (found.count > 1 and found.model.type not in MARKOV_TYPES):
+    if law is None or (found.count > 1 and not found.model.is_markov):
         raise found.several()
     if isinstance(law, bool) or not isinstance(law, Integral) or not 0 <= int(law) < found.count:
         raise InputError(f'law is {describe(law)}; give "limit" or an integer from 0 to {found.count - 1}')

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from exactid.display.document import Document, Line, Symbolic
 from exactid.display.shown import Explanation, Shown
 from exactid.models.base import Model
 from exactid.results.certificate import Certificate
-from exactid.results.recording import record
+
+_recorded: ContextVar[list[Result] | None] = ContextVar("recorded", default=None)
 
 
 class Result(Shown):
@@ -18,7 +21,8 @@ class Result(Shown):
     def __init__(self, models: Sequence[Model], certificate: Certificate | None) -> None:
         self.models = tuple(models)
         self.certificate = certificate
-        record(self)
+        if (results := _recorded.get()) is not None:
+            results.append(self)
 
     @property
     def proof(self) -> Certificate:
@@ -99,3 +103,14 @@ class Verdict(Result):
             **({"reason": self.reason} if self.reason else {}),
             **super().to_json(),
         }
+
+
+@contextmanager
+def recording() -> Iterator[list[Result]]:
+    """Yields a list that gains each result made in this thread until the block ends."""
+    results: list[Result] = []
+    token = _recorded.set(results)
+    try:
+        yield results
+    finally:
+        _recorded.reset(token)

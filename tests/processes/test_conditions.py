@@ -8,7 +8,7 @@ from sympy import I, Rational, sqrt
 
 import exactid as ex
 from benchmarks.parameters import as_hmm, general_hmm, general_mealy, symmetric, two_parameters
-from exactid.processes.families import drop_conditions
+from exactid.processes.conditions import drop_conditions
 from exactid.search.parametric import locus
 from tests.processes.parameter_oracles import (
     accepted,

@@ -35,6 +35,10 @@ class HankelBasis:
     def _block(self, prefixes: Sequence[Letters]) -> Matrix:
         return hankel_matrix(self._field, self._process, self._suffixes, prefixes)
 
+    @property
+    def _dimension_in_words(self) -> str:
+        return f"{'generic dimension' if self._field.parameters else 'dimension'} {len(self._prefixes):,}"
+
     @cached_property
     def _minor(self) -> Matrix:
         return self._block(self._prefixes)
