@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from exactid.fields.number import Number, exact_midpoint
+from exactid.fields.field import Number
+from exactid.fields.rationals import decimal_context, exact_midpoint, rounded
+
+SPARE_BITS = 64
 
 
 class Room(NamedTuple):
@@ -42,7 +45,7 @@ def readable(value: Number | Fraction | int, room: Room) -> Fraction | Number | 
             ):
                 return value
             parts = (value.real_part(), value.imaginary_part())
-            real, imaginary = (significant(exact_midpoint(part.ball()), room.digits) for part in parts)
+            real, imaginary = (approximate(part, room.digits) for part in parts)
             return Rounded(real, imaginary)
         value = fraction
     return Fraction(value) if fits(value, room) else Rounded(significant(value, room.digits))
@@ -63,13 +66,40 @@ def fits(value: Fraction | int, room: Room) -> bool:
 
 
 def significant(value: Fraction | int, digits: int) -> Decimal:
-    """Correctly rounded. Only the leading digits reach Decimal, whose conversion is quadratic."""
-    above, below = abs(value.numerator), value.denominator
-    shift = digits + 3 - (above.bit_length() - below.bit_length()) * 30_103 // 100_000
-    quotient, rest = divmod(above * 10 ** max(shift, 0), below * 10 ** max(-shift, 0))
-    sticky = 10 * quotient + bool(rest)
-    context = Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN)
-    return context.scaleb(Decimal(-sticky if value < 0 else sticky), -shift - 1).normalize(context)
+    """Correctly rounded, with no zeros at the end."""
+    return rounded(value, digits).normalize(decimal_context(digits))
+
+
+def approximate(real: Number, digits: int) -> Decimal:
+    """The leading digits of a real constant. mpmath prints a binary float of any magnitude."""
+    from mpmath import nstr
+
+    if (fraction := real.fraction()) is not None:
+        return significant(fraction, digits)
+    return Decimal(nstr(real.ball(4 * digits + SPARE_BITS).mid(), digits)).normalize(decimal_context(digits))
+
+
+def proven_decimal(lower: Number, upper: Number, digits: int) -> Decimal | None:
+    """What every number between the bounds rounds to, at as many significant digits as they settle."""
+    bits = 4 * digits + SPARE_BITS
+    ends = enclosure(lower, bits)[0], enclosure(upper, bits)[1]
+    for count in range(digits, 0, -1):
+        low, high = (rounded(end, count) for end in ends)
+        if low == high:
+            return max(low, high, key=digit_count)
+    return None
+
+
+def enclosure(number: Number, bits: int) -> tuple[Fraction, Fraction]:
+    if (fraction := number.fraction()) is not None:
+        return fraction, fraction
+    ball = number.ball(bits)
+    middle, radius = exact_midpoint(ball), exact_midpoint(ball.rad())
+    return middle - radius, middle + radius
+
+
+def digit_count(decimal: Decimal) -> int:
+    return len(decimal.as_tuple().digits)
 
 
 def scientific(value: Decimal) -> tuple[str, int]:

@@ -12,7 +12,7 @@ from flint import acb, arb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
 from exactid.fields.atoms import Atom, Cosine, PolynomialRoot, Radical
 from exactid.fields.errors import InputError
-from exactid.fields.field import RATIONALS, Number, field_of
+from exactid.fields.field import RATIONALS, Field, Number, field_of
 from exactid.fields.limits import (
     MAX_ALGEBRA_DEGREE,
     MAX_COMPLEX_ROOT_BITS,
@@ -21,7 +21,7 @@ from exactid.fields.limits import (
     MAX_ROOT_BITS,
     field_too_large,
 )
-from exactid.fields.number import rational
+from exactid.fields.rationals import rational
 from exactid.fields.real import (
     BASE,
     X,
@@ -35,6 +35,8 @@ from exactid.fields.real import (
     vanishing_factor,
 )
 from exactid.fields.roots import is_below, isolating_intervals, root_ball
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.ring import Ring
 
 IMAGINARY_UNIT = field_of(imaginary=True).i
 # The real and imaginary parts of a root of degree n are found among n² sums and products.
@@ -261,6 +263,15 @@ def root_between(coefficients: Sequence[int], low: Fraction | int, high: Fractio
     if len(found) != 1:
         raise InputError(f"the interval holds {len(found)} roots of the polynomial, not 1")
     return _real_root(*found[0])
+
+
+def field_of_ring(ring: Ring) -> tuple[Field, Callable[[Matrix], Matrix]]:
+    """The field of an accepted certificate, and the function that moves its matrices there."""
+    root = ring.root
+    theta = root_between(root.polynomial, root.low, root.high) if root else RATIONALS.zero
+    field = theta.field.join(field_of(BASE, ring.imaginary, ring.parameters))
+    values = [field.parameter(name) for name in ring.parameters]
+    return field, lambda matrix: field.evaluate(matrix, theta, values)
 
 
 @lru_cache(maxsize=1024)

@@ -10,8 +10,10 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from flint import acb, arb, ctx, fmpq, fmpq_poly
+from flint import acb, ctx, fmpq, fmpq_poly
 
+from exactid.fields.rationals import exact_midpoint as exact_midpoint
+from exactid.fields.rationals import rational as rational
 from exactid.fields.real import precisions
 
 if TYPE_CHECKING:
@@ -280,12 +282,3 @@ class Number:
 
 
 Scalar = Number | Fraction | int | fmpq
-
-
-def rational(value: Fraction | int | fmpq) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
-
-
-def exact_midpoint(ball: arb) -> Fraction:
-    mantissa, exponent = ball.mid().man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactid.fields.field import Field, Number
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.processes.meaning import processes_at
@@ -20,10 +21,10 @@ def separating_point(
     """A value for each of `field.parameters` at which both models are valid and differ on the word."""
     first, second = (weight_of(model.process(field), word) for model in models)
     claims = [model.claim(field) for model in models]
-    divisors = [field.from_terms(matrix.divisor) for claim in claims for matrix in split(claim)[1]]
-    signed = [number for claim in claims for number in nonnegative_numbers(claim, field)]
+    divisors = [field.scalar(views.divisor(matrix)) for claim in claims for matrix in split(claim)[1]]
+    signed = [x for claim in claims for x in nonnegative_numbers(claim, field) if x.parameters()]
     gap = field.scalar(first - second).numerator()
-    region = Region.of(field, signed, [*divisors, gap])
+    region = Region(field, signed, nonzero=[*divisors, gap])
     return next((point for point in region.points() if is_valid(claims, field, point)), None)
 
 

@@ -9,12 +9,14 @@ from sympy import Rational, Symbol, sqrt
 
 import exactid as ex
 from benchmarks.parameters import changed_basis, free_law, general_mealy
+from exactid.fields.field import field_of, join_all
+from exactid.inputs.lift import lift_number
 from exactid.kernel.processes.process import difference
 from exactid.kernel.processes.subspace import prove_zero
 from exactid.search.modular.images import Shadow, Shadows
 from exactid.search.modular.span import Span
 from exactid.search.parametric.interpolation import interpolated_subspace
-from exactid.search.parametric.region import simplest_between
+from exactid.search.parametric.region import Region, interior_point
 from tests.processes.parameter_oracles import accepted, agree, at, coin, p, q, r, random_family, weight
 
 FAIR = coin(Rational(1, 2))
@@ -123,10 +125,39 @@ def test_against_brute_force(cases):
             )
 
 
-def test_simplest_between():
-    ends = sorted({Fraction(a, b) for a in range(-7, 8) for b in range(1, 6)})
-    for k, low in enumerate(ends):
-        for high in ends[k + 1 :]:
-            found = simplest_between(low, high)
-            assert low < found < high
-            assert all(Fraction(low * b // 1 + 1, b) >= high for b in range(1, found.denominator))
+def row_of(*entries):
+    numbers = [lift_number(entry, "an entry") for entry in entries]
+    field = join_all(x.field for x in numbers)
+    return field, field.matrix([numbers])
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        [p, 1 - p, 0, Rational(1, 2)],
+        [p, q, 1 - p - q],
+        [p - q, 1 - 1000 * (p - q)],
+        [1 / (1 - 2 * p), p],
+        [p - sqrt(2), 3 - 2 * p],
+        [(2 * p - 1) ** 2, (3 * p - 1) ** 2, p * q - 5],
+        free_law("x", 40),
+        [Rational(1, 3)],
+    ],
+    ids=lambda entries: str(entries[0]),
+)
+def test_an_interior_point_makes_every_entry_positive(entries):
+    field, matrix = row_of(*entries)
+    point = dict(zip(field.symbols, interior_point(field, [matrix]), strict=True))
+    assert all(sympy.sympify(entry).subs(point) > 0 for entry in entries if entry != 0)
+
+
+@pytest.mark.parametrize("entries", [[p, -p], [p - q, q - p], [p, -1], [p * sympy.I], [-(p**2)]], ids=str)
+def test_a_region_with_no_inside_has_no_interior_point(entries):
+    field, matrix = row_of(*entries)
+    assert interior_point(field, [matrix]) is None
+
+
+def test_a_region_leaves_out_poles():
+    field = field_of(parameters=["p"])
+    x = field.parameter("p")
+    assert not Region(field, [1 / (2 * x - 1)]).holds([Fraction(1, 2)])
