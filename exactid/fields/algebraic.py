@@ -10,7 +10,6 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
-from exactid.fields.atoms import Atom, Cosine, PolynomialRoot, Radical
 from exactid.fields.errors import InputError
 from exactid.fields.field import RATIONALS, Field, Number, field_of
 from exactid.fields.limits import (
@@ -20,21 +19,20 @@ from exactid.fields.limits import (
     MAX_POLYNOMIAL_BITS,
     MAX_ROOT_BITS,
     field_too_large,
+    polynomial_too_long,
 )
 from exactid.fields.rationals import rational
-from exactid.fields.real import (
-    BASE,
+from exactid.fields.real import BASE, Atom, Cosine, PolynomialRoot, Radical, generated
+from exactid.fields.roots import is_below, isolating_intervals, root_ball
+from exactid.fields.univariate import (
     X,
     coordinates,
-    generated,
     integers,
-    polynomial_too_long,
     powers,
     precisions,
     small_factors,
     vanishing_factor,
 )
-from exactid.fields.roots import is_below, isolating_intervals, root_ball
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
 

@@ -10,8 +10,9 @@ from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_mat, nmod_mat
 
-from exactid.fields.atoms import Cosine, Radical
-from exactid.fields.real import RealField, coordinates, powers, small_factors, surd, surd_product
+from exactid.fields.rationals import as_fraction
+from exactid.fields.real import Cosine, Radical, RealField, surd, surd_product
+from exactid.fields.univariate import coordinates, powers, small_factors
 
 PRIME = (1 << 62) - 57
 
@@ -86,7 +87,7 @@ _basis = lru_cache(maxsize=256)(Basis)
 
 def decompose(field: RealField, element: fmpq_poly) -> list[tuple[Fraction, tuple[Factor, ...]]]:
     terms = [(element[0], ())] if element.degree() < 1 else _basis(field).decompose(element)
-    return [(Fraction(int(c.p), int(c.q)), factors) for c, factors in terms if c]
+    return [(as_fraction(c), factors) for c, factors in terms if c]
 
 
 def _direction(element: fmpq_poly) -> tuple[fmpz, ...]:

@@ -1,38 +1,313 @@
-"""The fields K(i)(parameters), with K a real number field, and their numbers as kernel matrices."""
+"""The fields K(i)(parameters), with K a real number field: their numbers, and those as kernel matrices.
+
+A number knows its field and a field makes numbers, so the two share this file.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache
-from itertools import chain, compress, count
+from itertools import chain, compress
 from math import lcm, prod
-from typing import Any
+from typing import Any, TypeVar
 
-from flint import fmpq_mpoly_ctx, fmpq_poly
+from flint import acb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly
 
+from exactid.fields import notation
 from exactid.fields.errors import InputError
 from exactid.fields.limits import MAX_PARAMETERS
-from exactid.fields.number import NATIVE, Number, Scalar, rational
 from exactid.fields.product import fast_product
+from exactid.fields.rationals import as_fraction, fraction_text, rational
 from exactid.fields.real import BASE, RealField
-from exactid.kernel.matrix import Matrix, moved_row
+from exactid.fields.univariate import precisions
+from exactid.kernel import views
+from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
-from exactid.kernel.terms import (
-    COLUMN,
-    IMAGINARY,
-    ONE,
-    ROOT,
-    ROOT_SHIFT,
-    Terms,
-    by_column,
-    combination,
-    pack,
-    scaled_row,
-    unpack,
-)
+from exactid.kernel.views import Coefficients
 
-__all__ = ["RATIONALS", "Field", "Number", "Scalar", "field_of", "join_all"]
+NATIVE = (int, fmpq)  # what FLINT's polynomials take as they are
+ONE: Coefficients = {views.CONSTANT: 1}
+SPARSE_FROM = 2_500
+T = TypeVar("T")
+
+
+class Number:
+    """(real + imag·i) / below. Arithmetic on numbers of two fields happens in their join.
+
+    Without parameters the two parts are `fmpq_poly` in θ. With them they are `fmpq_mpoly` in θ and the
+    parameters, and `below` is a monic polynomial in the parameters alone that shares no factor with both
+    parts, or None for 1. So each number has one spelling in its field.
+    """
+
+    __slots__ = ("_inverse", "below", "field", "imag", "real")
+
+    def __init__(self, field: Field, real: Any, imag: Any, below: Any = None) -> None:
+        if below is not None:
+            common = below.gcd(real).gcd(imag) * below.leading_coefficient()
+            real, imag, below = real / common, imag / common, below / common
+            if below.is_one():
+                below = None
+        self.field, self.real, self.imag, self.below = field, real, imag, below
+        self._inverse: Number | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Field.from_terms, (self.field, *self.field.terms(self))
+
+    def _with(self, other: Scalar) -> tuple[Number, Number]:
+        """Both numbers in one field."""
+        if not isinstance(other, Number):
+            return self, self.field.number(other)
+        if other.field is self.field:
+            return self, other
+        field = self.field.join(other.field)
+        return field.number(self), field.number(other)
+
+    # Arithmetic
+
+    def __add__(self, other: Scalar) -> Number:
+        if type(other) in NATIVE and self.below is None:
+            return Number(self.field, self.real + other, self.imag)
+        a, b = self._with(other)
+        if a.below is None and b.below is None:
+            return Number(a.field, a.real + b.real, a.imag + b.imag)
+        first, second = a.below or a.field.one.real, b.below or a.field.one.real
+        common = first.gcd(second)
+        x, y = second / common, first / common
+        return Number(a.field, a.real * x + b.real * y, a.imag * x + b.imag * y, first * x)
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Number:
+        return Number(self.field, -self.real, -self.imag, self.below)
+
+    def __sub__(self, other: Scalar) -> Number:
+        return self + -other
+
+    def __rsub__(self, other: Scalar) -> Number:
+        return -self + other
+
+    def __mul__(self, other: Scalar) -> Number:
+        if type(other) in NATIVE:
+            return Number(self.field, self.real * other, self.imag and self.imag * other, self.below)
+        a, b = self._with(other)
+        field = a.field
+        real, imag = a.real * b.real, a.imag
+        if field.imaginary:
+            real, imag = real - a.imag * b.imag, a.real * b.imag + a.imag * b.real
+        if field.degree > 1:
+            real, imag = real % field.modulus, imag % field.modulus
+        below = b.below if a.below is None else a.below if b.below is None else a.below * b.below
+        return Number(field, real, imag, below)
+
+    __rmul__ = __mul__
+
+    def inverse(self) -> Number:
+        if self._inverse is None:
+            self._inverse = self._invert()
+        return self._inverse
+
+    def _invert(self) -> Number:
+        field = self.field
+        if not self:
+            raise ZeroDivisionError("division by zero")
+        if self.imag:
+            return self.conjugate() / (self * self.conjugate())
+        if not field.parameters:
+            return Number(field, field.reals.inverse(self.real), self.imag)
+        # Faddeev and LeVerrier: the product reaches the norm, which is free of θ, within `degree` steps.
+        # The trace of a is the top coefficient of a·f′ modulo f.
+        cofactor, product, step = field.one.real, self.real, 1
+        while product.degrees()[0] > 0:
+            top = field.context.gen(0) ** (field.degree - 1)
+            trace = product * field.modulus.derivative(0) % field.modulus // top
+            cofactor, step = product - trace / step, step + 1
+            product = cofactor * self.real % field.modulus
+        return Number(field, cofactor * (self.below or 1), self.imag, product)
+
+    def __truediv__(self, other: Scalar) -> Number:
+        a, b = self._with(other)
+        if a.field.parameters and a.below is None and b.below is None and b.real and not (a.imag or b.imag):
+            # Fraction-free elimination divides exactly, which costs far less than a gcd.
+            quotient, remainder = divmod(a.real, b.real)
+            if not remainder:
+                return Number(a.field, quotient, a.imag)
+        return a * b.inverse()
+
+    def __rtruediv__(self, other: Scalar) -> Number:
+        return self.inverse() * other
+
+    def __pow__(self, exponent: int) -> Number:
+        if exponent < 0:
+            return self.inverse() ** -exponent
+        if exponent < 2:
+            return self if exponent else self.field.one
+        half = self ** (exponent // 2)
+        return half * half * self if exponent % 2 else half * half
+
+    def __abs__(self) -> Number:
+        return -self if self.sign() < 0 else self
+
+    def conjugate(self) -> Number:
+        """Parameters are real."""
+        return Number(self.field, self.real, -self.imag, self.below)
+
+    def real_part(self) -> Number:
+        return Number(self.field, self.real, self.field.zero.imag, self.below)
+
+    def imaginary_part(self) -> Number:
+        return Number(self.field, self.imag, self.field.zero.imag, self.below)
+
+    # As a function of the parameters
+
+    def parameters(self) -> list[str]:
+        """The parameters that really occur."""
+        if not self.field.parameters:
+            return []
+        degrees = [part.degrees()[1:] for part in (self.real, self.imag, self.below) if part]
+        return [name for k, name in enumerate(self.field.parameters) if any(row[k] for row in degrees)]
+
+    def numerator(self) -> Number:
+        """A polynomial in the parameters: the number times its denominator."""
+        return self * self.denominator()
+
+    def denominator(self) -> Number:
+        """The least primitive integer polynomial in the parameters that makes the number a polynomial."""
+        if self.below is None:
+            return self.field.one
+        return self.field.from_terms(self.field.terms(self)[2])
+
+    def coefficients(self) -> dict[tuple[int, ...], Number]:
+        """The constant at each exponent vector of the parameters, for a number with no denominator."""
+        constants = self.field.constants
+        if not self.field.parameters:
+            return {(): self} if self else {}
+        parts: dict[tuple[int, ...], list[fmpq_poly]] = {}
+        for side, part in enumerate((self.real, self.imag)):
+            for (power, *exponents), value in part.terms():
+                parts.setdefault(tuple(map(int, exponents)), [fmpq_poly(), fmpq_poly()])[side][power] = value
+        return {exponents: Number(constants, *pair) for exponents, pair in parts.items()}
+
+    def derivative(self, name: str) -> Number:
+        if name not in self.field.parameters:
+            return self.field.zero
+        place, below = 1 + self.field.parameters.index(name), self.below or self.field.one.real
+        slope = below.derivative(place)
+        real, imag = (part.derivative(place) * below - part * slope for part in (self.real, self.imag))
+        return Number(self.field, real, imag, below * below)
+
+    def constant(self) -> Number | None:
+        """The same number in `field.constants`, or None if a parameter occurs in it."""
+        if not self.field.parameters:
+            return self
+        if self.below is not None or max(self.real.degrees()[1:] + self.imag.degrees()[1:]) > 0:
+            return None
+        return next(iter(self.coefficients().values()), self.field.constants.zero)
+
+    def fraction(self) -> Fraction | None:
+        """The number as a Fraction, or None if it is not rational."""
+        if not self.real.is_constant() or self.imag or self.below is not None:
+            return None
+        value = self.real.leading_coefficient()
+        return as_fraction(value)
+
+    # Comparison
+
+    def __bool__(self) -> bool:
+        return bool(self.real or self.imag)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Number | int | Fraction):
+            return NotImplemented
+        a, b = self._with(other)
+        return bool(a.real == b.real and a.imag == b.imag and (a.below or 1) == (b.below or 1))
+
+    def __hash__(self) -> int:
+        """Made only from what is the same in every field that holds the number."""
+        if (fraction := self.fraction()) is not None:
+            return hash(fraction)
+        if self.constant() is not None:
+            return hash(complex(self))
+        names = self.field.parameters
+        return hash(
+            frozenset(
+                (tuple(pair for pair in zip(names, exponents, strict=True) if pair[1]), value)
+                for exponents, value in self.numerator().coefficients().items()
+            )
+        )
+
+    def sign(self) -> int:
+        """The sign of a real constant: −1, 0 or 1."""
+        constant = self.constant()
+        if constant is None or constant.imag:
+            raise ValueError(f"{self} is not a real constant")
+        return self.field.reals.sign(constant.real)
+
+    def __lt__(self, other: Scalar) -> bool:
+        return (self - other).sign() < 0
+
+    def __le__(self, other: Scalar) -> bool:
+        return (self - other).sign() <= 0
+
+    def __gt__(self, other: Scalar) -> bool:
+        return (self - other).sign() > 0
+
+    def __ge__(self, other: Scalar) -> bool:
+        return (self - other).sign() >= 0
+
+    # Other forms
+
+    def ball(self, bits: int = 64) -> Any:
+        """An `arb` around a real constant or an `acb` around a complex one, each part accurate to `bits`."""
+        constant = self.constant()
+        if constant is None:
+            raise TypeError(f"{self} has no value until its parameters have")
+        real = self.field.reals.ball(constant.real, bits)
+        return acb(real, self.field.reals.ball(constant.imag, bits)) if constant.imag else real
+
+    def __float__(self) -> float:
+        """The nearest float. An irrational number is never a tie, so the loop ends."""
+        if self.imag:
+            raise TypeError(f"{self} is not real")
+        if (fraction := self.fraction()) is not None:
+            return float(fraction)
+        for bits in precisions(80):
+            ball = self.ball(bits)
+            with ctx.workprec(2 * bits):
+                low, high = float(ball.lower()), float(ball.upper())
+            if low == high:
+                break
+        return low
+
+    def __complex__(self) -> complex:
+        return complex(float(self.real_part()), float(self.imaginary_part()))
+
+    def _terms(self) -> list[notation.Term]:
+        """Those of a polynomial."""
+        parts = {powers: (c.real, c.imag) for powers, c in self.coefficients().items()}
+        return notation.terms_of(self.field.reals, parts)
+
+    def sympy(self) -> Any:
+        from exactid.fields import symbolic
+
+        if (fraction := self.fraction()) is not None:
+            return symbolic.of_fraction(fraction)
+        if self.below is None:
+            return symbolic.of_sum(self._terms(), self.field.symbols)
+        return symbolic.of_quotient(
+            self.numerator()._terms(), self.denominator()._terms(), self.field.symbols
+        )
+
+    def __str__(self) -> str:
+        if (fraction := self.fraction()) is not None:
+            return fraction_text(fraction.numerator, fraction.denominator)
+        above, below = self.numerator()._terms(), self.denominator()._terms()
+        return notation.quotient_text(above, below, self.field.parameters)
+
+    __repr__ = __str__
+
+
+Scalar = Number | Fraction | int | fmpq
 
 
 class Field:
@@ -55,6 +330,8 @@ class Field:
         if parameters:
             self.context = fmpq_mpoly_ctx.get(("x", 1 + len(parameters)), "lex")
             self.modulus, self._polynomial = self._in_theta(reals.modulus), self.context.constant
+        self._basis = views.monomial_basis(self.degree, imaginary=True)
+        self._places = {name: place for place, name in enumerate(self._basis)}
         self._nothing = self._polynomial(0)
         self.zero, self.one = self.number(0), self.number(1)
 
@@ -68,9 +345,7 @@ class Field:
         return field_of, (self.reals, self.imaginary, self.parameters, self._given)
 
     def __repr__(self) -> str:
-        from exactid.fields.writing import field_text
-
-        return field_text(self)
+        return notation.field_text(self.reals, self.imaginary, self.parameters)
 
     @cached_property
     def symbols(self) -> tuple[Any, ...]:
@@ -132,8 +407,7 @@ class Field:
 
         A parameter that does not occur may have None. Raises ZeroDivisionError if the divisor becomes 0.
         """
-        keys = set(chain.from_iterable(matrix.rows))
-        monomials = list({key & ~COLUMN for key in chain(keys, matrix.divisor)})
+        monomials = list(views.monomials(matrix) | matrix.divisor.keys())
         bases = [theta, self.i if self.imaginary else None, *values]
 
         @cache
@@ -143,17 +417,14 @@ class Field:
             return self.number(base) ** exponent
 
         images = {
-            key: prod((power(k, n) for k, n in enumerate(unpack(key, len(values))) if n), start=self.one)
+            key: prod(
+                (power(k, n) for k, n in enumerate(views.exponents(key, len(values))) if n), start=self.one
+            )
             for key in monomials
         }
         below = sum((images[key] * value for key, value in matrix.divisor.items()), self.zero).inverse()
         row = self.matrix([[images[key] * below for key in monomials]])
-        terms = by_column(row.rows[0])
-        spelled = {key: terms.get(place, {}) for place, key in enumerate(monomials)}
-        moved = {key: moved_row(spelled[key & ~COLUMN], key & COLUMN) for key in keys}
-        rows = [combination(old, moved) for old in matrix.rows]
-        denominators = [d * row.denominators[0] for d in matrix.denominators]
-        return self.lowest_terms(Matrix(self.ring, matrix.width, rows, denominators, row.divisor))
+        return self.lowest_terms(views.with_monomials(matrix, monomials, row))
 
     @staticmethod
     def from_ring(ring: Ring) -> tuple[Field, Callable[[Matrix], Matrix]]:
@@ -222,27 +493,30 @@ class Field:
 
     @cached_property
     def theta(self) -> Number:
-        return self.from_terms({ROOT: 1} if self.degree > 1 else {})
+        return self.from_terms({views.monomial([1, 0]): 1} if self.degree > 1 else {})
 
     @cached_property
     def i(self) -> Number:
         return Number(self, self._nothing, self.one.real)
 
-    def from_terms(self, terms: Terms, denominator: int = 1, divisor: Terms = ONE) -> Number:
+    def from_terms(self, terms: Coefficients, denominator: int = 1, divisor: Coefficients = ONE) -> Number:
         """The kernel's polynomial `terms` over denominator·divisor."""
         if not self.parameters:
-            dense = [0] * self.degree, [0] * self.degree
-            for key, value in terms.items():
-                dense[key >= IMAGINARY][key % IMAGINARY >> ROOT_SHIFT] = value
-            return Number(self, fmpq_poly(dense[0], denominator), fmpq_poly(dense[1], denominator))
+            degree = self.degree
+            dense = [0] * (2 * degree)
+            for name, value in terms.items():
+                dense[self._places[name]] = value
+            return Number(
+                self, fmpq_poly(dense[:degree], denominator), fmpq_poly(dense[degree:], denominator)
+            )
         parts: list[dict[tuple[int, ...], int]] = [{}, {}]
         for key, value in terms.items():
-            power, side, *exponents = unpack(key, len(self.parameters))
+            power, side, *exponents = views.exponents(key, len(self.parameters))
             parts[side][power, *exponents] = value
         real, imag = (self.context.from_dict(part) / denominator for part in parts)
         return Number(self, real, imag, None if divisor == ONE else self.from_terms(divisor).real)
 
-    def terms(self, value: Scalar) -> tuple[Terms, int, Terms]:
+    def terms(self, value: Scalar) -> tuple[Coefficients, int, Coefficients]:
         """The arguments of `from_terms` that give the number, in lowest terms."""
         if not isinstance(value, Number):
             return {0: int(value.numerator)} if value else {}, int(value.denominator), ONE
@@ -250,16 +524,18 @@ class Field:
         real, imag, divisor = number.real, number.imag, ONE
         if not self.parameters:
             common = real.denom().lcm(imag.denom()) if imag else real.denom()
-            terms: Terms = {}
-            for part, first in ((real, 0), (imag, IMAGINARY))[: 2 if imag else 1]:
+            terms: Coefficients = {}
+            for part, first in ((real, 0), (imag, self.degree)) if imag else ((real, 0),):
                 coefficients = (part * common if imag else part).numer().coeffs()
-                terms.update(compress(zip(count(first, ROOT), map(int, coefficients)), coefficients))
+                terms.update(
+                    compress(zip(self._basis[first:], map(int, coefficients), strict=False), coefficients)
+                )
             return terms, int(common), ONE
         if number.below is not None:
             divisor, scale, _ = self.terms(Number(self, number.below, self._nothing))
             real, imag = real * scale, imag * scale
         found = {
-            pack([int(power), side, *map(int, exponents)]): c
+            views.monomial([int(power), side, *map(int, exponents)]): c
             for side, part in enumerate((real, imag))
             for (power, *exponents), c in part.terms()
         }
@@ -286,45 +562,80 @@ class Field:
         for row in rows:
             parts = list(map(self.terms, row.values()))
             common = lcm(*{part[1] for part in parts})
-            built.append(
-                {
-                    key + j: value
-                    for j, (terms, denominator, _) in zip(row, parts, strict=True)
-                    for key, value in scaled_row(terms, common // denominator).items()
-                }
-            )
+            entries = zip(row, parts, strict=True)
+            built.append({j: views.scaled_row(terms, common // own) for j, (terms, own, _) in entries})
             denominators.append(common)
-        return Matrix(
-            self.ring, width, built, denominators, self.terms(divisor)[0] if self.parameters else ONE
-        )
+        matrix = views.from_entries(self.ring, width, built, denominators)
+        return matrix if divisor is self.one else views.divided(matrix, self.matrix([[divisor]]))
 
     def lowest_terms(self, matrix: Matrix) -> Matrix:
         """The same matrix with every common factor cancelled, those of the divisor too."""
-        return matrix.reduced() if matrix.divisor == ONE else self.sparse(self.entries(matrix), matrix.width)
+        return (
+            self.sparse(self.entries(matrix), matrix.width) if views.has_divisor(matrix) else matrix.reduced()
+        )
 
     def entries(self, matrix: Matrix) -> list[dict[int, Number]]:
         """The non-zero entries of each row, by column."""
         return [
-            {j: self.from_terms(terms, denominator, matrix.divisor) for j, terms in by_column(row).items()}
-            for row, denominator in zip(matrix.rows, matrix.denominators, strict=True)
+            {
+                j: self.from_terms(terms, denominator, matrix.divisor)
+                for j, terms in views.row_entries(matrix, i).items()
+            }
+            for i, denominator in enumerate(matrix.denominators)
         ]
 
     def numbers(self, matrix: Matrix) -> list[list[Number]]:
         return [[row.get(j, self.zero) for j in range(matrix.width)] for row in self.entries(matrix)]
 
     def scalar(self, matrix: Matrix, i: int = 0, j: int = 0) -> Number:
-        terms = {key - j: value for key, value in matrix.rows[i].items() if key & COLUMN == j}
-        return self.from_terms(terms, matrix.denominators[i], matrix.divisor)
+        return self.from_terms(views.coefficients(matrix, i, j), matrix.denominators[i], matrix.divisor)
+
+    def cells(
+        self, matrix: Matrix, of_fraction: Callable[[int, int], T], of_number: Callable[[Number], T]
+    ) -> list[dict[int, T]]:
+        """Each non-zero entry by row and column, with every distinct value converted once."""
+        fraction = cache(of_fraction)
+
+        @cache
+        def number(terms: frozenset[tuple[int, int]], below: int) -> T:
+            numerator = dict(terms)
+            if numerator.keys() == ONE.keys() and not views.has_divisor(matrix):
+                return fraction(numerator[views.CONSTANT], below)
+            return of_number(self.from_terms(numerator, below, matrix.divisor))
+
+        if self.is_rational:
+            rows = zip(matrix.rows, matrix.denominators, strict=True)
+            return [{j: fraction(value, below) for j, value in row.items()} for row, below in rows]
+        return [
+            {j: number(frozenset(terms.items()), below) for j, terms in views.row_entries(matrix, i).items()}
+            for i, below in enumerate(matrix.denominators)
+        ]
 
     def sympy(self, matrix: Matrix) -> Any:
         """An immutable SymPy matrix; a sparse one if it is large and mostly zeros."""
-        from exactid.fields.writing import matrix_as_sympy
+        from sympy import EXRAW, QQ, ZZ, Rational
 
-        return matrix_as_sympy(self, matrix)
+        from exactid.fields.symbolic import dense_matrix, sparse_matrix
+
+        if mostly_zeros(matrix):
+            return sparse_matrix(matrix.shape, self.cells(matrix, Rational, Number.sympy))
+        if not self.is_rational:
+            domain, of_fraction = EXRAW, Rational
+        elif set(matrix.denominators) <= {1}:
+            domain, of_fraction = ZZ, lambda value, _: ZZ(value)
+        else:
+            domain, of_fraction = QQ, QQ.dtype
+        return dense_matrix(matrix.shape, self.cells(matrix, of_fraction, Number.sympy), domain)
 
 
 RATIONALS = Field(BASE, False, (), frozenset())
 _field = lru_cache(maxsize=4096)(Field)
+
+
+def mostly_zeros(matrix: Matrix) -> bool:
+    """Whether it is large, and better given by its entries than by its rows."""
+    size = matrix.height * matrix.width
+    return size > SPARSE_FROM and 4 * views.entry_count(matrix) < size
 
 
 def denominators_of(entries: Iterable[Scalar]) -> list[Number]:

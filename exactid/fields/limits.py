@@ -44,6 +44,10 @@ def field_too_large() -> InputError:
     )
 
 
+def polynomial_too_long() -> InputError:
+    return InputError("the numbers under the roots have too many digits for their field; use shorter ones")
+
+
 def shorten(text: str, length: int = 80) -> str:
     """The text, with its middle left out if it is too long for a message."""
     return text if len(text) <= length else f"{text[: length // 2]}...{text[-length // 4 :]}"

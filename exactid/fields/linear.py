@@ -10,8 +10,8 @@ from flint import fmpz_mat
 
 from exactid.fields.field import Field, Number
 from exactid.fields.product import dense
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, beside
-from exactid.kernel.terms import COLUMN, IMAGINARY, ROOT, without_zeros
 
 # At this degree a 10 × 10 inverse takes 27 ms as one integer matrix and 12 ms by elimination.
 HIGH_DEGREE = 8
@@ -21,25 +21,25 @@ def rref(field: Field, matrix: Matrix) -> tuple[Matrix, list[int]]:
     """The non-zero rows of the reduced row echelon form, and their pivot columns."""
     if matrix.is_zero():
         return Matrix(field.ring, matrix.width, []), []
-    if field.parameters or field.degree * (1 + field.imaginary) >= HIGH_DEGREE:
+    basis = views.monomial_basis(field.degree, field.imaginary)
+    if field.parameters or len(basis) >= HIGH_DEGREE:
         rows, pivots, last = _eliminate(field, matrix, upward=True)
         reduced = [{j: entry / last for j, entry in row.items()} for row in rows[: len(pivots)]]
         return field.sparse(reduced, matrix.width), pivots
     # Over ℚ the rows' multiples by a basis of the field span the same space. In the echelon form of that
     # span, the rows whose pivot is the rational part of a column are the rows wanted.
-    basis = [k * ROOT + side * IMAGINARY for side in range(1 + field.imaginary) for k in range(field.degree)]
-    columns = sorted({key & COLUMN for key in set(chain.from_iterable(matrix.rows))})
-    keys = [column + monomial for column in columns for monomial in basis]
+    columns = sorted(set().union(*views.supports(matrix)))
+    keys = [views.key_of(column, monomial) for column in columns for monomial in basis]
     multiples = [field.ring.shift(row, monomial) for row in matrix.rows if row for monomial in basis]
     echelon, denominator, rank = dense(multiples, keys).rref()
     if denominator < 0:
         echelon, denominator = -echelon, -denominator
     found = [
-        without_zeros({key: int(echelon[i, j]) for j, key in enumerate(keys)})
+        views.without_zeros({key: int(echelon[i, j]) for j, key in enumerate(keys)})
         for i in range(0, rank, len(basis))
     ]
     result = Matrix(field.ring, matrix.width, found, [int(denominator)] * len(found))
-    return result.reduced(), [next(iter(row)) for row in found]
+    return result.reduced(), [views.split_keys(next(iter(row)))[0] for row in found]
 
 
 def solve(field: Field, a: Matrix, b: Matrix) -> Matrix | None:
@@ -90,7 +90,7 @@ def _eliminate(
 
     Every entry stays a minor of the input. A swap negates one row, which keeps the determinant.
     """
-    rows = field.entries(Matrix(field.ring, matrix.width, matrix.rows))
+    rows = field.entries(views.numerators(matrix))
     pivots: list[int] = []
     previous = field.one
     for column in sorted(set(chain.from_iterable(rows))):

@@ -5,7 +5,7 @@ from itertools import chain, islice, repeat
 
 from flint import fmpz_mat
 
-from exactid.kernel.terms import Rows, Terms, plain_product, without_zeros
+from exactid.kernel.views import Rows, Terms, plain_product, without_zeros
 
 # Moving one entry to or from FLINT costs about as much as this many steps of the plain product.
 CONVERSION_COST = 2

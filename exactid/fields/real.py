@@ -1,34 +1,135 @@
 """Real number fields ℚ(θ), each built by adjoining atoms one at a time.
 
+An atom is a real algebraic number. It gives a squarefree monic polynomial that it satisfies, with
+coefficients in any field that holds its `needs`, and balls of any accuracy that tell it from the other roots.
+
 An element is an `fmpq_poly` in θ of lower degree than θ's minimal polynomial, so it is zero exactly when
 it is the zero polynomial. Balls only choose among roots and give the signs of non-zero elements.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache, reduce
 from itertools import count
 from math import gcd, lcm
 from typing import Any
 
-from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq_mat, fmpq_poly, fmpz, fmpz_poly, nmod_poly
+from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
 
-from exactid.fields.atoms import Atom, Cosine, Radical
-from exactid.fields.errors import InputError
 from exactid.fields.limits import (
     MAX_ALGEBRA_BITS,
     MAX_ALGEBRA_DEGREE,
     MAX_FIELD_DEGREE,
     MAX_POLYNOMIAL_BITS,
     field_too_large,
+    polynomial_too_long,
+)
+from exactid.fields.roots import root_ball
+from exactid.fields.univariate import (
+    X,
+    combine,
+    coordinates,
+    evaluate,
+    factors_exceed,
+    generate_algebra,
+    integers,
+    integral_scale,
+    powers,
+    precisions,
+    vanishing_factor,
 )
 from exactid.kernel.reading import MAX_FIELD_BITS
 from exactid.kernel.root import RealRoot
 from exactid.kernel.theorem import Rejected
 
-X = fmpq_poly([0, 1])
+
+@dataclass(frozen=True)
+class Cosine:
+    """2·cos(2π/order)."""
+
+    order: int
+    needs = ()
+
+    def polynomial(self, field: RealField) -> list[fmpq_poly]:
+        return [fmpq_poly([c]) for c in fmpz_poly.cos_minpoly(self.order).coeffs()]
+
+    def ball(self, bits: int) -> arb:
+        with ctx.workprec(bits):
+            return 2 * arb.cos_pi_fmpq(fmpq(2, self.order))
+
+    def rank(self) -> tuple[Any, ...]:
+        return 0, 0, -self.order
+
+
+@dataclass(frozen=True)
+class Radical:
+    """The positive root of a positive element of `base` with these integer coefficients and denominator."""
+
+    base: RealField
+    coefficients: tuple[int, ...]
+    denominator: int
+    index: int
+
+    @property
+    def needs(self) -> tuple[Atom, ...]:
+        return self.base.atoms
+
+    @property
+    def radicand(self) -> fmpq_poly:
+        return fmpq_poly(list(self.coefficients), self.denominator)
+
+    @property
+    def is_surd(self) -> bool:
+        """Whether this is the square root of an integer."""
+        return self.index == 2 and not self.needs
+
+    def is_power_of(self, other: Radical) -> bool:
+        return other.index % self.index == 0 and self.base is other.base and self.radicand == other.radicand
+
+    def polynomial(self, field: RealField) -> list[fmpq_poly]:
+        radicand = field.embed(self.radicand, self.base)
+        return [-radicand, *[fmpq_poly()] * (self.index - 1), fmpq_poly([1])]
+
+    def ball(self, bits: int) -> arb:
+        with ctx.workprec(bits):
+            return self.base.ball(self.radicand, bits).root(self.index)
+
+    def rank(self) -> tuple[Any, ...]:
+        """A radical comes after all that it needs."""
+        below = [atom.rank() for atom in self.needs]
+        depth = max((rank[0] + 1 for rank in below), default=0)
+        return depth, 1 if self.is_surd else 2, -self.index, self.coefficients, self.denominator, below
+
+
+@dataclass(frozen=True)
+class PolynomialRoot:
+    """A real root of an irreducible integer polynomial, counted from the lowest."""
+
+    coefficients: tuple[int, ...]
+    position: int
+    needs = ()
+
+    def polynomial(self, field: RealField) -> list[fmpq_poly]:
+        return [fmpq_poly([c], self.coefficients[-1]) for c in self.coefficients]
+
+    def ball(self, bits: int) -> arb:
+        return root_ball(self.coefficients, self.position, bits)
+
+    def rank(self) -> tuple[Any, ...]:
+        """A root of high degree goes first: its field most likely holds the other atoms."""
+        return (
+            0,
+            -1 if len(self.coefficients) > 32 else 3,
+            -len(self.coefficients),
+            self.coefficients,
+            self.position,
+        )
+
+
+Atom = Cosine | Radical | PolynomialRoot
 
 
 class RealField:
@@ -209,7 +310,10 @@ def extend(field: RealField, atom: Atom) -> RealField:
         return field
     relation = atom.polynomial(field)
     size = field.degree * (len(relation) - 1)
-    if size > MAX_FIELD_DEGREE and (size > MAX_ALGEBRA_DEGREE or _surely_too_large(field, relation)):
+    room = MAX_FIELD_DEGREE // field.degree
+    if size > MAX_FIELD_DEGREE and (
+        size > MAX_ALGEBRA_DEGREE or factors_exceed(field.modulus, relation, room)
+    ):
         raise field_too_large()
     bits = max(c.numer().height_bits() + c.denom().bit_length() for c in atom.polynomial(tower(atom.needs)))
     bits = max(bits, field.modulus.numer().height_bits() // field.degree)
@@ -217,7 +321,7 @@ def extend(field: RealField, atom: Atom) -> RealField:
         raise polynomial_too_long()
     shifts = count(0 if atom.needs or field is BASE else 1)
     shift, (polynomial, theta, value) = next(
-        (shift, found) for shift in shifts if (found := _generate_algebra(field, relation, shift))
+        (shift, found) for shift in shifts if (found := generate_algebra(field.modulus, relation, shift))
     )
     factor = vanishing_factor(polynomial.numer(), lambda bits: atom.ball(bits) + shift * field.theta(bits))
     degree, modulus = factor.degree(), fmpq_poly(factor) / factor.leading_coefficient()
@@ -228,7 +332,7 @@ def extend(field: RealField, atom: Atom) -> RealField:
         basis = coordinates(powers(theta, degree, modulus), degree).transpose()
         field._values[atom] = fmpq_poly(basis.solve(coordinates([value], degree).transpose()).entries())
         return field
-    scale = _integral_scale(modulus)
+    scale = integral_scale(modulus)
     weights = [scale * shift * weight for weight in field.weights]
     larger = RealField((*field.atoms, atom), [*weights, scale], modulus(X / scale) * scale**degree)
     larger.parent = field
@@ -236,117 +340,3 @@ def extend(field: RealField, atom: Atom) -> RealField:
     larger._values = {known: combine(element, images) for known, element in list(field._values.items())}
     larger._values[atom] = value(X / scale)
     return larger
-
-
-def _surely_too_large(field: RealField, relation: Sequence[fmpq_poly]) -> bool:
-    """Whether every factor of the relation would give too large a field, which makes a refusal quick.
-
-    Where θ has a simple root modulo a prime, a factor's degree is a sum of the degrees of factors there.
-    """
-    possible, tries = set(range(1, MAX_FIELD_DEGREE // field.degree + 1)), 0
-    for prime in filter(lambda n: fmpz(n).is_prime(), range(1001, 20_000, 2)):
-        roots = [root for root, repeats in nmod_poly(field.modulus.numer(), prime).roots() if repeats == 1]
-        if not roots or any(c.denom() % prime == 0 for c in relation):
-            continue
-        for root in roots[:4]:
-            image = [nmod_poly(c.numer(), prime)(root) / int(c.denom() % prime) for c in relation]
-            sums = {0}
-            for factor, repeats in nmod_poly(image, prime).factor()[1]:
-                for _ in range(repeats):
-                    sums |= {total + factor.degree() for total in sums}
-            possible &= sums
-            tries += 1
-        if not possible or tries >= 16:
-            break
-    return not possible
-
-
-def _generate_algebra(field: RealField, relation: Sequence[fmpq_poly], shift: int) -> list[fmpq_poly] | None:
-    """The polynomial of γ = x + shift·θ, then θ and x in terms of γ; None if γ generates too little."""
-    zero, length = fmpq_poly(), len(relation) - 1
-    size, step = field.degree * length, shift * X
-
-    def times_x(element: list[fmpq_poly]) -> list[fmpq_poly]:
-        return [lower - element[-1] * c for lower, c in zip([zero, *element[:-1]], relation, strict=False)]
-
-    one = [fmpq_poly([1]), *[zero] * (length - 1)]
-    elements = [one]
-    for _ in range(size):
-        last = elements[-1]
-        elements.append([(a + b * step) % field.modulus for a, b in zip(times_x(last), last, strict=True)])
-    elements += [[X % field.modulus, *one[1:]], times_x(one)]
-
-    def columns(chosen: list[list[fmpq_poly]]) -> fmpq_mat:
-        entries = [part[k] for element in chosen for part in element for k in range(field.degree)]
-        return fmpq_mat(len(chosen), size, entries).transpose()
-
-    try:
-        solution = columns(elements[:size]).solve(columns(elements[size:]))
-    except ZeroDivisionError:
-        return None
-    top, theta, value = map(fmpq_poly, solution.transpose().tolist())
-    return [X**size - top, theta, value]
-
-
-def _integral_scale(monic: fmpq_poly) -> int:
-    """A small integer whose product with a root of the polynomial is an algebraic integer."""
-    scale, degree = 1, monic.degree()
-    for power in range(1, degree + 1):
-        for prime, exponent in small_factors(int((monic[degree - power] * scale**power).q)):
-            scale *= prime ** -(-exponent // power)
-    return scale
-
-
-def small_factors(number: int) -> list[tuple[int, int]]:
-    """Coprime factors with their exponents: the small primes, and what is left as a square if it is one."""
-    found = []
-    for factor, exponent in fmpz(number).factor(trial_limit=1000):
-        while factor.is_square():
-            factor, exponent = factor.isqrt(), 2 * exponent
-        found.append((int(factor), int(exponent)))
-    return found
-
-
-def vanishing_factor(polynomial: fmpz_poly, ball: Callable[[int], arb | acb]) -> fmpz_poly:
-    """The irreducible factor that vanishes at one of the polynomial's roots, which the balls close in on."""
-    factors = [factor for factor, _ in polynomial.factor()[1]]
-    for bits in precisions():
-        if len(factors) <= 1:
-            break
-        with ctx.workprec(bits):
-            point = acb(ball(bits))
-            factors = [factor for factor in factors if acb_poly(factor)(point).contains(0)]
-    return factors[0]
-
-
-def precisions(start: int = 64) -> Iterator[int]:
-    return (start << doubling for doubling in count())
-
-
-def powers(element: fmpq_poly, length: int, modulus: fmpq_poly) -> list[fmpq_poly]:
-    found = [fmpq_poly([1])]
-    for _ in range(length - 1):
-        found.append(found[-1] * element % modulus)
-    return found
-
-
-def combine(weights: fmpq_poly, elements: Sequence[fmpq_poly]) -> fmpq_poly:
-    terms = (c * element for c, element in zip(weights.numer().coeffs(), elements, strict=False) if c)
-    return sum(terms, fmpq_poly()) / weights.denom()
-
-
-def evaluate(polynomial: fmpq_poly, element: fmpq_poly, modulus: fmpq_poly) -> fmpq_poly:
-    return combine(polynomial, powers(element, polynomial.length(), modulus))
-
-
-def coordinates(elements: Sequence[fmpq_poly | fmpz_poly], degree: int) -> fmpq_mat:
-    """One row an element."""
-    return fmpq_mat(len(elements), degree, [element[k] for element in elements for k in range(degree)])
-
-
-def integers(polynomial: fmpz_poly) -> tuple[int, ...]:
-    return tuple(map(int, polynomial.coeffs()))
-
-
-def polynomial_too_long() -> InputError:
-    return InputError("the numbers under the roots have too many digits for their field; use shorter ones")

@@ -2,7 +2,8 @@
 
 No rule imports this file, so it is no part of the checker. An entry is a polynomial with integer
 coefficients, over its row's denominator and the matrix's divisor. Outside the kernel one may rely on this:
-an empty row is 0, a row's values are its integer coefficients, and over ℚ its keys are its columns.
+an empty row is 0, a row's values are its integer coefficients, over ℚ its keys are its columns, and a
+divisor is `Coefficients`.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,7 +12,14 @@ from typing import Any
 
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
-from exactid.kernel.terms import COLUMN, IMAGINARY, ONE, by_column, pack, root_exponent, unpack, without_zeros
+from exactid.kernel.terms import COLUMN, IMAGINARY, ONE, by_column, combination, pack, root_exponent, unpack
+
+# These take keys as mere labels, so they serve for rows and for coefficients alike.
+from exactid.kernel.terms import Rows as Rows
+from exactid.kernel.terms import Terms as Terms
+from exactid.kernel.terms import plain_product as plain_product
+from exactid.kernel.terms import scaled_row as scaled_row
+from exactid.kernel.terms import without_zeros as without_zeros
 
 Monomial = int  # a name for θᵃ·iᵇ·p₁ᶜ·p₂ᵈ…, which `monomial` gives and `exponents` reads
 Coefficients = dict[Monomial, int]  # a polynomial, with no coefficient 0
@@ -98,6 +106,10 @@ def split_keys(keys: Any) -> tuple[Any, Any]:
     return columns, keys - columns
 
 
+def key_of(column: int, name: Monomial) -> int:
+    return name + column
+
+
 def is_real(matrix: Matrix) -> bool:
     return not (matrix.ring.imaginary and uses_i(monomials(matrix)))
 
@@ -154,6 +166,19 @@ def from_entries(
     """The reverse of `row_entries`."""
     packed = [{name + j: value for j, entry in row.items() for name, value in entry.items()} for row in rows]
     return Matrix(ring, width, packed, denominators)
+
+
+def with_monomials(matrix: Matrix, names: Sequence[Monomial], images: Matrix) -> Matrix:
+    """The matrix without its divisor, and with the entries of a row in the place of its monomials."""
+    entries = row_entries(images)
+    image = {name: entries.get(place, {}) for place, name in enumerate(names)}
+    moved = {
+        key: {name + (key & COLUMN): value for name, value in image[key & ~COLUMN].items()}
+        for key in set(chain.from_iterable(matrix.rows))
+    }
+    rows = [combination(row, moved) for row in matrix.rows]
+    denominators = [d * images.denominators[0] for d in matrix.denominators]
+    return Matrix(images.ring, matrix.width, rows, denominators, images.divisor)
 
 
 def divided(matrix: Matrix, polynomial: Matrix) -> Matrix:
