@@ -1,10 +1,11 @@
 """Lift amplitudes. A float becomes a surd or a root of unity only if the model is then exactly valid."""
 
 import cmath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from itertools import compress
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 from exactid.fields.algebraic import IMAGINARY_UNIT
@@ -13,11 +14,12 @@ from exactid.fields.field import Number
 from exactid.inputs.assembly import Lifted, lift_tables
 from exactid.inputs.containers import Block, SingleComplex, Table, describe, is_a, read_tables
 from exactid.inputs.entries import COMPLEX, plain
-from exactid.inputs.floats import Single, Written, is_full, shortest
+from exactid.inputs.floats import WIDTHS, Single, Written, fits_single, printed_digits, shortest, widened
 from exactid.inputs.record import Lifting
 from exactid.inputs.surds import DOUBLE, SINGLE, Reach, guess
 
 NUMERIC = {int, float, complex, Single, SingleComplex}
+SHORTFALL = 4  # a float hardly ever prints in more digits fewer than its width has
 SPELLING = 'such as "sqrt(2)/2" or "exp(2*pi*I/3)"'
 
 
@@ -34,8 +36,38 @@ def lift_amplitudes(blocks: Sequence[Block], accept: Callable[[Lifted], Any], pa
 
     `accept` refuses by returning False or by raising `InputError`, whose message is then passed on.
     """
-    guesses = _Guesses()
-    tables = list(map(guesses.replace, blocks, read_tables(blocks)))
+    tables = read_tables(blocks)
+    narrow = widened(map(_parts, chain.from_iterable(filter(None, row) for row in _plain_rows(tables))))
+    guesses = _Guesses(narrow, 0)
+    try:
+        return _lift_guessed(blocks, tables, guesses, accept, parameters)
+    except InputError:
+        # A float that looks like a decimal may be a root that happens to print short, as √0.99 does.
+        if guesses.decimals:
+            with suppress(InputError):
+                return _lift_guessed(blocks, tables, _Guesses(narrow, SHORTFALL), accept, parameters)
+        raise
+
+
+def _plain_rows(tables: Sequence[Table]) -> Iterator[Sequence[Any]]:
+    rows = chain.from_iterable(table.rows for table in tables)
+    return (row for row in rows if set(map(type, row)) <= {*NUMERIC, Decimal})
+
+
+def _parts(entry: Any) -> tuple[Any, ...]:
+    if type(entry) is Decimal:
+        return (float(entry),)
+    return (entry.real, entry.imag) if type(entry) is complex else (entry,)
+
+
+def _lift_guessed(
+    blocks: Sequence[Block],
+    given: Sequence[Table],
+    guesses: "_Guesses",
+    accept: Callable[[Lifted], Any],
+    parameters: Any,
+) -> Lifted:
+    tables = list(map(guesses.replace, blocks, given))
     lifted = lift_tables(blocks, tables, parameters, False)
     if not guesses.made and not guesses.decimals:
         return lifted
@@ -51,7 +83,8 @@ def lift_amplitudes(blocks: Sequence[Block], accept: Callable[[Lifted], Any], pa
 
 
 class _Guesses:
-    def __init__(self) -> None:
+    def __init__(self, narrow: bool, shortfall: int) -> None:
+        self.narrow, self.shortfall = narrow, shortfall
         self.seen: dict[Any, Any] = {}
         self.zeros: set[int] = set()  # the ids of entries that are plainly 0
         self.tables: list[Table] = []  # kept alive, so that no other object can take an entry's id
@@ -86,7 +119,7 @@ class _Guesses:
             self.zeros.add(id(entry))
         if key not in self.seen:
             try:
-                inexact = _inexact(entry)
+                inexact = _inexact(entry, self.narrow, self.shortfall)
                 self.seen[key] = entry if inexact is None else self._guess(entry, inexact, block.place(i, j))
             except InputError as error:
                 raise InputError(f"{block.place(i, j)} is {describe(entry)}: {error}") from None
@@ -128,12 +161,12 @@ def _places(value: Fraction) -> int:
     return next((k for k in range(15) if 10**k % value.denominator == 0), 15)
 
 
-def _inexact(entry: Any) -> Inexact | None:
+def _inexact(entry: Any, was_narrow: bool, shortfall: int) -> Inexact | None:
     """None for an entry that is exact, or that is no number at all."""
     if isinstance(entry, str | Decimal):
         text = str(entry)
         if COMPLEX.fullmatch(text):
-            return _inexact(complex(text))
+            return _inexact(complex(text), was_narrow, shortfall)
         entry = plain(text)
         if isinstance(entry, Written) and abs(entry) < 2:
             return Inexact(complex(entry), DOUBLE, (Fraction(entry), Fraction(0)))
@@ -141,15 +174,17 @@ def _inexact(entry: Any) -> Inexact | None:
         import sympy
 
         parts = [] if entry.is_Rational or entry.free_symbols else entry.atoms(sympy.Float)
-        return _inexact(complex(entry)) if parts and entry.is_number else None
+        return _inexact(complex(entry), was_narrow, shortfall) if parts and entry.is_number else None
     if not isinstance(entry, float | complex) and not is_a(entry, "numpy", "inexact"):
         return None
     value = complex(entry)
     if not cmath.isfinite(value):
         raise InputError("it is not a finite number")
     narrow = isinstance(entry, Single | SingleComplex) or is_a(entry, "numpy", "float32", "complex64")
+    narrow = narrow or (was_narrow and fits_single(value.real) and fits_single(value.imag))
     reach, width = (SINGLE, Single) if narrow else (DOUBLE, float)
     real, imag = width(value.real), width(value.imag)
-    if any(is_full(part) or 0 < abs(part) < reach.tolerance for part in (real, imag)):
+    digits = max(WIDTHS[width].full_digits - shortfall, 4)
+    if any(printed_digits(part) >= digits or 0 < abs(part) < reach.tolerance for part in (real, imag)):
         return Inexact(value, reach, None)
     return Inexact(value, reach, (Fraction(shortest(real)), Fraction(shortest(imag))))

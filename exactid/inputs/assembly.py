@@ -1,7 +1,9 @@
 """Turn tables of entries into kernel matrices over one field, checking each law on the way."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain, compress, count
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, compress, count, islice
 from math import gcd
 from typing import Any, NamedTuple
 
@@ -10,15 +12,28 @@ from exactid.fields.field import Field, Number, join_all
 from exactid.fields.limits import LONG_BITS, MAX_BITS, too_long
 from exactid.inputs.bounded import divisor_terms
 from exactid.inputs.containers import Block, Labels, Table
-from exactid.inputs.entries import Entry, Reader, declared
-from exactid.inputs.record import Lifting, Record
-from exactid.inputs.rows import Row, WrongSum, cleared, free_rows, law_row, spell_entry
+from exactid.inputs.entries import EXACT_KINDS, Entry, Reader, declared, plain
+from exactid.inputs.floats import NARROW, narrowed, widened
+from exactid.inputs.record import NO_ERROR, Lifting, Record
+from exactid.inputs.rows import (
+    DIVIDED,
+    Row,
+    WrongSum,
+    cleared,
+    cut_error,
+    free_rows,
+    is_noise,
+    law_row,
+    spell_entry,
+    written_digits,
+)
 from exactid.kernel.matrix import Matrix
 
 # Large sparse chains repeat a few short rows many times, so those are lifted once each.
 SHORT_ROW = 12
 MANY_ROWS = 32
 BITS_PER_TERM = 1024
+ZEROED = "had rounding noise below 0, which became 0, and {} then lifted"
 
 
 class Lifted(NamedTuple):
@@ -33,13 +48,19 @@ class Lifted(NamedTuple):
 class _Part:
     """One block on its way to a matrix. Rows that are not rational wait until the field is known."""
 
-    __slots__ = ("block", "denominators", "rows", "table", "waiting")
+    __slots__ = ("block", "denominators", "errors", "narrow", "rows", "table", "waiting")
 
     def __init__(self, block: Block, table: Table) -> None:
         self.block, self.table = block, table
         self.rows: list[dict[int, Any]] = [{}] * len(table.rows)
         self.denominators = [1] * len(table.rows)
         self.waiting: dict[int, dict[int, Any]] = {}
+        self.errors: list[Fraction] = [NO_ERROR] * len(table.rows)
+        self.narrow = False
+
+    def entries(self, reader: Reader, i: int) -> Sequence[Entry]:
+        row = reader.row(self.block, self.table, i)
+        return list(map(narrowed, row)) if self.narrow else row
 
     def put(self, i: int, numerators: Sequence[Any], denominator: int) -> None:
         row = dict(compress(zip(self.table.columns_of(i), numerators, strict=True), numerators))
@@ -69,14 +90,17 @@ class _Part:
 def lift_tables(blocks: Sequence[Block], tables: Sequence[Table], parameters: Any, normalize: bool) -> Lifted:
     reader, record = Reader(tables, declared(parameters)), Record()
     parts = list(map(_Part, blocks, tables))
+    _find_widened(parts, reader)
     laws: dict[Any, list[_Part]] = {}
     for part in parts:
         if part.block.law is None:
             _lift_free(part, reader, record)
         else:
             laws.setdefault(part.block.law, []).append(part)
-    for group in laws.values():
-        _lift_law(group, reader, record, normalize)
+    missed = [row for group in laws.values() for row in _lift_law(group, reader, record, normalize)]
+    if digits := max(map(written_digits, missed), default=0):
+        for group in laws.values():
+            _allow_for_cutting(group, reader, digits)
     field = reader.field
     if numbers := [number for part in parts if part.waiting for number in part.numbers()]:
         field = join_all([field, *(number.field for number in numbers)])
@@ -87,8 +111,37 @@ def lift_tables(blocks: Sequence[Block], tables: Sequence[Table], parameters: An
             matrices.append(part.matrix(field, reader))
         except InputError as error:
             raise InputError(f"{part.block.name}: {error}") from None
-    lifting = record.lifting((part.block.name, len(part.rows)) for part in parts)
-    return Lifted(field, matrices, [table.labels for table in tables], lifting)
+    record.errors = {part.block.name: part.errors for part in parts}
+    return Lifted(field, matrices, [table.labels for table in tables], record.lifting())
+
+
+def _find_widened(parts: Sequence[_Part], reader: Reader) -> None:
+    """Mark the arguments that were float32. One with no double of full precision goes with the others."""
+    arguments: dict[str, list[_Part]] = {}
+    for part in parts:
+        arguments.setdefault(part.block.name.partition("[")[0], []).append(part)
+
+    def was_narrow(group: Sequence[_Part]) -> bool:
+        return widened(chain.from_iterable(_doubles(part, reader) for part in group))
+
+    if narrow := [group for group in arguments.values() if was_narrow(group)]:
+        for part in parts if was_narrow(parts) else chain.from_iterable(narrow):
+            part.narrow = True
+
+
+def _doubles(part: _Part, reader: Reader) -> Iterator[Iterable[Any]]:
+    """The rows that may hold doubles. Most arguments show their width in the first."""
+    block, table = part.block, part.table
+    yield from (reader.row(block, table, i) for i in islice(compress(count(), table.rows), 1))
+    kinds = set(map(type, chain.from_iterable(table.rows)))
+    if kinds <= {int, float}:
+        yield set(filter(float.__instancecheck__, chain.from_iterable(table.rows))) if float in kinds else ()
+    elif kinds <= {int, str}:
+        texts = set(chain.from_iterable(table.rows))
+        with suppress(InputError):  # lifting will name the place
+            yield [plain(text) for text in texts if type(text) is str and "." in text and len(text) < 100]
+    elif not kinds <= {*EXACT_KINDS, *NARROW.values()}:
+        yield from (reader.row(block, table, i) for i in compress(count(), table.rows))
 
 
 def _check_length(reader: Reader, numerators: Sequence[int], denominator: int) -> None:
@@ -100,9 +153,9 @@ def _check_length(reader: Reader, numerators: Sequence[int], denominator: int) -
 
 
 def _lift_free(part: _Part, reader: Reader, record: Record) -> None:
-    block, table = part.block, part.table
-    filled = list(compress(count(), table.rows))
-    entries = [reader.row(block, table, i) for i in filled]
+    block = part.block
+    filled = list(compress(count(), part.table.rows))
+    entries = [part.entries(reader, i) for i in filled]
     has_floats = any(issubclass(kind, float) for kind in set(map(type, chain.from_iterable(entries))))
     try:
         rows = free_rows(entries) if has_floats else (Row(*cleared(values)) for values in entries)
@@ -110,13 +163,15 @@ def _lift_free(part: _Part, reader: Reader, record: Record) -> None:
             part.put(i, row.numerators, row.denominator)
             if i not in part.waiting:
                 _check_length(reader, row.numerators, row.denominator)
+            part.errors[i] = row.error
             if row.change:
-                record.keep(block.name, [block.name], i, row.change, row.amount, row.error)
+                record.keep(block.name, i, row.change, row.amount, row.rounded)
     except InputError as error:
         raise InputError(f"{block.name}: {error}") from None
 
 
-def _lift_law(group: Sequence[_Part], reader: Reader, record: Record, normalize: bool) -> None:
+def _lift_law(group: Sequence[_Part], reader: Reader, record: Record, normalize: bool) -> list[list[Entry]]:
+    """Returns the entries of the laws that missed 1."""
     first, names = group[0], [part.block.name for part in group]
     for part in group:
         if len(part.rows) != len(first.rows):
@@ -128,6 +183,9 @@ def _lift_law(group: Sequence[_Part], reader: Reader, record: Record, normalize:
     name = names[0] if len(names) == 1 else " and ".join(dict.fromkeys(n.partition("[")[0] for n in names))
     key_of = _row_key(group) if len(first.rows) > MANY_ROWS else None
     seen: dict[Any, Row] = {}
+    missed: dict[Any, list[Entry]] = {}
+    for part in group:
+        part.errors = first.errors
     for i in range(len(first.rows)):
         present = group if len(group) == 1 else [part for part in group if part.table.rows[i]] or [first]
         given = (
@@ -141,8 +199,23 @@ def _lift_law(group: Sequence[_Part], reader: Reader, record: Record, normalize:
             present[0].put(i, row.numerators, row.denominator)
         else:
             _share(row, present, i)
+        first.errors[i] = row.error
         if row.change:
-            record.keep(name, names, i, row.change, row.amount, row.error)
+            record.keep(name, i, row.change, row.amount, row.rounded)
+            if row.change == DIVIDED and row.amount not in missed:
+                missed[row.amount] = _entries(present, reader, i)
+    return list(missed.values())
+
+
+def _entries(parts: Sequence[_Part], reader: Reader, i: int) -> list[Entry]:
+    return [entry for part in parts for entry in part.entries(reader, i)]
+
+
+def _allow_for_cutting(group: Sequence[_Part], reader: Reader, digits: int) -> None:
+    errors = group[0].errors
+    for i in range(len(errors)):
+        if error := cut_error(_entries(group, reader, i), digits):
+            errors[i] += error
 
 
 def _row_key(group: Sequence[_Part]) -> Callable[[Sequence[Any]], tuple[Any, ...]]:
@@ -164,7 +237,7 @@ def _share(row: Row, parts: Sequence[_Part], i: int) -> None:
 
 
 def _law(name: str, parts: Sequence[_Part], i: int, reader: Reader, normalize: bool) -> Row:
-    pieces = [reader.row(part.block, part.table, i) for part in parts]
+    pieces = [part.entries(reader, i) for part in parts]
     try:
         row = law_row(pieces[0] if len(pieces) == 1 else list(chain.from_iterable(pieces)), normalize)
         if row.denominator.bit_length() > LONG_BITS:
@@ -173,13 +246,16 @@ def _law(name: str, parts: Sequence[_Part], i: int, reader: Reader, normalize: b
         _check_signs(parts, pieces, i)
         place = f"{name} row {i}" if parts[0].block.ndim == 2 else name
         raise InputError(f"{place} {error}" if isinstance(error, WrongSum) else f"{place}: {error}") from None
-    if row.denominator <= 1 or min(row.numerators) < 0:
-        _check_signs(parts, pieces, i)
+    if (row.denominator <= 1 or min(row.numerators) < 0) and _check_signs(parts, pieces, i):
+        values = list(chain.from_iterable(pieces))
+        row = law_row([0 if is_noise(value, values) else value for value in values], normalize)
+        return row._replace(change=ZEROED)
     return row
 
 
-def _check_signs(parts: Sequence[_Part], pieces: Sequence[Sequence[Entry]], i: int) -> None:
-    """Entries with parameters are passed over, since their signs are a condition on the parameters."""
+def _check_signs(parts: Sequence[_Part], pieces: Sequence[Sequence[Entry]], i: int) -> bool:
+    """Whether a negative entry is noise; any other is refused. The signs of parameters are not known."""
+    noisy = False
     for part, piece in zip(parts, pieces, strict=True):
         for j, value in zip(part.table.columns_of(i), piece, strict=True):
             if not isinstance(value, Number):
@@ -188,11 +264,14 @@ def _check_signs(parts: Sequence[_Part], pieces: Sequence[Sequence[Entry]], i: i
                 fault = "not real"
             else:
                 fault = value.constant() is not None and value.sign() < 0 and "negative"
-            if fault:
-                noise = isinstance(value, float) and value > -1e-12
+            if fault and is_noise(value, list(chain.from_iterable(pieces))):
+                noisy = True
+            elif fault:
+                small = isinstance(value, float) and value > -1e-12
                 mend = (
-                    "if it is rounding noise, set it to 0" if noise else "a probability lies between 0 and 1"
+                    "if it is rounding noise, set it to 0" if small else "a probability lies between 0 and 1"
                 )
                 raise InputError(
                     f"{part.block.place(i, j)} is {spell_entry(value)}, which is {fault}; {mend}"
                 )
+    return noisy

@@ -1,9 +1,12 @@
 """What one float stands for: its shortest decimal, or a nearby fraction with a small denominator."""
 
 import math
-from decimal import Decimal
+import struct
+from collections.abc import Iterable
+from decimal import Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpz
@@ -24,7 +27,7 @@ class Half(float):
 
 
 class Printed(float):
-    """A float that was read from 15 significant digits, which is how R and spreadsheets print one."""
+    """A float that was read from 13 to 15 significant digits, which is how R and spreadsheets print one."""
 
 
 class Written(Fraction):
@@ -36,16 +39,23 @@ class Written(Fraction):
 class Width(NamedTuple):
     name: str
     bits: int
-    full_digits: int  # a decimal this long was not typed by hand
+    long_digits: int  # a decimal this long was hardly typed, and few floats print shorter by chance
+    full_digits: int  # as long as most floats print
     largest_denominator: int  # larger ones snap falsely
+    places: int  # of the decimals that an entry of a law may snap to
+
+    @property
+    def epsilon(self) -> float:
+        """One unit in the last place of 1."""
+        return 2.0 ** (1 - self.bits)
 
 
-DOUBLE = Width("float64", 53, 15, 10_000)
+DOUBLE = Width("float64", 53, 13, 15, 10_000, 12)
 WIDTHS: dict[type, Width] = {
     float: DOUBLE,
     Printed: DOUBLE,
-    Single: Width("float32", 24, 6, 100),
-    Half: Width("float16", 11, 3, 4),
+    Single: Width("float32", 24, 4, 6, 100, 4),
+    Half: Width("float16", 11, 3, 3, 4, 1),
 }
 NARROW: dict[int, type[float]] = {4: Single, 2: Half}  # by their size in bytes
 
@@ -66,22 +76,57 @@ def shortest(value: float) -> Decimal:
 
 
 @lru_cache(maxsize=1 << 14, typed=True)
+def printed_digits(value: float) -> int:
+    return len(shortest_text(value).partition("e")[0].replace(".", "").strip("-0"))
+
+
+def is_long(value: float) -> bool:
+    """Whether a float is most likely the rounding of another number."""
+    return printed_digits(value) >= WIDTHS[type(value)].long_digits
+
+
 def is_full(value: float) -> bool:
-    """Whether a float uses all its precision, and so is most likely the rounding of another number."""
-    digits = shortest_text(value).partition("e")[0].replace(".", "").strip("-0")
-    return len(digits) >= WIDTHS[type(value)].full_digits
+    return printed_digits(value) >= WIDTHS[type(value)].full_digits
+
+
+def fits_single(value: float) -> bool:
+    return abs(value) < 3e38 and struct.unpack("f", struct.pack("f", value))[0] == value
+
+
+def widened(rows: Iterable[Iterable[Any]]) -> bool:
+    """Whether there are doubles of full precision, and each is exactly a float32, as after `.tolist()`."""
+    found = False
+    for value in chain.from_iterable(rows):
+        if type(value) is float and is_full(value):
+            if not fits_single(value):
+                return False
+            found = True
+    return found
+
+
+def narrowed(value: Any) -> Any:
+    """An entry of a widened argument, at the width that it had."""
+    return Single(value) if type(value) in (float, Printed) and fits_single(value) else value
 
 
 def from_decimal(value: Decimal) -> Written | float:
-    """The float that text of 15 to 17 significant digits prints; any other decimal is exact."""
+    """The float that long text prints: 13 to 17 digits, or more that are all a double's. Others are exact."""
     if not value.is_finite():
         raise InputError("it is not a finite number")
     _, digits, exponent = value.as_tuple()
     if max(len(digits), -int(exponent), value.adjusted()) > MAX_DIGITS:
         raise too_long()
-    if exponent == 0 or not 15 <= len(digits) <= 17 or not -308 < value.adjusted() < 308:
-        return Written(value) if len(digits) < 1000 else Written(*_long_ratio(value))
-    return Printed(value) if len(digits) == 15 and digits[-1] else float(value)
+    if exponent and len(digits) >= DOUBLE.long_digits and -324 <= value.adjusted() < 308:
+        number = float(value)
+        if len(digits) <= 15 and value.adjusted() > -308:
+            return Printed(value) if digits[-1] else number
+        if (len(digits) <= 17 and value.adjusted() > -308) or _prints(number, value, len(digits)):
+            return number
+    return Written(value) if len(digits) < 1000 else Written(*_long_ratio(value))
+
+
+def _prints(number: float, value: Decimal, digits: int) -> bool:
+    return Context(digits).create_decimal_from_float(number) == value
 
 
 def _long_ratio(value: Decimal) -> tuple[int, int]:
@@ -117,26 +162,24 @@ def unit(value: float) -> float:
     return math.ulp(value) * (1 << 53 - WIDTHS[type(value)].bits)
 
 
-@lru_cache(maxsize=1 << 16, typed=True)
-def snap(value: float) -> Fraction | int | None:
-    """The fraction with a small denominator within 4 units in the last place, if there is one.
+def reach(value: float, in_law: bool) -> float:
+    """How far a float may lie from the simple number that it stands for. In a law it may be 1 − p."""
+    distance = SNAP_ULPS * (WIDTHS[type(value)].epsilon / 2 if in_law else unit(value))
+    return distance + (10.0 ** (shortest(value).adjusted() - 14) / 2 if type(value) is Printed else 0)
 
-    Such a fraction is so near that it is a convergent of the float's continued fraction. Floats above 1
-    lie further apart, so their denominators must be smaller to keep a false match as unlikely.
+
+@lru_cache(maxsize=1 << 16, typed=True)
+def snap(value: float, in_law: bool = False) -> Fraction | int | None:
+    """The simple fraction within reach, or in a law the short decimal. What is not 0 never becomes 0.
+
+    Floats above 1 lie further apart, so their denominators must be smaller to keep a false match as unlikely.
     """
     if value.is_integer():
         return int(value) if unit(value) <= 1 else None
-    tolerance = SNAP_ULPS * unit(value)
-    if type(value) is Printed:
-        tolerance += 10.0 ** (shortest(value).adjusted() - 14) / 2
-    largest = WIDTHS[type(value)].largest_denominator / math.sqrt(max(1.0, abs(value)))
-    numerator, denominator = above, below = value.as_integer_ratio()
-    p, q, last_p, last_q = 1, 0, 0, 1
-    while below:
-        whole, rest = divmod(above, below)
-        if whole * q + last_q > largest:
-            break
-        p, q, last_p, last_q, above, below = whole * p + last_p, whole * q + last_q, p, q, below, rest
-    if not p or not q or abs(numerator * q - p * denominator) / (q * denominator) > tolerance:
-        return None
-    return Fraction(p, q)
+    width, exact, distance = WIDTHS[type(value)], Fraction(value), reach(value, in_law)
+    largest = int(width.largest_denominator / math.sqrt(max(1.0, abs(value))))
+    if largest and (near := exact.limit_denominator(largest)) and abs(float(near) - value) <= distance:
+        return near
+    if in_law and (short := round(value, width.places)) and abs(short - value) <= distance:
+        return Fraction(repr(short))
+    return None

@@ -1,7 +1,7 @@
 """Lift the arguments of a model, as users have them, to exact matrices over one field.
 
-containers.py takes the entries out, entries.py reads each, rounding.py makes a row of floats exact, and
-tables.py checks the rows and puts the matrices together.
+containers.py takes the entries out, entries.py reads each, rows.py makes a row of floats exact, and
+assembly.py checks the rows and puts the matrices together.
 """
 
 from collections.abc import Sequence

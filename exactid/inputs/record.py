@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from itertools import repeat
 from typing import Any
 
 from exactid.fields.errors import InputError
@@ -24,7 +23,7 @@ class Lifting:
     >>> ex.HMM([1], [[1]], [[1 / 3] * 3]).lifting.rounded
     False
     >>> print(ex.HMM([1], [[1]], [[0.333333] * 3]).lifting)
-    Rounded: each entry is known to a relative error of 1.01e-06.
+    Rounded: each entry is known to within 1.51e-06.
     emissionprob: 1 row missed 1 and was divided by its sum; row 0 changed most, by 1e-06.
     """
 
@@ -34,7 +33,10 @@ class Lifting:
 
     @property
     def errors(self) -> dict[str, tuple[Fraction, ...]]:
-        """For each matrix of a rounded model, the relative error allowed to the entries of each row."""
+        """For each matrix of a rounded model, the error of each row's entries that are not 0.
+
+        It is absolute in a law, and relative in any other matrix.
+        """
         return dict(self.bounds)
 
     @property
@@ -51,10 +53,18 @@ class Lifting:
         mark = Lifting(True, (), ("It was computed from a rounded model.",))
         return mark.with_errors(errors or {}) if self.rounded else EXACT
 
+    def printed_at(self, digits: int, name: str, cut: Sequence[bool]) -> Lifting:
+        """The record once the marked laws of one matrix are known to be rounded at so many digits."""
+        half = Fraction(1, 2 * 10**digits)
+        known = self.errors.get(name, [NO_ERROR] * len(cut))
+        errors = [error + half if marked else error for error, marked in zip(known, cut, strict=True)]
+        note = f"{name}: its numbers were printed with {digits} significant digits."
+        return Lifting(True, (), (*self.notes, note)).with_errors({**self.errors, name: errors})
+
     def __str__(self) -> str:
         if not self.rounded:
             return "\n".join(["Exact: nothing was rounded.", *self.notes])
-        known = f": each entry is known to a relative error of {float(self.worst):.3g}" if self.bounds else ""
+        known = f": each entry is known to within {float(self.worst):.3g}" if self.bounds else ""
         return "\n".join([f"Rounded{known}.", *self.notes])
 
     __repr__ = __str__
@@ -116,20 +126,16 @@ class Record:
     """Collects the changes to one model as its rows are lifted."""
 
     def __init__(self) -> None:
-        self.errors: dict[str, dict[int, Fraction]] = {}
+        self.errors: dict[str, list[Fraction]] = {}
         self.changes: dict[tuple[str, str], list[tuple[float, int]]] = {}
+        self.rounded = False
 
-    def keep(
-        self, title: str, names: Sequence[str], row: int, change: str, amount: float, error: Fraction
-    ) -> None:
-        """A change to a row that the named matrices share; its text has {} for "was" and for "its sum"."""
+    def keep(self, title: str, row: int, change: str, amount: float, rounded: bool) -> None:
+        """A change to a row; its text has {} for "was" and for "its sum"."""
         self.changes.setdefault((title, change), []).append((amount, row))
-        if error:
-            bound = round_up(error)
-            for name in names:
-                self.errors.setdefault(name, {})[row] = bound
+        self.rounded |= rounded
 
-    def lifting(self, heights: Iterable[tuple[str, int]]) -> Lifting:
+    def lifting(self) -> Lifting:
         if not self.changes:
             return EXACT
         notes = []
@@ -139,8 +145,4 @@ class Record:
             happened = change.format(*(("were", "their sums") if len(rows) > 1 else ("was", "its sum")))
             most = f"; row {row} changed most, by {amount:.3g}" if amount else ""
             notes.append(f"{name}: {count} {happened}{most}.")
-        bounds = tuple(
-            (name, tuple(map(self.errors.get(name, {}).get, range(height), repeat(NO_ERROR))))
-            for name, height in (sorted(heights) if self.errors else ())
-        )
-        return Lifting(bool(self.errors), bounds, tuple(notes))
+        return Lifting(self.rounded, (), tuple(notes)).with_errors(self.errors if self.rounded else {})

@@ -6,7 +6,8 @@ A row is handled as a whole and without regard to its order, so a re-ordered row
 from collections.abc import Callable, Iterable, Sequence
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
-from itertools import compress, count, repeat
+from functools import lru_cache
+from itertools import chain, repeat
 from math import gcd, lcm
 from typing import Any, NamedTuple
 
@@ -18,13 +19,27 @@ from exactid.fields.writing import fraction_text
 from exactid.inputs.bounded import divisor_terms
 from exactid.inputs.containers import describe
 from exactid.inputs.entries import Entry
-from exactid.inputs.floats import ERROR_ULPS, WIDTHS, Printed, Written, is_full, shortest, shortest_text, snap
+from exactid.inputs.floats import (
+    DOUBLE,
+    ERROR_ULPS,
+    WIDTHS,
+    Printed,
+    Written,
+    is_full,
+    is_long,
+    reach,
+    shortest,
+    shortest_text,
+    snap,
+)
 from exactid.inputs.record import NO_ERROR
 
 TOLERANCE = Fraction(1, 100_000)
+COINCIDENCE = 1e-4  # the greatest chance that a float which is read as exact was near a simple number by luck
+FEWEST_CUT_DIGITS = 5
 UNROUNDED = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 SNAPPED = "of floats {} read as simple fractions"
-FULL = "of full-precision floats {} read as the decimals that print them"
+FULL = "of long floats {} read as the decimals that print them"
 DIVIDED = "missed 1 and {} divided by {}"
 NORMALIZED = "{} divided by {}, as normalize=True asks"
 
@@ -34,13 +49,17 @@ class WrongSum(InputError):
 
 
 class Row(NamedTuple):
-    """Integers over one denominator, or Numbers over 1; what was done to them; their relative error."""
+    """Integers over one denominator, or Numbers over 1, and what was done to them.
+
+    `error` is absolute in a law and relative elsewhere. It counts only if some row of the model is `rounded`.
+    """
 
     numerators: Sequence[Any]
     denominator: int = 1
     change: str = ""
     amount: float = 0.0
     error: Fraction = NO_ERROR
+    rounded: bool = False
 
 
 def common_denominator(denominators: set[int]) -> int:
@@ -79,52 +98,68 @@ def _as_decimals(values: Sequence[Entry], kinds: set[type]) -> tuple[list[Any], 
     return [numerator // common for numerator in numerators], 10**places // common
 
 
-def _snapped(values: Iterable[Entry], only_full: bool = False) -> list[Any] | None:
-    """The entries with a simple fraction for each float, or None if a float is near none."""
+def _snapped(values: Iterable[Entry], in_law: bool) -> tuple[list[Any], bool] | None:
+    """The entries with a simple number for each long float, and whether that may be a coincidence."""
     found: list[Any] = []
+    doubtful = False
     for value in values:
         if not isinstance(value, float):
             found.append(value)
-        elif only_full and not is_full(value):
+        elif not is_long(value) and not (in_law and snap(value, True)):
             found.append(shortest(value))
-        elif (fraction := snap(value)) is None:
+        elif (near := snap(value, in_law)) is None:
             return None
         else:
-            found.append(fraction)
-    return found
+            found.append(near)
+            below = near.denominator
+            as_simple = below if 10**DOUBLE.places % below == 0 else below * below
+            doubtful = doubtful or as_simple * reach(value, in_law) > COINCIDENCE * max(1, abs(value))
+    return found, doubtful
 
 
-def _has_full(values: Iterable[Entry]) -> bool:
-    return any(map(is_full, filter(float.__instancecheck__, values)))
+def _floats(values: Iterable[Entry]) -> Iterable[Any]:
+    return filter(float.__instancecheck__, values)
+
+
+def _has_long(values: Iterable[Entry]) -> bool:
+    return any(map(is_long, _floats(values)))
+
+
+@lru_cache
+def _width_error(kinds: frozenset[type]) -> Fraction:
+    """8 units in the last place of 1, for the narrowest float. Decimals count as doubles."""
+    return Fraction(ERROR_ULPS * max((WIDTHS.get(kind, DOUBLE).epsilon for kind in kinds), default=0))
 
 
 def _float_error(values: Sequence[Entry], kinds: set[type]) -> Fraction:
-    """8 units in the last place of the narrowest float, and the half digit that text of 15 digits lost."""
-    bits = min((WIDTHS[kind].bits for kind in kinds & WIDTHS.keys()), default=WIDTHS[float].bits)
-    error = Fraction(ERROR_ULPS, 1 << bits - 1)
-    if Printed in kinds and not _has_full(value for value in values if type(value) is float):
+    """That of the width, and the half digit that text of 15 digits lost."""
+    error = _width_error(frozenset(kinds))
+    if Printed in kinds and not any(is_full(value) for value in values if type(value) is float):
         error += Fraction(5, 10**15)
     return error
 
 
+def is_noise(value: Entry, law: Sequence[Entry]) -> bool:
+    """Whether a negative entry is a rounded 0. Among tiny weights, it must be tiny beside them."""
+    if not isinstance(value, float | Written) or value >= 0:
+        return False
+    total = sum(min(1.0, abs(x)) if not isinstance(x, Number) else 1.0 for x in law)
+    return -value <= _width_error(frozenset(map(type, law))) * min(1.0, total)
+
+
 def free_rows(rows: Sequence[Sequence[Entry]]) -> list[Row]:
     """The rows of a matrix that is no law. With no sum to confirm them, its floats snap all or none."""
-    full = list(map(_has_full, rows))
-    snapped: dict[int, list[Any]] = {}
-    for i in compress(count(), full):
-        if (fractions := _snapped(rows[i], only_full=True)) is None:
-            snapped.clear()
-            break
-        snapped[i] = fractions
+    long = list(map(_has_long, rows))
+    snaps = _snapped(chain.from_iterable(row for row, has in zip(rows, long, strict=True) if has), False)
+    simple, doubtful = (iter(snaps[0]), snaps[1]) if snaps else (None, True)
     lifted = []
-    for i, values in enumerate(rows):
+    for values, has_long in zip(rows, long, strict=True):
         kinds = set(map(type, values))
-        if i in snapped:
-            lifted.append(Row(*cleared(snapped[i]), SNAPPED))
-        elif full[i]:
-            lifted.append(Row(*_as_decimals(values, kinds), FULL, 0.0, _float_error(values, kinds)))
+        error = NO_ERROR if kinds.isdisjoint(WIDTHS) else _float_error(values, kinds)
+        if has_long and simple:
+            lifted.append(Row(*cleared([next(simple) for _ in values]), SNAPPED, 0.0, error, doubtful))
         else:
-            lifted.append(Row(*_as_decimals(values, kinds)))
+            lifted.append(Row(*_as_decimals(values, kinds), FULL if has_long else "", 0.0, error, has_long))
     return lifted
 
 
@@ -132,35 +167,66 @@ def law_row(values: Sequence[Entry], normalize: bool) -> Row:
     """A row that sums to exactly 1."""
     kinds = set(map(type, values))
     if Number in kinds:
-        divisor_terms(
-            [value for value in values if isinstance(value, Number)]
-        )  # bounds the sum's denominator
+        divisor_terms([x for x in values if isinstance(x, Number)])  # bounds the sum's denominator
     has_floats = not kinds.isdisjoint(WIDTHS)
-    snapped = _snapped(values) if has_floats else None
-    if snapped is not None:
-        row = Row(*cleared(snapped), SNAPPED if _has_full(values) else "")
-        if sum(row.numerators) == row.denominator:
-            return row
+    long = has_floats and _has_long(values)
+    error = _float_error(values, kinds) if has_floats else NO_ERROR
+    if long and (row := _snapped_law(values, error)):
+        return row
     numerators, denominator = _as_decimals(values, kinds) if has_floats else cleared(values)
     total = sum(numerators)
-    full = has_floats and _has_full(values)
     if total == denominator:
-        return (
-            Row(numerators, denominator, FULL, 0.0, _float_error(values, kinds))
-            if full
-            else Row(numerators, denominator)
-        )
+        return Row(numerators, denominator, FULL if long else "", 0.0, error, long)
+    if has_floats and not long and (row := _snapped_law(values, error)):
+        return row
     miss = _distance(total, denominator)
     if (has_floats or Written in kinds) and miss is not None and miss <= TOLERANCE:
         error = _float_error(values, kinds) + miss / (1 - miss)
-        return Row(*_divided(numerators, total), DIVIDED, float(miss), error)
+        return Row(*_divided(numerators, total), DIVIDED, float(miss), error, True)
     if not normalize or not total:
         raise WrongSum(_wrong_sum(values, total, denominator, normalize))
     # These are weights, so their sum is no measure of their error, though it shares in it.
-    if snapped is not None:
-        numerators, full = list(row.numerators), False
-    error = 2 * _float_error(values, kinds) if full else NO_ERROR
-    return Row(*_divided(numerators, sum(numerators)), NORMALIZED, 0.0, error)
+    if long and (snaps := _snapped(values, False)):
+        numerators, long = cleared(snaps[0])[0], snaps[1]
+    return Row(*_divided(numerators, sum(numerators)), NORMALIZED, 0.0, 2 * error, long)
+
+
+def _snapped_law(values: Sequence[Entry], error: Fraction) -> Row | None:
+    if (snaps := _snapped(values, True)) is None:
+        return None
+    numerators, denominator = cleared(snaps[0])
+    return (
+        Row(numerators, denominator, SNAPPED, 0.0, error, snaps[1])
+        if sum(numerators) == denominator
+        else None
+    )
+
+
+def written_digits(values: Sequence[Entry]) -> int:
+    """The most significant digits of a decimal, or 0 if there is a float of full precision."""
+    if any(map(is_full, _floats(values))):
+        return 0
+    return max(
+        (len(_decimal(x).as_tuple().digits) for x in values if isinstance(x, float | Written)), default=0
+    )
+
+
+def _decimal(value: float | Fraction) -> Decimal:
+    if isinstance(value, float):
+        return shortest(value).normalize()
+    return Context().divide(value.numerator, value.denominator).normalize()
+
+
+def cut_error(values: Sequence[Entry], digits: int) -> Fraction:
+    """Half a unit in the last digit of a law's largest decimal, where another law was cut at `digits`.
+
+    A law whose decimals are about as long was cut too, even if it happens to sum to 1.
+    """
+    own = written_digits(values)
+    if digits < FEWEST_CUT_DIGITS or own < digits - 2:
+        return NO_ERROR
+    largest = max(_decimal(x) for x in values if isinstance(x, float | Written))
+    return min(TOLERANCE, Fraction(10) ** (largest.adjusted() + 1 - max(own, digits)) / 2)
 
 
 def _distance(total: Any, denominator: int) -> Fraction | None:

@@ -3,6 +3,7 @@ import pytest
 import scipy.sparse
 import sympy
 
+import exactid as ex
 from exactid.fields.errors import InputError
 from exactid.inputs.lift import Block, lift_amplitudes
 from exactid.kernel.matrix import Matrix
@@ -88,3 +89,14 @@ def test_refusals_show_the_exact_spelling(data, reason):
 
 def test_exact_amplitudes_are_never_moved():
     assert amplitudes([["sqrt(2)/2 + 1e-60"]]) == [[number("sqrt(2)/2") + number("1e-60")]]
+
+
+def test_a_root_that_prints_short_is_still_a_root():
+    assert len(repr(0.99**0.5)) == 16
+    kraus = {"s": [np.diag([1, 0.99**0.5])], "j": [[[0, 0.1], [0, 0]]]}
+    assert ex.QuantumHMM(kraus, [[0, 0], [0, 1]]).probability("sj") == sympy.Rational(99, 10000)
+
+
+def test_widened_amplitudes_are_float32():
+    hadamard = (np.float32([[1, 1], [1, -1]]) / np.float32(2**0.5)).tolist()
+    assert ex.QuantumHMM({"h": [hadamard]}, [[1, 0], [0, 0]]).probability("hh") == 1

@@ -34,7 +34,9 @@ def test_exact_rows_must_sum_to_exactly_one():
     with pytest.raises(InputError, match="which is negative"):
         law([-1, -1], normalize=True)
     with pytest.raises(InputError, match="rounding noise"):
-        law([-1e-17, 1.0])
+        law([-1e-13, 1.0])
+    with pytest.raises(InputError, match="negative"):
+        law([-3e-17, 5e-17], normalize=True)
 
 
 @pytest.mark.parametrize(
@@ -58,6 +60,17 @@ def test_exact_rows_must_sum_to_exactly_one():
         (["0.3333333333333333"] * 3, THIRDS),
         (["0.333333333333333", "0.666666666666667"], ["1/3", "2/3"]),
         ([0.06999999999999999, 0.93], ["7/100", "93/100"]),
+        ([0.9999, 1 - 0.9999], ["0.9999", "0.0001"]),
+        ([0.99999993, 1 - 0.99999993], ["0.99999993", "0.00000007"]),
+        ([996 / 997, 1 - 996 / 997], ["996/997", "1/997"]),
+        ([-3e-17, 1.0], [0, 1]),
+        (["-3e-17", "0.25", "3/4"], [0, "1/4", "3/4"]),
+        ([0.9, 0.1, 1 - 0.9 - 0.1], ["9/10", "1/10", 0]),
+        (np.float32([0.1, 0.9]).tolist(), ["1/10", "9/10"]),
+        (list(map(repr, np.float32([0.1, 0.9]).tolist())), ["1/10", "9/10"]),
+        ([f"{x:.18e}" for x in (0.1, 0.9)], ["1/10", "9/10"]),
+        ([f"{x:.60f}" for x in (1 / 3, 2 / 3)], ["1/3", "2/3"]),
+        ([0.5000000001, 0.4999999999], ["0.5000000001", "0.4999999999"]),
         ([1 / 9973, 9972 / 9973], ["1/9973", "9972/9973"]),
     ],
 )
@@ -71,8 +84,11 @@ def test_rows_that_are_exact(row, expected):
     [
         [1 / 10007, 10006 / 10007],
         np.float32([1 / 101, 100 / 101]),
-        [1 / 3 + 5 * 2**-54, 2 / 3],
+        [1 / 3 + 2**-50, 2 / 3],
         [1.0, 1e-268],
+        [0.99498743710662, 0.00501256289338],
+        ["0.99498743710662", "0.00501256289338"],
+        np.float32([1 / 97, 96 / 97]),
         ["1", "1e-400"],
         [0.333333] * 3,
         ["0.5", "0.50001"],
@@ -88,7 +104,7 @@ def test_rows_that_are_rounded(row):
 def test_a_row_that_just_misses_is_divided_by_its_sum():
     values, lifting = law(["0.2", "0.800001"])
     assert values == exactly("200000/1000001", "800001/1000001")
-    assert Fraction(1, 10**6) < lifting.errors["m"][0] < Fraction(102, 10**8)
+    assert Fraction(15, 10**7) < lifting.errors["m"][0] < Fraction(152, 10**8)
     assert "row 0 changed most, by 1e-06" in str(lifting)
 
 
@@ -132,10 +148,34 @@ def test_a_row_printed_to_15_digits_stays_within_the_bounds_of_its_floats():
     assert all(abs(x - y) <= bound * x for x, y in zip(values, printed, strict=True))
 
 
-def test_only_rounded_rows_have_errors():
+def test_in_a_rounded_model_every_row_of_floats_has_an_error():
     result = lift([Block("s", [1, 0], 1, "s"), Block("t", [fitted(2, 0), [0.5, 0.5]], 2, "t")])
     errors = result.lifting.errors
-    assert errors["s"] == (0,) and errors["t"][0] > 0 == errors["t"][1]
+    assert errors["s"] == (0,) and errors["t"][0] >= errors["t"][1] > 0
+
+
+def test_widening_is_decided_for_a_whole_argument():
+    narrow = fitted(3, 0, np.float32).tolist()
+
+    def errors(start, *rows):
+        return lift([Block("s", start, 1, "s"), Block("t", rows, 2, "t")]).lifting.errors
+
+    assert errors([0.5, 0.5], [0.5, 0.25, 0.25]) == {}
+    whole = errors([0.5, 0.5], narrow, [0.5, 0.25, 0.25])
+    assert min(*whole["s"], *whole["t"]) > 1e-7
+    mixed = errors(fitted(2, 0), narrow, [0.5, 0.25, 0.25])
+    assert mixed["s"][0] < 1e-14 and min(mixed["t"]) > 1e-7
+    assert errors([1], [2**-20, 1 - 2**-20], fitted(2, 0))["t"][0] < 1e-14
+
+
+def test_a_law_that_sums_to_one_beside_one_that_was_cut_was_cut_too():
+    rows = [["0.333333"] * 3, ["0.123456", "0.376544", "0.5"], ["0.5", "0.25", "0.25"]]
+    assert lifted(rows, law=1).lifting.errors["m"][1:] == (Fraction(5, 10**7), 0)
+
+
+def test_long_text_reads_as_the_doubles_that_it_prints():
+    values = np.random.default_rng(0).normal(size=(2, 20))
+    assert fractions([[f"{x:.18e}" for x in row] for row in values]) == fractions(values)
 
 
 def test_blocks_share_a_law():
@@ -157,7 +197,7 @@ def test_weights_snap_all_or_none():
     ]
     result = lifted([[1 / 3, 2**0.5], [0.5, 2]])
     assert result.matrices[0].fractions()[0] == exactly(repr(1 / 3), repr(2**0.5))
-    assert result.lifting.errors["m"][0] > 0 == result.lifting.errors["m"][1]
+    assert result.lifting.errors["m"][0] > 0
 
 
 def test_large_floats_do_not_snap_falsely():
