@@ -8,7 +8,7 @@ import numpy as np
 
 import exactid as ex
 from benchmarks.harness import expect, in_products
-from exactid.search.structure.nearest import nearest_relabelling
+from exactid.search.structure.matching import nearest_relabelling
 
 LAWS = [["1"], ["0.8", "0.2"], ["0.833", "0.167"], ["0.5", "0.3", "0.2"]]
 LABELS = ["", "", "busy", "busy late"]
@@ -60,6 +60,9 @@ def matching(draw, size):
     start, move, emit = (draw.dirichlet([1] * n, rows) for n, rows in ((size, 1), (size, size), (4, size)))
     order = draw.permutation(size)
     models = ex.HMM(start[0, order], move[order][:, order], emit[order]), ex.HMM(start[0], move, emit)
-    first, second = (model.process(model.field) for model in models)
-    expect(nearest_relabelling(first, second) == order.tolist())
-    return in_products(f"nearest relabelling, {size} states", lambda: nearest_relabelling(first, second))
+    field = models[0].field
+    first, second = (model.process(field) for model in models)
+    expect(nearest_relabelling(first, second, field) == order.tolist())
+    return in_products(
+        f"nearest relabelling, {size} states", lambda: nearest_relabelling(first, second, field)
+    )

@@ -34,7 +34,8 @@ class Family:
 def fillings(slots: Sequence[Slot], level: int, reached: bool) -> Iterator[tuple[Row, ...]]:
     """Those in which some denominator is the level itself, unless an earlier slot has `reached` it."""
     if not slots:
-        yield from [()] * reached
+        if reached:
+            yield ()
         return
     for row in slots[0](level):
         fresh = reached or any(x.denominator == level for x in row)
@@ -51,7 +52,8 @@ def laws(size: int, positive: bool, level: int, mass: Fraction = Fraction(1)) ->
     if positive and mass * level < size:
         return
     if size == 1:
-        yield from [(mass,)] * (mass.denominator <= level)
+        if mass.denominator <= level:
+            yield (mass,)
         return
     for last in fractions(level):
         if last <= mass and (last or not positive):

@@ -111,9 +111,9 @@ class Finding(Verdict):
         return tuple(verdict.proof for verdict in self.verdicts)
 
     def _summary(self) -> Document:
-        skipped = [Line(f"The conjecture was undecided on {counted(self.skipped, 'candidate')}.")] * bool(
-            self.skipped
-        )
+        skipped = []
+        if self.skipped:
+            skipped.append(Line(f"The conjecture was undecided on {counted(self.skipped, 'candidate')}."))
         if not self._answer:
             return [Heading(self.reason if self.decided else f"undecided: {self.reason}"), *skipped]
         lines: Document = [Heading(f"counterexample: candidate number {self.tried:,}"), *skipped]

@@ -59,7 +59,8 @@ def merged(parts: list[Run]) -> list[Run]:
     joined: list[Run] = []
     for run in parts:
         if joined and joined[-1].math == run.math:
-            joined[-1] = Run(joined[-1].source + " " * run.math + run.source, run.math)
+            space = " " if run.math else ""
+            joined[-1] = Run(joined[-1].source + space + run.source, run.math)
         else:
             joined.append(run)
     return joined

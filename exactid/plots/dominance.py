@@ -77,9 +77,8 @@ def trace_curve(others: Any) -> Any:
     for place, span in enumerate(span for span in spans if span[0] < span[1]):
         plot.axvspan(*span, color=PALE_ORANGE, zorder=0, label=None if place else "a loading is dominant")
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
-    plot.set_title(
-        f"Other loadings: {', '.join(map(label, sizes[:6]))}{', …' * (len(sizes) > 6)}", size="medium"
-    )
+    more = ", …" if len(sizes) > 6 else ""
+    plot.set_title(f"Other loadings: {', '.join(map(label, sizes[:6]))}{more}", size="medium")
     return figure
 
 

@@ -6,11 +6,11 @@ from collections import defaultdict
 
 from exactid.display.document import Name
 from exactid.fields.errors import InputError
-from exactid.kernel.matrix import Matrix
-from exactid.kernel.terms import by_column
+from exactid.kernel.views import entry_count
 from exactid.models.process import ProcessModel, require_process
 from exactid.models.walk import QuantumWalk
 from exactid.plots.graph import GREY, ORANGE, PALE_ORANGE, SPRINGS, Diagram, Graph, label, require_drawable
+from exactid.search.forms import step_matrices
 
 SMALLER = "draw a smaller model, such as exactid.minimize(model).model"
 
@@ -32,8 +32,7 @@ def state_diagram(model: ProcessModel) -> Diagram:
             f"a {type(model).__name__} has no states to draw; draw exactid.minimize(model).model"
         )
     field, process = model.field, model.process(model.field)
-    tables = [*process.moves, *([process.emission] if process.emission else [])]
-    require_drawable(process.size, sum(map(entry_count, tables)), SMALLER)
+    require_drawable(process.size, sum(map(entry_count, step_matrices(process))), SMALLER)
     graph = Graph("State diagram", rankdir="LR", nodesep="0.35")
     emitted = field.entries(process.emission) if process.emission else [{}] * process.size
     for i, (state, row) in enumerate(zip(model.names["states"], emitted, strict=True)):
@@ -71,7 +70,3 @@ def walk_diagram(walk: QuantumWalk) -> Diagram:
         else:
             graph.edge(tail, head)
     return graph.diagram()
-
-
-def entry_count(matrix: Matrix) -> int:
-    return sum(len(by_column(row)) for row in matrix.rows)

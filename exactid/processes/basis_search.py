@@ -22,7 +22,7 @@ from exactid.processes.hankel_basis import HankelBasis, Letters, hankel_matrix
 from exactid.processes.minimization import MAX_SHOWN_STATES, Minimization, listed, minimize
 from exactid.results.result import Result, Verdict
 from exactid.search.modular.minors import independent_rows
-from exactid.search.witnesses.reduction import RIGHT, Stage
+from exactid.search.witnesses.reduction import RIGHT, Reducer
 
 MAX_SHOWN_STEPS = 25
 MAX_SHOWN_TERMS = 4
@@ -214,7 +214,7 @@ def basis_search(model: ProcessModel) -> BasisSearch:
             f"and basis_search takes {MAX_STATES} states and {MAX_WORDS:,} words; minimize takes large models"
         )
     minimal = minimize(model)
-    observable = Stage(process, field).reduction([RIGHT], graded=False)
+    observable = Reducer(process, field).reduction([RIGHT], graded=False)
     rows = list(search(field, process, None, (observable[1] if observable else process).size))
     columns = list(search(field, process, kept_vectors(rows).transposed(), minimal.dimension))
     independent = independent_rows(field, [], kept_vectors(columns).transposed(), minimal.dimension)

@@ -11,9 +11,9 @@ from exactid.display.shown import Shown
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.names import as_count, counted
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process, difference
-from exactid.kernel.terms import COLUMN
 from exactid.models.base import Model, split
 from exactid.models.process import ProcessModel, comparison_field, require_process
 from exactid.results.attempts import first_accepted
@@ -23,7 +23,6 @@ from exactid.search.parametric.locus import low_rank_loci
 
 M = TypeVar("M", bound=Model)
 MAX_SHOWN = 24
-MAX_BOUND = COLUMN - 1
 
 
 class Branch(Shown):
@@ -191,7 +190,7 @@ def drop_conditions(model: ProcessModel, dimension: int) -> Conditions:
     (p = q,)
     """
     field = require_process(model).field
-    bound = as_count(dimension, "dimension", MAX_BOUND, least=1)
+    bound = as_count(dimension, "dimension", views.MAX_WIDTH - 1, least=1)
     question = {"kind": "drop-conditions", "dimension": bound}
     return certified_conditions([model], field, model.process(field), bound, question)
 

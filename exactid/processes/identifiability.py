@@ -17,9 +17,10 @@ from exactid.processes.minimization import MAX_SHOWN_STATES, MAX_SHOWN_WORDS
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
+from exactid.search.forms import states_emit
 from exactid.search.modular.minors import independence
 from exactid.search.proposal import OutOfReach
-from exactid.search.witnesses.reduction import MAX_DIMENSION, Stage, reduce_to_minimal
+from exactid.search.witnesses.reduction import MAX_DIMENSION, Reducer, reduce_to_minimal
 from exactid.search.witnesses.separation import zero_proposals
 from exactid.search.witnesses.twins import Candidate, TwinSearch
 from exactid.search.witnesses.uniqueness import anchors, kruskal
@@ -160,17 +161,17 @@ def by_linear_algebra(model: MarkovModel, process: Process, twins: TwinSearch) -
     known = [
         "the model is minimal" if minimal else f"the model has {size:,} states but dimension {reduced.size:,}"
     ]
-    if process.emission:
+    if states_emit(process):
         distinct = len(set(emission_classes(process))) == size
         invertible = independence(field, process.moves[0])
         if minimal and distinct and invertible:
             return proved(model, {"rule": "similarity", "minor": witness["minor"], "transmat": invertible})
         known.append("transmat is " + ("invertible" if invertible else "singular"))
         known.append("no two states emit alike" if distinct else "some states emit alike")
-    stage = Stage(process, field)
-    if not minimal and (result := first_twin(model, twins.hidden(stage))) is not None:
+    reducer = Reducer(process, field)
+    if not minimal and (result := first_twin(model, twins.hidden(reducer))) is not None:
         return result
-    if proof := (minimal and anchors(process)) or kruskal(stage):
+    if proof := (minimal and anchors(process)) or kruskal(reducer):
         return proved(model, proof)
     return Identifiability(None, model, None, "no proof and no twin was found; " + ", ".join(known))
 

@@ -7,6 +7,7 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import aligned
 from exactid.models.base import common_field
 from exactid.models.process import ProcessModel
+from exactid.search.forms import state_tables
 
 
 def nearest(a: ProcessModel, b: ProcessModel) -> tuple[list[int], Number] | None:
@@ -17,13 +18,11 @@ def nearest(a: ProcessModel, b: ProcessModel) -> tuple[list[int], Number] | None
     first, second = aligned(a.process(field), b.process(field))
     if first.size != second.size:
         return None
-    from exactid.search.structure.nearest import nearest_relabelling
+    from exactid.search.structure.matching import nearest_relabelling
 
-    order = nearest_relabelling(first, second)
-    gaps = [first.initial - second.initial.columns(order), first.final - second.final.take(order)]
+    order = nearest_relabelling(first, second, field)
+    gaps = [x - y.take(order) for x, y in zip(state_tables(first), state_tables(second), strict=True)]
     gaps += [x - y.take(order).columns(order) for x, y in zip(first.moves, second.moves, strict=True)]
-    if first.emission and second.emission:
-        gaps.append(first.emission - second.emission.take(order))
     return order, max(largest_entry(field, gap) for gap in gaps)
 
 
@@ -34,4 +33,4 @@ def largest_entry(field: Field, matrix: Matrix) -> Number:
         return field.number(
             max((Fraction(max(map(abs, row.values())), d) for row, d in rows if row), default=0)
         )
-    return max((x * x.sign() for row in field.entries(matrix) for x in row.values()), default=field.zero)
+    return max((abs(x) for row in field.entries(matrix) for x in row.values()), default=field.zero)

@@ -16,8 +16,8 @@ from benchmarks.equivalence import sparse_chains
 from benchmarks.families import Pair, Plain, sum_over_paths
 from benchmarks.quantum import GENERATORS, algebraic_pair
 from exactid.kernel.check import check
-from exactid.search.modular import by_primes, closure
 from exactid.search.modular.places import primes
+from exactid.search.witnesses import separation_by_primes, subspaces
 
 HALF = Fraction(1, 2)
 
@@ -101,7 +101,7 @@ def test_a_long_word_is_proved_shortest_by_elimination():
 
 
 def test_a_word_is_not_called_shortest_without_proof(monkeypatch):
-    monkeypatch.setattr(by_primes, "MAX_LAYER_COST", 0)
+    monkeypatch.setattr(separation_by_primes, "MAX_LAYER_COST", 0)
     result = ex.equivalent(*disguised_delay(13, random.Random(0)))
     assert (bool(result), result.shortest) == (False, False)
     assert "shortest" not in str(result)
@@ -116,7 +116,7 @@ def test_a_singular_transition_matrix_needs_the_general_rule():
 
 
 def test_long_entries_come_from_exact_elimination(monkeypatch):
-    monkeypatch.setattr(closure, "MAX_PRIMES", 1)
+    monkeypatch.setattr(subspaces, "MAX_PRIMES", 1)
     assert_answer(families.similar(20))
     assert_answer(families.similar(20), ex.HMM.as_mealy)
 
@@ -143,7 +143,7 @@ def test_a_difference_at_the_far_end_of_a_long_chain():
 
 
 def test_past_the_limit_the_answer_is_undecided(monkeypatch):
-    monkeypatch.setattr(by_primes, "MAX_INNER", 20)
+    monkeypatch.setattr(separation_by_primes, "MAX_INNER", 20)
     result = ex.equivalent(*(ex.HMM(*model) for model in families.similar(20)[:2]))
     assert (result.decided, result.certificate) == (False, None)
     with pytest.raises(ValueError, match=r"undecided.*distinct states"):

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import emission_classes
-from exactid.kernel.terms import COLUMN, IMAGINARY, root_exponent
+from exactid.search.forms import all_matrices, move_terms, states_emit
 from exactid.search.modular.echelon import MAX_INNER, Floats, Indices, balanced
 from exactid.search.modular.places import Place, places
 
@@ -20,7 +21,7 @@ from exactid.search.modular.places import Place, places
 SPARSE_FROM = 1_500_000
 
 
-class Flat:
+class TermArrays:
     """The terms of a matrix in arrays, from which its image at any place follows quickly."""
 
     def __init__(self, matrix: Matrix) -> None:
@@ -29,10 +30,11 @@ class Flat:
         self.rows = np.repeat(np.arange(matrix.height), lengths)
         keys = integer_array(matrix, dict.keys, len(self.rows))
         self.values = integer_array(matrix, dict.values, len(self.rows))
-        self.columns = (keys & COLUMN).astype(np.intp)
-        self.monomials, self.kinds = [0], None
+        columns, monomials = views.split_keys(keys)
+        self.columns = columns.astype(np.intp)
+        self.monomials, self.kinds = [views.CONSTANT], None
         if not matrix.ring.is_rational:
-            monomials, self.kinds = np.unique(keys - self.columns, return_inverse=True)
+            monomials, self.kinds = np.unique(monomials, return_inverse=True)
             self.monomials = monomials.tolist()
         self._last: tuple[int, Any] = (0, None)
 
@@ -45,7 +47,7 @@ class Flat:
             self._last = prime, (self.values % prime).astype(np.int64) * scales[self.rows] % prime
         if self.kinds is None:
             return self._last[1]
-        scale = inverse(sum(c * place.monomial(key) for key, c in matrix.divisor.items()), prime)
+        scale = inverse(sum(c * place.monomial(name) for name, c in matrix.divisor.items()), prime)
         factors = np.array([place.monomial(key) * scale % prime for key in self.monomials], dtype=np.int64)
         return self._last[1] * factors[self.kinds] % prime
 
@@ -89,30 +91,32 @@ def apply(matrix: Any, columns: Floats, prime: int) -> Floats:
     return balanced((exact % prime).astype(float), prime)
 
 
-class Shadows:
-    """The images of one process. Iterating gives, prime by prime, the places at which it has one."""
+class ModularProcess:
+    """A process that is ready to be reduced. Iterating gives, prime by prime, the places where it can be."""
 
     def __init__(self, process: Process) -> None:
         self.process = process
-        self.initial, self.final = Flat(process.initial), Flat(process.final)
-        self.moves = list(map(Flat, process.moves))
-        self.emission = Flat(process.emission) if process.emission else None
-        self.terms = sum(len(move.rows) for move in self.moves)
-        entries = len(self.moves) * process.size**2
-        self.sparse = process.size > MAX_INNER or entries > max(SPARSE_FROM, 20 * self.terms)
-        self._flats = [self.initial, self.final, *self.moves, *filter(None, [self.emission])]
-        monomials = {key for flat in self._flats for key in flat.monomials}
-        self.algebraic = any(map(root_exponent, monomials))
-        self.imaginary = any(key & IMAGINARY for key in monomials)
+        self._arrays = list(map(TermArrays, all_matrices(process)))
+        self.initial, self.final, *self.steps = self._arrays
+        entries = len(process.moves) * process.size**2
+        self.sparse = process.size > MAX_INNER or entries > max(SPARSE_FROM, 20 * move_terms(process))
+        monomials = {name for arrays in self._arrays for name in arrays.monomials}
+        self.algebraic, self.imaginary = views.uses_root(monomials), views.uses_i(monomials)
 
     def __iter__(self) -> Iterator[list[Place]]:
         for group in places(self.process.ring, self.algebraic, self.imaginary):
             try:
-                for flat in self._flats:
-                    flat.terms(group[0])
+                for arrays in self._arrays:
+                    arrays.terms(group[0])
             except ZeroDivisionError:
                 continue
             yield group
+
+    def at(self, place: Place) -> ProcessImage:
+        return (EmittingImage if states_emit(self.process) else ProcessImage)(self, place)
+
+    def first_image(self) -> ProcessImage:
+        return self.at(next(iter(self))[0])
 
     @cached_property
     def class_of(self) -> Indices:
@@ -124,34 +128,70 @@ class Shadows:
         return np.split(np.argsort(self.class_of, kind="stable"), np.cumsum(np.bincount(self.class_of))[:-1])
 
 
-class Shadow:
-    """The image of a process at one place. Vectors are the columns T(w)·final, unless said otherwise."""
+class ProcessImage:
+    """The image at one place of a process with a matrix a letter. All vectors are held as columns."""
 
-    def __init__(self, shadows: Shadows, place: Place) -> None:
-        self.shadows, self.place, self.prime = shadows, place, place.prime
-        self.initial, self.final = shadows.initial.dense(place), shadows.final.dense(place)
-        self.moves = [move.sparse(place) if shadows.sparse else move.dense(place) for move in shadows.moves]
+    def __init__(self, modular: ModularProcess, place: Place) -> None:
+        self.modular, self.process, self.place, self.prime = modular, modular.process, place, place.prime
+        self.letters = range(len(self.process.alphabet))
+        self.initial, self.final = modular.initial.dense(place), modular.final.dense(place)
+        moves = modular.steps[: len(self.process.moves)]
+        self.moves = [move.sparse(place) if modular.sparse else move.dense(place) for move in moves]
+
+    @cached_property
+    def transposed_moves(self) -> list[Any]:
+        return [move.T for move in self.moves]
+
+    def successors(self, columns: Floats) -> Iterator[Floats]:
+        """T(a) · columns, for each letter a."""
+        return (apply(move, columns, self.prime) for move in self.moves)
+
+    def after(self, columns: Floats, letter: int) -> Floats:
+        """T(letter)ᵀ · columns."""
+        return apply(self.transposed_moves[letter], columns, self.prime)
+
+    def mixed(self, column: Floats, shares: Floats) -> Floats:
+        """Σ shares[a] · T(a) · column."""
+        return apply(np.hstack(list(self.successors(column))), shares, self.prime)
+
+    def between(self, left: Floats, right: Floats) -> Floats:
+        """leftᵀ · T(a) · right, for each letter a."""
+        return apply(left.T, np.hstack(list(self.successors(right))), self.prime)
+
+    @property
+    def shadows(self) -> ModularProcess:  # TRANSITIONAL
+        return self.modular
+
+
+class EmittingImage(ProcessImage):
+    """The same where states emit: T(a) = diag(emission[:, a])·M, so one product serves all the letters."""
 
     @cached_property
     def emission(self) -> Any:
-        flat = self.shadows.emission
-        if flat is None:
-            return None
-        large = flat.matrix.height * flat.matrix.width > 10 * SPARSE_FROM
-        return flat.sparse(self.place) if large else flat.dense(self.place)
+        arrays = self.modular.steps[-1]
+        large = arrays.matrix.height * arrays.matrix.width > 10 * SPARSE_FROM
+        return arrays.sparse(self.place) if large else arrays.dense(self.place)
 
-    def emitting(self, letter: int) -> Floats:
-        """A column of the emission matrix."""
-        column = self.emission[:, [letter]]
-        return column if isinstance(column, np.ndarray) else column.toarray().astype(float)
+    def _emitted(self, columns: Floats, letter: int) -> Floats:
+        weights = self.emission[:, [letter]]
+        dense = weights if isinstance(weights, np.ndarray) else weights.toarray().astype(float)
+        return balanced(dense * columns, self.prime)
 
-    def weights(self, columns: Floats) -> Floats:
-        weights: Floats = apply(self.initial, columns, self.prime)[0]
-        return weights
+    def _moved(self, columns: Floats) -> Floats:
+        return apply(self.moves[0], columns, self.prime)
 
-    def images(self, columns: Floats) -> Iterator[Floats]:
-        """T(a) · columns, for each letter a."""
-        if self.emission is None:
-            return (apply(move, columns, self.prime) for move in self.moves)
-        moved = apply(self.moves[0], columns, self.prime)
-        return (balanced(self.emitting(a) * moved, self.prime) for a in range(self.emission.shape[1]))
+    def successors(self, columns: Floats) -> Iterator[Floats]:
+        moved = self._moved(columns)
+        return (self._emitted(moved, letter) for letter in self.letters)
+
+    def after(self, columns: Floats, letter: int) -> Floats:
+        return super().after(self._emitted(columns, letter), 0)
+
+    def mixed(self, column: Floats, shares: Floats) -> Floats:
+        return balanced(apply(self.emission, shares, self.prime) * self._moved(column), self.prime)
+
+    def between(self, left: Floats, right: Floats) -> Floats:
+        return apply(self.emission.T, balanced(left * self._moved(right), self.prime), self.prime)
+
+
+Shadows, Shadow = ModularProcess, ModularProcess.at  # TRANSITIONAL

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from flint import fmpz, nmod_poly
 
+from exactid.kernel import views
 from exactid.kernel.ring import Ring
-from exactid.kernel.terms import unpack
 
 # Small enough for exact sums of products in float64.
 PRIME_BOUND = 1 << 21
@@ -26,8 +26,8 @@ class Place(NamedTuple):
     prime: int
     images: tuple[int, ...]
 
-    def monomial(self, key: int) -> int:
-        exponents = unpack(key, len(self.images) - 2)
+    def monomial(self, name: views.Monomial) -> int:
+        exponents = views.exponents(name, len(self.images) - 2)
         return prod(pow(x, e, self.prime) for x, e in zip(self.images, exponents, strict=True)) % self.prime
 
 

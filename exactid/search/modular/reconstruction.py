@@ -5,9 +5,9 @@ from math import isqrt, lcm
 
 import numpy as np
 
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
-from exactid.kernel.terms import Terms, pack
 from exactid.search.modular.echelon import Echelon, Floats, Indices, balanced
 from exactid.search.modular.places import Place
 
@@ -23,10 +23,6 @@ def coordinates(group: Sequence[Place], values: Floats, monomials: Sequence[int]
     table = np.array([[place.monomial(key) for key in monomials] for place in group], dtype=float)
     system.extend(np.hstack([balanced(table, system.prime), np.eye(len(group))]))
     return balanced(system.rows[np.argsort(system.pivots), len(group) :] @ values, system.prime)
-
-
-def monomial_basis(degree: int, imaginary: bool) -> list[int]:
-    return [pack([power, unit]) for unit in range(1 + imaginary) for power in range(degree)]
 
 
 class Residues:
@@ -66,7 +62,7 @@ class Residues:
         if any(fraction(x, modulus, bound) is None for x in residues(slice(0, None, len(kinds) // 40 + 1))):
             return None
         known: dict[int, tuple[int, int] | None] = {}
-        found: list[dict[int, tuple[int, int]]] = [{} for _ in range(self.shape[0])]
+        found: list[list[tuple[int, views.Monomial, tuple[int, int]]]] = [[] for _ in range(self.shape[0])]
         common = 1
         places = zip(kinds.tolist(), self.rows[entries].tolist(), self.columns[entries].tolist(), strict=True)
         for (kind, row, column), residue in zip(places, residues(slice(None)), strict=True):
@@ -76,14 +72,14 @@ class Residues:
                 known[residue] = (above, common) if above <= bound else fraction(residue, modulus, bound)
             if (value := known[residue]) is None:
                 return None
-            found[row][self.monomials[kind] + column] = value
+            found[row].append((column, self.monomials[kind], value))
             common = lcm(common, value[1]) if lcm(common, value[1]) <= bound else value[1]
-        denominators = [lcm(*{below for _, below in row.values()}) for row in found]
-        rows: list[Terms] = [
-            {key: above * (denominator // below) for key, (above, below) in row.items()}
+        denominators = [lcm(*{below for _, _, (_, below) in row}) for row in found]
+        rows = (
+            [(column, name, above * (denominator // below)) for column, name, (above, below) in row]
             for row, denominator in zip(found, denominators, strict=True)
-        ]
-        return Matrix(ring, self.shape[1], rows, denominators).reduced()
+        )
+        return views.from_terms(ring, self.shape[1], rows, denominators).reduced()
 
 
 def fraction(residue: int, modulus: int, bound: int) -> tuple[int, int] | None:

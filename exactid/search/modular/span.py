@@ -10,7 +10,7 @@ import numpy as np
 
 from exactid.display.progress import progress
 from exactid.search.modular.echelon import Echelon, Floats, Indices
-from exactid.search.modular.images import Shadow, apply
+from exactid.search.modular.images import ProcessImage, apply
 from exactid.search.proposal import Word
 
 
@@ -19,18 +19,21 @@ class Span:
     the projection onto a class. It splits into one small echelon form a class, and holds the plain span.
     """
 
-    def __init__(self, shadow: Shadow, graded: bool = False) -> None:
-        self.shadow, self.graded = shadow, graded
-        self.size = len(shadow.final)
-        self.parts = shadow.shadows.classes if graded else [np.arange(self.size)]
-        self.echelons = [Echelon(len(states), shadow.prime) for states in self.parts]
+    def __init__(self, image: ProcessImage, graded: bool = False, left: bool = False) -> None:
+        """On the `left`, which is never graded, the vectors are initial·T(w) and the words are backwards."""
+        self.image, self.graded, self.left = image, graded, left
+        self.shadow = image  # TRANSITIONAL
+        start, self._end = (image.initial.T, image.final.T) if left else (image.final, image.initial)
+        self.size = len(start)
+        self.parts = image.modular.classes if graded else [np.arange(self.size)]
+        self.echelons = [Echelon(len(states), image.prime) for states in self.parts]
         self.words: list[list[Word]] = [[] for _ in self.parts]
         self._columns: list[Floats] = []
         self.length = 0
         self.nonzero: Word | None = None  # the first word with a weight
-        self._frontier: tuple[list[Word], Floats] = [()], shadow.final
+        self._frontier: tuple[list[Word], Floats] = [()], start
         if not graded:
-            self._advance(iter([(0, [()], shadow.final)]))
+            self._advance(iter([(0, [()], start)]))
 
     def grow(self, length: int | None = None, stop_at_nonzero: bool = False) -> "Span":
         """Go on until the span is closed, or up to words of the given length."""
@@ -44,23 +47,24 @@ class Span:
         return self
 
     def _candidates(self) -> Iterator[tuple[int, list[Word], Floats]]:
-        words, columns = self._frontier
+        image, (words, columns) = self.image, self._frontier
         if not self.graded:
-            for letter, image in enumerate(self.shadow.images(columns)):
-                yield 0, [(letter, *word) for word in words], image
+            backwards = (image.after(columns, letter) for letter in image.letters)
+            for letter, moved in enumerate(backwards if self.left else image.successors(columns)):
+                yield 0, [(letter, *word) for word in words], moved
             return
-        moved = apply(self.shadow.moves[0], columns, self.shadow.prime)
-        for part in np.unique(self.shadow.shadows.class_of[moved.any(axis=1)]).tolist():
-            image = moved[self.parts[part]]
-            live = image.any(axis=0).nonzero()[0]
-            yield part, [(part, *words[j]) for j in live.tolist()], image[:, live]
+        moved = apply(image.moves[0], columns, image.prime)
+        for part in np.unique(image.modular.class_of[moved.any(axis=1)]).tolist():
+            block = moved[self.parts[part]]
+            live = block.any(axis=0).nonzero()[0]
+            yield part, [(part, *words[j]) for j in live.tolist()], block[:, live]
 
     def _advance(self, candidates: Iterator[tuple[int, list[Word], Floats]]) -> None:
         found: list[Word] = []
         blocks = []
-        for part, words, image in candidates:
-            if kept := self.echelons[part].extend(image.T):
-                blocks.append((part, len(found), image[:, kept]))
+        for part, words, block in candidates:
+            if kept := self.echelons[part].extend(block.T):
+                blocks.append((part, len(found), block[:, kept]))
                 found += [words[j] for j in kept]
                 self.words[part] += found[-len(kept) :]
         columns = np.zeros((self.size, len(found)))
@@ -69,7 +73,7 @@ class Span:
         self._frontier = found, columns
         if not self.graded:
             self._columns.append(columns)
-        if self.nonzero is None and len(hits := self.shadow.weights(columns).nonzero()[0]):
+        if self.nonzero is None and len(hits := apply(self._end, columns, self.image.prime).nonzero()[1]):
             self.nonzero = found[hits[0]]
 
     @property

@@ -5,10 +5,11 @@ from functools import cached_property
 from math import gcd
 
 from exactid.display.progress import progress
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import emission_classes
-from exactid.kernel.terms import COLUMN, Terms
+from exactid.search.forms import move_terms, states_emit
 from exactid.search.proposal import Witness, Word, selector
 from exactid.search.structure.partition import MODULUS, Edges, Partition, fingerprints, salt
 
@@ -18,8 +19,7 @@ MAX_GUIDED_TERMS = 2_000_000
 
 
 def is_worth_lumping(process: Process) -> bool:
-    terms = sum(len(row) for move in process.moves for row in move.rows)
-    return terms <= process.size * max(MAX_TERMS_A_STATE, process.size // 40)
+    return move_terms(process) <= process.size * max(MAX_TERMS_A_STATE, process.size // 40)
 
 
 class Lumping:
@@ -29,7 +29,8 @@ class Lumping:
     """
 
     def __init__(self, process: Process) -> None:
-        self.process, self.graded = process, process.emission is not None
+        self.process, self.graded = process, states_emit(process)
+        self._lead = 1 if self.graded else 0  # how far the length of the words is ahead of the round
         edges: Edges = [{} for _ in range(process.size)]
         for letter, move in enumerate(process.moves):
             for source, row in enumerate(fingerprints(move, salt(letter))):
@@ -47,7 +48,7 @@ class Lumping:
                     self._levels += [level] * len(fresh)
                     starts = (initial.keys() & self.partition.members[block] for block in fresh)
                     if any(sum(map(initial.__getitem__, states)) % MODULUS for states in starts if states):
-                        self.agreed = level + self.graded
+                        self.agreed = level + self._lead
 
     @cached_property
     def representatives(self) -> list[int]:
@@ -87,8 +88,8 @@ class Lumping:
         The basis has each block's indicator as it was when the block arose. A vector's coordinate there is
         its value on that block less its value on the block that it was split from.
         """
-        levels = self._levels[: bisect_left(self._levels, length - self.graded)]
-        lineages: list[Terms] = []  # the blocks so far that a block's states have been in
+        levels = self._levels[: bisect_left(self._levels, length - self._lead)]
+        lineages: list[dict[int, int]] = []  # the blocks so far that a block's states have been in
         duals = []
         for block, parent in enumerate(self.partition.parents):
             inherited = {} if parent is None else lineages[parent]
@@ -117,7 +118,7 @@ class Lumping:
         def disagrees(row: Matrix, within: int) -> bool:
             if not within:
                 return not (row @ process.final).is_zero()
-            return any(self._levels[key & COLUMN] + self.graded <= within for key in (row @ basis).rows[0])
+            return any(self._levels[block] + self._lead <= within for block in views.support(row @ basis))
 
         row, word, budget = process.initial, [], MAX_GUIDED_TERMS
         with progress("Looking for a word", length) as advance:

@@ -8,7 +8,7 @@ from random import Random
 from flint import fmpz
 
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.terms import COLUMN
+from exactid.kernel.views import split_keys
 
 getrandbits = Random().getrandbits  # a generator of our own, so that a user's seeded one is left alone
 # Drawn afresh in each run, so that no input can be made to collide. No answer depends on which it is.
@@ -36,8 +36,8 @@ def fingerprints(matrix: Matrix, scale: int = 1) -> Iterator[dict[int, int]]:
             continue
         sums: dict[int, int] = {}
         for key, value in row.items():
-            column = key & COLUMN
-            sums[column] = (sums.get(column, 0) + value * factor * salt(key - column)) % MODULUS
+            column, monomial = split_keys(key)
+            sums[column] = (sums.get(column, 0) + value * factor * salt(monomial)) % MODULUS
         yield sums
 
 

@@ -3,14 +3,7 @@
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.ergodicity import predecessors, reached
 from exactid.kernel.processes.process import Process
-from exactid.kernel.terms import COLUMN
-
-
-def supports(matrix: Matrix) -> list[set[int]]:
-    """The non-zero columns of each row."""
-    if matrix.ring.is_rational:
-        return list(map(set, matrix.rows))
-    return [{key & COLUMN for key in row} for row in matrix.rows]
+from exactid.kernel.views import supports
 
 
 def closed_classes(step: Matrix) -> list[list[int]]:

@@ -7,10 +7,11 @@ from exactid.fields.linear import nullspace, solve
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.ergodicity import change
 from exactid.kernel.processes.process import Process
+from exactid.kernel.views import numerators, supports
 from exactid.search.modular.minors import independence
 from exactid.search.modular.places import MAX_PRIMES_TRIED
 from exactid.search.proposal import Witness
-from exactid.search.structure.support import closed_classes, supports
+from exactid.search.structure.support import closed_classes
 
 # Exact elimination is dense, and a law's entries have about as many digits as there are states.
 MAX_ELIMINATED = 2000
@@ -44,9 +45,8 @@ def require_within_reach(size: int) -> None:
 def left_null_space(field: Field, matrix: Matrix) -> Matrix:
     """The rows' denominators are set aside, since a transpose would bring them all to one."""
     require_within_reach(matrix.height)
-    numerators = Matrix(field.ring, matrix.width, matrix.rows)
     scales = Matrix(field.ring, matrix.height, [{i: d} for i, d in enumerate(matrix.denominators)])
-    return nullspace(field, numerators.transposed()) @ scales
+    return nullspace(field, numerators(matrix).transposed()) @ scales
 
 
 def with_total_one(field: Field, row: Matrix, final: Matrix) -> Matrix:

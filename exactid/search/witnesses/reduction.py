@@ -19,14 +19,15 @@ from exactid.kernel.processes.conditions import mirrored
 from exactid.kernel.processes.dimension import restricted
 from exactid.kernel.processes.process import Process
 from exactid.kernel.theorem import Rejected
-from exactid.search.modular.closure import Closure
-from exactid.search.modular.images import Shadow, Shadows
-from exactid.search.modular.minors import Spanning, first_places, minor_witness, spanning
+from exactid.search.forms import states_emit
+from exactid.search.modular.images import ModularProcess
+from exactid.search.modular.minors import WordBasis, first_places, minor_witness, spanning
 from exactid.search.modular.places import MAX_PRIMES_TRIED, Place
 from exactid.search.modular.span import Span
 from exactid.search.proposal import Witness, Word
 from exactid.search.structure.lumping import Lumping, is_worth_lumping
 from exactid.search.structure.support import reachable_states
+from exactid.search.witnesses.subspaces import SubspaceRecovery
 
 # The spans are dense, and so is the Hankel minor, which the kernel holds in dictionaries.
 MAX_STATES = 5000
@@ -34,31 +35,31 @@ MAX_DIMENSION = 2000
 LEFT, RIGHT = True, False
 
 
-class Stage:
-    """One process on the way, with what the first usable prime says of it."""
+class Reducer:
+    """Finds the next restriction of one process, or shows it to be minimal. It keeps the spans it has met."""
 
     def __init__(self, process: Process, field: Field) -> None:
         self.process, self.field = process, field
-        self._spans: dict[tuple[Place, bool], Spanning] = {}
+        self._spans: dict[tuple[Place, bool], WordBasis] = {}
 
     @cached_property
-    def shadows(self) -> Shadows:
+    def modular(self) -> ModularProcess:
         if self.process.size > MAX_STATES:
             raise InputError(
                 f"{self.process.size:,} states are left after lumping; the limit is {MAX_STATES:,}"
             )
-        return Shadows(self.process)
+        return ModularProcess(self.process)
 
     @cached_property
     def place(self) -> Place:
-        return next(first_places(self.shadows))
+        return next(first_places(self.modular))
 
     def words(self, left: bool) -> list[Word]:
         return self._span(self.place, left).words
 
-    def _span(self, place: Place, left: bool) -> Spanning:
+    def _span(self, place: Place, left: bool) -> WordBasis:
         if (place, left) not in self._spans:
-            self._spans[place, left] = spanning(self.shadows, place, left)
+            self._spans[place, left] = spanning(self.modular, place, left)
         return self._spans[place, left]
 
     def reduction(self, sides: Iterable[bool], graded: bool) -> tuple[Witness, Process] | None:
@@ -72,15 +73,15 @@ class Stage:
     def _attempts(self, left: bool, graded: bool) -> Iterator[Witness | None]:
         """What each further prime gives. It ends at once if the span is the whole space."""
         size = self.process.size
-        if len(self.words(left)) == size or (graded and self.process.emission is None):
+        if len(self.words(left)) == size or (graded and not states_emit(self.process)):
             return
-        shadows = Shadows(left_as_right(self.process, graded)) if left else self.shadows
-        closure = Closure(shadows, self.field)
-        for group in islice(shadows, MAX_PRIMES_TRIED):
-            span = Span(Shadow(shadows, group[0]), graded).grow()
+        modular = ModularProcess(left_as_right(self.process, graded)) if left else self.modular
+        recovery = SubspaceRecovery(modular, self.field)
+        for group in islice(modular, MAX_PRIMES_TRIED):
+            span = Span(modular.at(group[0]), graded).grow()
             if sum(map(len, span.words)) == size:
                 return
-            if step := closure.witness(group, span):
+            if step := recovery.witness(group, span):
                 if left:
                     step["basis"] = step["basis"].take(range(size)).transposed().reduced()
                     step["dual"] = step["dual"].transposed().take(range(size))
@@ -92,10 +93,10 @@ class Stage:
         """For a process that is minimal."""
         if (size := self.process.size) > MAX_DIMENSION:
             raise InputError(f"the dimension is about {size:,}; the limit for a proof is {MAX_DIMENSION:,}")
-        for place in first_places(self.shadows):
+        for place in first_places(self.modular):
             with suppress(Rejected):
                 left, right = self._span(place, LEFT), self._span(place, RIGHT)
-                if found := minor_witness(self.shadows, place, left, right):
+                if found := minor_witness(self.modular, place, left, right):
                     return found
         raise RuntimeError("no prime showed the reduced process to be minimal")
 
@@ -120,7 +121,7 @@ def trimming(process: Process) -> Witness | None:
     if len(states) == process.size:
         return None
     basis = Matrix.identity(process.ring, process.size).take(states)
-    return {"left": True, "graded": process.emission is not None, "basis": basis, "dual": basis.transposed()}
+    return {"left": True, "graded": states_emit(process), "basis": basis, "dual": basis.transposed()}
 
 
 def merging(process: Process) -> Witness | None:
@@ -138,10 +139,10 @@ def reduce_to_minimal(process: Process, field: Field) -> tuple[Process, Witness]
             with suppress(Rejected):
                 process = restricted(process, step)
                 steps.append(step)
-    stage = Stage(process, field)
+    reducer = Reducer(process, field)
     for sides, graded in ([LEFT], True), ([RIGHT], True), ([LEFT, RIGHT], False):
-        while found := stage.reduction(sides, graded):
+        while found := reducer.reduction(sides, graded):
             steps.append(found[0])
             sides.remove(found[0]["left"])
-            stage = Stage(found[1], field)
-    return stage.process, {"reductions": steps, "minor": stage.minor()}
+            reducer = Reducer(found[1], field)
+    return reducer.process, {"reductions": steps, "minor": reducer.minor()}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from exactid.fields.field import Field
+from exactid.kernel import views
 from exactid.kernel.processes.process import Process
-from exactid.kernel.terms import COLUMN
 from exactid.search.proposal import Proposal, Word
 from exactid.search.structure.lumping import Lumping
 
@@ -28,9 +28,9 @@ def zero_proposals(process: Process, field: Field) -> Iterator[Proposal]:
         ):
             yield Proposal(word, None)
     # Importing NumPy would be most of a small job on the command line.
-    from exactid.search.modular.by_primes import ModularSearch
+    from exactid.search.witnesses.separation_by_primes import SeparationByPrimes
 
-    yield from ModularSearch(process, field, lumping)
+    yield from SeparationByPrimes(process, field, lumping)
 
 
 def first_short_word(process: Process, max_length: int) -> Word | None:
@@ -38,7 +38,7 @@ def first_short_word(process: Process, max_length: int) -> Word | None:
     if not process.weight(()).is_zero():
         return ()
     for level in islice(process.levels(), max_length):
-        for word, row in zip(level.words, (level.vectors @ process.endings).rows, strict=True):
-            if row:
-                return (*word, min(key & COLUMN for key in row))
+        for word, letters in zip(level.words, views.supports(level.vectors @ process.endings), strict=True):
+            if letters:
+                return (*word, min(letters))
     return None

@@ -18,8 +18,10 @@ from exactid.fields.linear import nullspace
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import emission_classes
-from exactid.search.structure.support import reachable_states, supports
-from exactid.search.witnesses.reduction import LEFT, RIGHT, Stage
+from exactid.kernel.views import supports
+from exactid.search.forms import step_matrices
+from exactid.search.structure.support import reachable_states
+from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer
 
 Curve = Callable[[Fraction], Process]
 
@@ -46,10 +48,7 @@ def follow(curve: Curve) -> Iterator[Process]:
     valid = (
         process
         for process in map(curve, round_steps())
-        if all(
-            m is None or m.negative_entry() is None
-            for m in (process.initial, process.emission, *process.moves)
-        )
+        if all(matrix.negative_entry() is None for matrix in (process.initial, *step_matrices(process)))
     )
     return islice(valid, STEPS_A_CURVE)
 
@@ -81,12 +80,12 @@ class TwinSearch:
         for curve, pair in islice(self._mixings(), MAX_CURVES):
             yield from (Candidate(twin, "mixing", pair) for twin in follow(curve))
 
-    def hidden(self, stage: Stage) -> Iterator[Candidate]:
+    def hidden(self, reducer: Reducer) -> Iterator[Candidate]:
         """The constructions for a model that is not minimal."""
-        if found := stage.reduction([RIGHT], graded=False):
+        if found := reducer.reduction([RIGHT], graded=False):
             for curve in islice(self._along_unobserved(found[0]["basis"].transposed()), MAX_CURVES):
                 yield from (Candidate(twin, "unobservable") for twin in follow(curve))
-        if found := stage.reduction([LEFT], graded=False):
+        if found := reducer.reduction([LEFT], graded=False):
             process, laws = self.process, found[0]["basis"]
             if emission := process.emission:
                 laws = stack([laws @ process.emitting(emission, a) for a in range(emission.width)])
@@ -175,8 +174,8 @@ class TwinSearch:
             taken = (self.allowed[j] - self.allowed[i], entering[i] - entering[j])
             forward = emits[j] <= emits[i] and all(column % self.size == j for column in taken[0])
             backward = all(source == i and letter in corners for letter, source in taken[1])
-            for sign in [1] * forward + [-1] * backward:
-                if all(self._corner_holds(move, i, j, sign) for move in process.moves):
+            for sign, possible in (1, forward), (-1, backward):
+                if possible and all(self._corner_holds(move, i, j, sign) for move in process.moves):
                     yield partial(self._mixed, i, j, sign), (i, j)
 
     def _corner_holds(self, move: Matrix, i: int, j: int, sign: int) -> bool:

@@ -8,10 +8,11 @@ from exactid.fields.field import Field
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.identifiability import exact_word_rows, kruskal_factors
 from exactid.kernel.processes.process import Process
+from exactid.kernel.views import supports
+from exactid.search.forms import states_emit
 from exactid.search.modular.minors import independence
 from exactid.search.proposal import Witness, Word
-from exactid.search.structure.support import supports
-from exactid.search.witnesses.reduction import LEFT, RIGHT, Stage
+from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer
 
 # Both searches are exponential at worst.
 MAX_SUPPORT_WORK = 2_000_000
@@ -49,17 +50,17 @@ def singling_words(start: set[int], graphs: list[list[set[int]]]) -> list[Word] 
     return [found[state] for state in range(size)] if len(found) == size else None
 
 
-def kruskal(stage: Stage) -> Witness | None:
-    process, size = stage.process, stage.process.size
-    if process.emission is None or size > MAX_KRUSKAL_STATES:
+def kruskal(reducer: Reducer) -> Witness | None:
+    process, size = reducer.process, reducer.process.size
+    if not states_emit(process) or size > MAX_KRUSKAL_STATES:
         return None
-    witness: Witness = {"rule": "kruskal", "prefixes": stage.words(LEFT), "suffixes": stage.words(RIGHT)}
+    witness: Witness = {"rule": "kruskal", "prefixes": reducer.words(LEFT), "suffixes": reducer.words(RIGHT)}
     factors = kruskal_factors(process, *exact_word_rows(process, witness))
     ranks = [min(factor.shape) for factor in factors]  # upper bounds at first
     found = []
     for place, factor in enumerate(factors):
         needed = 2 * size + 2 - sum(ranks) + ranks[place]
-        proofs = (kruskal_rank(stage.field, factor, rank) for rank in range(ranks[place], needed - 1, -1))
+        proofs = (kruskal_rank(reducer.field, factor, rank) for rank in range(ranks[place], needed - 1, -1))
         if (proof := next(filter(None, proofs), None)) is None:
             return None
         ranks[place] = proof["rank"]

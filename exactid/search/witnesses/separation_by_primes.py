@@ -6,19 +6,22 @@ from itertools import islice
 from math import lcm
 
 from exactid.fields.field import Field
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.process import MAX_ENUMERATED_TERMS, Process
-from exactid.kernel.terms import ONE
-from exactid.search.modular.closure import Closure, exact_layers
+from exactid.kernel.processes.process import Process
+from exactid.search.forms import move_terms, states_emit, step_matrices
 from exactid.search.modular.echelon import MAX_INNER
-from exactid.search.modular.images import Shadow, Shadows
+from exactid.search.modular.images import ModularProcess, ProcessImage
 from exactid.search.modular.places import MAX_PRIMES_TRIED
-from exactid.search.modular.probe import probe
+from exactid.search.modular.shortest_word import probe
 from exactid.search.modular.span import Span
 from exactid.search.proposal import OutOfReach, Proposal, Witness, Word
 from exactid.search.structure.lumping import Lumping, is_worth_lumping
+from exactid.search.witnesses.subspaces import SubspaceRecovery, exact_layers
 
 SHORT_PROBE = 8
+# What the kernel may be asked to hold when it tries all the shorter words.
+MAX_ENUMERATED_TERMS = 2_000_000
 MAX_COMMON_BITS = 512
 # The probe keeps a vector for each letter of the word.
 QUICK_PROBE_ENTRIES = 10_000_000
@@ -29,14 +32,14 @@ MAX_LAYER_COST = 2e10
 UNPROVED_TRIALS = 3
 
 
-class ModularSearch:
+class SeparationByPrimes:
     def __init__(self, process: Process, field: Field, lumping: Lumping | None = None) -> None:
         self.process, self.field, self.lumping = process, field, lumping
-        self.shadows = Shadows(process)
+        self.modular = ModularProcess(process)
 
     def __iter__(self) -> Iterator[Proposal]:
-        shadow = Shadow(self.shadows, next(iter(self.shadows))[0])
-        word = probe(shadow, SHORT_PROBE)
+        image = self.modular.first_image()
+        word = probe(image, SHORT_PROBE)
         if word is not None and is_enumerable(self.process, len(word)):
             yield Proposal(word, None)
         if self.lumping is None and is_worth_lumping(self.process):
@@ -49,20 +52,20 @@ class ModularSearch:
             if word is None and length * self.process.size > QUICK_PROBE_ENTRIES:
                 word = self.lumping.guided_word(length)
             elif word is None:
-                word = probe(shadow, length)
+                word = probe(image, length)
             if word is not None:
                 yield from self._cheap_proofs(word)
         yield from self._prime_by_prime()
 
     @cached_property
-    def lumped(self) -> Shadows:
+    def lumped(self) -> ModularProcess:
         """The images of the process with its bisimilar states merged, where that is worth doing."""
         if self.lumping and len(self.lumping.representatives) < self.process.size:
-            return Shadows(self.lumping.quotient)
-        return self.shadows
+            return ModularProcess(self.lumping.quotient)
+        return self.modular
 
     def _lifted(self, witness: Witness) -> Witness:
-        return self.lumping.lifted(witness) if self.lumping and self.lumped is not self.shadows else witness
+        return self.lumping.lifted(witness) if self.lumping and self.lumped is not self.modular else witness
 
     def _cheap_proofs(self, word: Word) -> Iterator[Proposal]:
         if is_enumerable(self.process, len(word)):
@@ -71,17 +74,17 @@ class ModularSearch:
             yield Proposal(word, self.lumping.layers(len(word)))
 
     def _prime_by_prime(self) -> Iterator[Proposal]:
-        closure = Closure(self.lumped, self.field)
+        recovery = SubspaceRecovery(self.lumped, self.field)
         unproved: list[Word] = []
         for group in islice(self.lumped, MAX_PRIMES_TRIED):
-            shadow = Shadow(self.lumped, group[0])
-            found = word_or_span(shadow)
+            image = self.lumped.at(group[0])
+            found = word_or_span(image)
             if isinstance(found, Span):
-                if witness := closure.witness(group, found):
+                if witness := recovery.witness(group, found):
                     yield Proposal(None, self._lifted(integral(witness)))
                 continue
             yield from self._cheap_proofs(found)
-            if span := affordable_span(shadow, len(found) - 1):
+            if span := affordable_span(image, len(found) - 1):
                 # This proof is complete: if it is rejected, the prime has missed a shorter word.
                 yield Proposal(found, self._lifted(exact_layers(self.field, span)))
                 continue
@@ -96,10 +99,11 @@ def integral(witness: Witness) -> Witness:
     if lcm(*set(basis.denominators)).bit_length() > MAX_COMMON_BITS:
         return witness
     vectors = basis.transposed().reduced()
+    scales = views.from_integers(basis.ring, 1, [[1]] * vectors.height, vectors.denominators)
     return {
         **witness,
         "basis": Matrix(basis.ring, vectors.width, vectors.rows, None, basis.divisor).transposed(),
-        "dual": dual.scale_rows(Matrix(basis.ring, 1, [ONE] * vectors.height, vectors.denominators)),
+        "dual": dual.scale_rows(scales),
     }
 
 
@@ -107,33 +111,33 @@ def probe_reach(process: Process) -> int:
     return min(process.size, MAX_PROBE_ENTRIES // max(process.size, 1))
 
 
-def word_or_span(shadow: Shadow) -> Word | Span:
+def word_or_span(image: ProcessImage) -> Word | Span:
     """A word with a weight, or else a closed span that the initial vector annihilates."""
-    process = shadow.shadows.process
+    process = image.process
     if process.size > MAX_INNER:
-        if (word := probe(shadow, probe_reach(process))) is None:
+        if (word := probe(image, probe_reach(process))) is None:
             raise OutOfReach(
                 f"no word of up to {probe_reach(process):,} symbols was found to separate the models, and "
                 f"their {process.size:,} distinct states are more than the basis search's {MAX_INNER:,}"
             )
         return word
-    if process.emission:
-        span = Span(shadow, graded=True).grow(stop_at_nonzero=True)
+    if states_emit(process):
+        span = Span(image, graded=True).grow(stop_at_nonzero=True)
         if span.nonzero is None:
             return span
         # Where the sequences of emission classes differ, the symbols nearly always do too.
-        if (word := probe(shadow, span.length + SHORT_PROBE)) is not None:
+        if (word := probe(image, span.length + SHORT_PROBE)) is not None:
             return word
-    span = Span(shadow).grow(stop_at_nonzero=True)
+    span = Span(image).grow(stop_at_nonzero=True)
     return span if span.nonzero is None else span.nonzero
 
 
 def is_enumerable(process: Process, length: int) -> bool:
     """Whether the kernel can likely try each shorter word: it holds a term a path, or a word and state."""
     steps, size = max(length - 2, 0), max(process.size, 1)
-    branching = sum(len(row) for move in process.moves for row in move.rows) / size
+    branching = move_terms(process) / size
     if process.emission:
-        branching *= sum(map(len, process.emission.rows)) / size
+        branching *= views.term_count(process.emission) / size
     if steps**2 > MAX_ENUMERATED_TERMS:
         return False
     paths = len(process.initial.rows[0]) * round(100 * branching + 1) ** steps // 100**steps
@@ -141,16 +145,15 @@ def is_enumerable(process: Process, length: int) -> bool:
     return bool((min(paths, cells) + steps) * (steps + 1) * len(process.alphabet) <= 4 * MAX_ENUMERATED_TERMS)
 
 
-def affordable_span(shadow: Shadow, length: int) -> Span | None:
+def affordable_span(image: ProcessImage, length: int) -> Span | None:
     """The span of the words up to a length, all of weight 0, if exact elimination on it is within reach."""
-    process = shadow.shadows.process
+    process = image.process
     if process.size > MAX_INNER or length < 1:
         return None
-    span = Span(shadow, graded=process.emission is not None).grow(length)
+    span = Span(image, graded=states_emit(process)).grow(length)
     if span.nonzero is not None:
-        span = Span(shadow).grow(length)
-    matrices = [*process.moves, *filter(None, [process.emission])]
-    step = max(lcm(*matrix.denominators).bit_length() for matrix in matrices) + 2
+        span = Span(image).grow(length)
+    step = max(lcm(*matrix.denominators).bit_length() for matrix in step_matrices(process)) + 2
     limbs = 1 + length * step / 64
     ranks = [len(words) * process.ring.degree for words in span.words]
     cost = sum(len(states) * rank**3 * limbs**2 for states, rank in zip(span.parts, ranks, strict=True))

@@ -6,12 +6,13 @@ import numpy as np
 
 from exactid.fields.field import Field
 from exactid.fields.linear import rref
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import word_rows
-from exactid.search.modular.images import Shadow, Shadows
+from exactid.search.modular.images import ModularProcess
 from exactid.search.modular.places import Place
-from exactid.search.modular.reconstruction import Residues, monomial_basis
+from exactid.search.modular.reconstruction import Residues
 from exactid.search.modular.span import Span
 from exactid.search.parametric.interpolation import interpolated_subspace
 from exactid.search.proposal import Witness, selector
@@ -22,13 +23,13 @@ MAX_PRIMES = 48
 MAX_PRIMES_FOR_A_GUESS = 5
 
 
-class Closure:
+class SubspaceRecovery:
     """Collects closed spans of one process until their common echelon basis can be read off."""
 
-    def __init__(self, shadows: Shadows, field: Field) -> None:
-        self.shadows, self.field = shadows, field
-        self.degree = field.ring.degree if shadows.algebraic else 1
-        self.monomials = monomial_basis(self.degree, shadows.imaginary)
+    def __init__(self, modular: ModularProcess, field: Field) -> None:
+        self.modular, self.field = modular, field
+        self.degree = field.ring.degree if modular.algebraic else 1
+        self.monomials = views.monomial_basis(self.degree, modular.imaginary)
         # An unlucky prime has other pivots, so it never spoils the residues of the lucky ones.
         self._residues: dict[object, Residues] = {}
 
@@ -36,7 +37,7 @@ class Closure:
         """Take in the closed span at the first place of a prime. Returns a subspace once one is likely."""
         complete = len(group) == len(self.monomials)
         others = group[1:] if complete else []
-        spans = [span, *(Span(Shadow(self.shadows, place), span.graded).grow() for place in others)]
+        spans = [span, *(Span(self.modular.at(place), span.graded).grow() for place in others)]
         if any(other.pivots != span.pivots for other in spans[1:]):
             return None
         pivots = [pivot for part in span.pivots for pivot in part]
@@ -59,10 +60,10 @@ class Closure:
 
 def span_vectors(span: Span) -> list[Matrix]:
     """The exact vectors of a span's words, part by part. A vector's scale does not matter to a span."""
-    shadows = span.shadow.shadows
-    process = shadows.process
+    modular = span.image.modular
+    process = modular.process
     if span.graded:
-        indicator = Matrix(process.ring, len(span.parts), [{kind: 1} for kind in shadows.class_of.tolist()])
+        indicator = Matrix(process.ring, len(span.parts), [{kind: 1} for kind in modular.class_of.tolist()])
         process = Process(range(len(span.parts)), process.initial, process.moves, process.final, indicator)
     kept = [word for words in span.words for word in words]
     rows = iter(word_rows(process, kept, Matrix.reduced, suffixes=True).rows)
@@ -87,7 +88,7 @@ def exact_layers(field: Field, span: Span) -> Witness:
         for vectors, pivots in zip(parts, span.pivots, strict=True)
     ]
     duals = [dual.columns(range(dual.height, dual.width)) for dual in duals]
-    levels = [len(word) - span.graded for words in span.words for word in words]
+    levels = [len(word) - int(span.graded) for words in span.words for word in words]
     order = sorted(range(len(levels)), key=levels.__getitem__)
     return {
         "basis": basis.columns(order),

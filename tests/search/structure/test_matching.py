@@ -7,7 +7,7 @@ import pytest
 import exactid as ex
 from exactid.fields.field import RATIONALS
 from exactid.kernel.processes.process import Process
-from exactid.search.structure.nearest import nearest_relabelling
+from exactid.search.structure.matching import nearest_relabelling
 
 
 def laws(random, height, width, top=1000):
@@ -42,7 +42,7 @@ def test_small_models_get_the_best_of_all_matchings(cases):
     for _ in range(cases(quick=60)):
         size, top = random.randint(1, 5), random.choice([2, 1000])
         a, b = parts(random, size, top), parts(random, size, top)
-        found = nearest_relabelling(process(a), process(b))
+        found = nearest_relabelling(process(a), process(b), RATIONALS)
         assert sorted(found) == list(range(size))
         assert gap(a, b, found) == min(gap(a, b, order) for order in permutations(range(size)))
 
@@ -54,7 +54,7 @@ def test_a_planted_matching_is_found_through_noise(size):
     start, move, emit = reordered(a, order)
     noisy = [[x + Fraction(random.randint(-9, 9), 100 * size) for x in row] for row in (start, *move, *emit)]
     b = noisy[0], noisy[1 : size + 1], noisy[size + 1 :]
-    assert nearest_relabelling(process(b), process(a)) == order
+    assert nearest_relabelling(process(b), process(a), RATIONALS) == order
 
 
 def test_a_large_sparse_chain_is_matched_without_a_square_array():
@@ -72,12 +72,13 @@ def test_a_large_sparse_chain_is_matched_without_a_square_array():
 
     moved = [{place[j]: x for j, x in rows[i].items()} for i in order]
     assert (
-        nearest_relabelling(chain(place[0], moved, [emit[i] for i in order]), chain(0, rows, emit)) == order
+        nearest_relabelling(chain(place[0], moved, [emit[i] for i in order]), chain(0, rows, emit), RATIONALS)
+        == order
     )
 
 
-@pytest.mark.parametrize("weight", ["sqrt(2)", "I", "p/(1 + p)", 10**400, "sqrt(2)*10**400"], ids=range(5))
-def test_any_field_and_any_size_of_weight(weight):
-    a = ex.WeightedAutomaton([1, 1], {"a": [[0, weight], [0, 0]]}, [1, 1], parameters=["p"])
-    b = ex.WeightedAutomaton([1, 1], {"a": [[0, 0], [weight, 0]]}, [1, 1], parameters=["p"])
-    assert nearest_relabelling(a.process(a.field), b.process(a.field)) == [1, 0]
+@pytest.mark.parametrize("weight", ["sqrt(2)", 10**400, "sqrt(2)*10**400"], ids=range(3))
+def test_algebraic_weights_and_any_size_of_weight(weight):
+    a = ex.WeightedAutomaton([1, 1], {"a": [[0, weight], [0, 0]]}, [1, 1])
+    b = ex.WeightedAutomaton([1, 1], {"a": [[0, 0], [weight, 0]]}, [1, 1])
+    assert nearest_relabelling(a.process(a.field), b.process(a.field), a.field) == [1, 0]

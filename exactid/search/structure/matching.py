@@ -4,15 +4,14 @@ The problem holds graph isomorphism, so only small models are searched to the en
 search; whoever reports a difference computes it exactly.
 """
 
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from exactid.fields.field import Field
-from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.search.floats import floats
+from exactid.search.forms import state_tables
 
 Array = Any
 
@@ -27,19 +26,22 @@ SPREADING_STEPS = 4
 LARGEST = 1e100
 
 
-class Picture(NamedTuple):
+class FloatModel(NamedTuple):
     """A model in floats: one row of `traits` a state, for the entries that involve no other state."""
 
     traits: Array
     moves: Array
 
 
-def nearest_relabelling(first: Process, second: Process) -> list[int]:
-    """Entry i is the second's state that best matches the first's state i. Both have one size and form."""
+def nearest_relabelling(first: Process, second: Process, field: Field) -> list[int]:
+    """Entry i is the second's state that best matches the first's state i.
+
+    Both have one size and form, and their entries are real numbers.
+    """
     from scipy.optimize import linear_sum_assignment
 
     size = first.size
-    a, b = picture(first), picture(second)
+    a, b = in_floats(first, field), in_floats(second, field)
     marks = signatures(a), signatures(b)
     if size == 0 or size * size * max(len(a.moves), 1) > MAX_DENSE_ENTRIES:
         return by_rank(*marks)
@@ -51,30 +53,18 @@ def nearest_relabelling(first: Process, second: Process) -> list[int]:
     return branch_and_bound(a, b, min(tried, key=lambda matching: gap(a, b, matching)))
 
 
-def picture(process: Process) -> Picture:
-    """Parameters take arbitrary values."""
-    field, moved = Field.from_ring(process.ring)
-    constants = field.constants
-    point = [Fraction(100_003, 300_007 + 70_001 * k) for k in range(len(field.parameters))]
-
-    def convert(matrix: Matrix) -> Array:
-        if not field.is_rational:
-            matrix = constants.evaluate(moved(matrix), constants.theta, point)
-        return floats(matrix, constants, LARGEST)
-
-    moves = [convert(move) for move in process.moves]
-    columns = [convert(process.initial).toarray().T, convert(process.final).toarray()]
-    if process.emission is not None:
-        columns.append(convert(process.emission).toarray())
-    return Picture(np.hstack(columns + [move.diagonal()[:, None] for move in moves]), moves)
+def in_floats(process: Process, field: Field) -> FloatModel:
+    moves = [floats(move, field, LARGEST) for move in process.moves]
+    traits = [floats(table, field, LARGEST).toarray() for table in state_tables(process)]
+    return FloatModel(np.hstack(traits + [move.diagonal()[:, None] for move in moves]), moves)
 
 
-def signatures(model: Picture) -> Array:
+def signatures(model: FloatModel) -> Array:
     """For each state, numbers that no relabelling changes: its traits and its neighbours'."""
     mix = np.random.default_rng(0).random
     layers = [model.traits]
     # Squares tell apart the rows of a stochastic matrix, which all have one sum.
-    steps = [step for move in model.moves for step in (move, move.T, abs(move) ** 2, abs(move.T) ** 2)]
+    steps = [step for move in model.moves for step in (move, move.T, move**2, move.T**2)]
     spread = model.traits @ mix((model.traits.shape[1], 4))
     for _ in range(SPREADING_STEPS):
         spread = sum((step @ spread * mix(4) for step in steps), 0 * spread)
@@ -91,22 +81,22 @@ def by_rank(first: Array, second: Array) -> list[int]:
     return list(map(int, matching))
 
 
-def surroundings(model: Picture, order: list[int]) -> Array:
+def surroundings(model: FloatModel, order: list[int]) -> Array:
     """Every entry that involves a state, with the other states in the given order."""
     return np.hstack([model.traits, *model.moves[:, :, order], *model.moves[:, order].transpose(0, 2, 1)])
 
 
 def distances(first: Array, second: Array) -> Array:
     """Squared distances between rows, less the rows' own lengths, which every assignment pays alike."""
-    return -(first @ second.conj().T).real
+    return -(first @ second.T)
 
 
-def gap(a: Picture, b: Picture, matching: list[int]) -> float:
+def gap(a: FloatModel, b: FloatModel, matching: list[int]) -> float:
     moves = abs(a.moves - b.moves[:, matching][:, :, matching]).max(initial=0)
     return float(max(moves, abs(a.traits - b.traits[matching]).max()))
 
 
-def branch_and_bound(a: Picture, b: Picture, best: list[int]) -> list[int]:
+def branch_and_bound(a: FloatModel, b: FloatModel, best: list[int]) -> list[int]:
     """Improve `best`. bounds[i, j] is a difference that adding the pair i, j to those chosen forces."""
     size, least = len(best), gap(a, b, best)
     step = WORK_OF_A_CALL + size * size * (1 + 2 * len(a.moves))

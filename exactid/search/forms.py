@@ -1,0 +1,28 @@
+"""What can be asked of a process in either form: with an emission matrix, or with a matrix a letter."""
+
+from exactid.kernel import views
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.process import Process
+
+
+def states_emit(process: Process) -> bool:
+    return process.emission is not None
+
+
+def step_matrices(process: Process) -> list[Matrix]:
+    """Those that make up the T(a). Each has a row a state."""
+    return [*process.moves, process.emission] if process.emission else list(process.moves)
+
+
+def all_matrices(process: Process) -> list[Matrix]:
+    return [process.initial, process.final, *step_matrices(process)]
+
+
+def state_tables(process: Process) -> list[Matrix]:
+    """The entries that concern one state alone, in matrices with a row a state."""
+    return [process.initial.transposed(), process.final, *step_matrices(process)[len(process.moves) :]]
+
+
+def move_terms(process: Process) -> int:
+    """The size of the moves, which measures the cost of a step."""
+    return sum(map(views.term_count, process.moves))
