@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from itertools import chain, compress, count, islice
 from math import gcd
 from typing import Any, NamedTuple
@@ -14,7 +13,7 @@ from exactid.inputs.bounded import divisor_terms
 from exactid.inputs.containers import Block, Labels, Table
 from exactid.inputs.entries import EXACT_KINDS, Entry, Reader, declared, plain
 from exactid.inputs.floats import NARROW, narrowed, widened
-from exactid.inputs.record import NO_ERROR, Lifting, Record
+from exactid.inputs.record import Lifting, Record
 from exactid.inputs.rows import (
     DIVIDED,
     Row,
@@ -55,7 +54,7 @@ class _Part:
         self.rows: list[dict[int, Any]] = [{}] * len(table.rows)
         self.denominators = [1] * len(table.rows)
         self.waiting: dict[int, dict[int, Any]] = {}
-        self.errors: list[Fraction] = [NO_ERROR] * len(table.rows)
+        self.errors: list[float] = [0.0] * len(table.rows)
         self.narrow = False
 
     def entries(self, reader: Reader, i: int) -> Sequence[Entry]:

@@ -75,16 +75,17 @@ def shortest(value: float) -> Decimal:
     return Decimal(shortest_text(value))
 
 
-@lru_cache(maxsize=1 << 14, typed=True)
 def printed_digits(value: float) -> int:
     return len(shortest_text(value).partition("e")[0].replace(".", "").strip("-0"))
 
 
+@lru_cache(maxsize=1 << 14, typed=True)
 def is_long(value: float) -> bool:
     """Whether a float is most likely the rounding of another number."""
     return printed_digits(value) >= WIDTHS[type(value)].long_digits
 
 
+@lru_cache(maxsize=1 << 14, typed=True)
 def is_full(value: float) -> bool:
     return printed_digits(value) >= WIDTHS[type(value)].full_digits
 
@@ -168,7 +169,6 @@ def reach(value: float, in_law: bool) -> float:
     return distance + (10.0 ** (shortest(value).adjusted() - 14) / 2 if type(value) is Printed else 0)
 
 
-@lru_cache(maxsize=1 << 16, typed=True)
 def snap(value: float, in_law: bool = False) -> Fraction | int | None:
     """The simple fraction within reach, or in a law the short decimal. What is not 0 never becomes 0.
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import ROUND_CEILING, Context, Decimal
+from decimal import ROUND_CEILING, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from exactid.fields.errors import InputError
+from exactid.fields.rationals import rounded
 
-UPWARD = Context(prec=3, rounding=ROUND_CEILING, Emin=-900, traps=[])
+TINY = Fraction(1, 10**900)
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,7 +44,7 @@ class Lifting:
     def worst(self) -> Fraction:
         return max((max(set(rows), default=Fraction(0)) for _, rows in self.bounds), default=Fraction(0))
 
-    def with_errors(self, errors: Mapping[str, Iterable[Fraction]]) -> Lifting:
+    def with_errors(self, errors: Mapping[str, Iterable[Fraction | float]]) -> Lifting:
         """The same record for the same model, with its matrices arranged another way."""
         bounds = tuple((name, tuple(map(round_up, errors[name]))) for name in sorted(errors))
         return Lifting(self.rounded, bounds if self.rounded else (), self.notes)
@@ -96,13 +97,15 @@ NO_ERROR = Fraction(0)
 
 
 @lru_cache(maxsize=1024)
-def round_up(bound: Fraction) -> Fraction:
+def round_up(bound: Fraction | float) -> Fraction:
     """A bound of three digits, which keeps later arithmetic with it cheap."""
-    return Fraction(_upward(bound)) if bound else NO_ERROR
+    return (
+        Fraction(_upward(Fraction(str(bound)) if isinstance(bound, float) else bound)) if bound else NO_ERROR
+    )
 
 
 def _upward(bound: Fraction) -> Decimal:
-    return UPWARD.divide(Decimal(bound.numerator), Decimal(bound.denominator))
+    return rounded(max(bound, TINY), 3, ROUND_CEILING)
 
 
 def _spell(bound: Fraction) -> int | str:
@@ -126,7 +129,7 @@ class Record:
     """Collects the changes to one model as its rows are lifted."""
 
     def __init__(self) -> None:
-        self.errors: dict[str, list[Fraction]] = {}
+        self.errors: dict[str, list[float]] = {}
         self.changes: dict[tuple[str, str], list[tuple[float, int]]] = {}
         self.rounded = False
 

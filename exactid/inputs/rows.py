@@ -14,8 +14,7 @@ from typing import Any, NamedTuple
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
 from exactid.fields.limits import MAX_BITS, MAX_MODEL_BITS, model_too_long, shorten, too_long
-from exactid.fields.number import exact_midpoint
-from exactid.fields.writing import fraction_text
+from exactid.fields.rationals import exact_midpoint, fraction_text
 from exactid.inputs.bounded import divisor_terms
 from exactid.inputs.containers import describe
 from exactid.inputs.entries import Entry
@@ -32,9 +31,8 @@ from exactid.inputs.floats import (
     shortest_text,
     snap,
 )
-from exactid.inputs.record import NO_ERROR
 
-TOLERANCE = Fraction(1, 100_000)
+TOLERANCE = 1e-5
 COINCIDENCE = 1e-4  # the greatest chance that a float which is read as exact was near a simple number by luck
 FEWEST_CUT_DIGITS = 5
 UNROUNDED = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
@@ -58,7 +56,7 @@ class Row(NamedTuple):
     denominator: int = 1
     change: str = ""
     amount: float = 0.0
-    error: Fraction = NO_ERROR
+    error: float = 0.0
     rounded: bool = False
 
 
@@ -98,22 +96,29 @@ def _as_decimals(values: Sequence[Entry], kinds: set[type]) -> tuple[list[Any], 
     return [numerator // common for numerator in numerators], 10**places // common
 
 
+@lru_cache(maxsize=1 << 16, typed=True)
+def _simple(value: float, in_law: bool) -> tuple[Any, bool] | None:
+    """The simple number that a float stands for, and whether that may be a coincidence."""
+    if not is_long(value):
+        return (in_law and snap(value, True)) or shortest(value), False
+    if (near := snap(value, in_law)) is None:
+        return None
+    below = near.denominator
+    as_simple = below if 10**DOUBLE.places % below == 0 else below * below
+    return near, as_simple * reach(value, in_law) > COINCIDENCE * max(1, abs(value))
+
+
 def _snapped(values: Iterable[Entry], in_law: bool) -> tuple[list[Any], bool] | None:
-    """The entries with a simple number for each long float, and whether that may be a coincidence."""
     found: list[Any] = []
     doubtful = False
     for value in values:
         if not isinstance(value, float):
             found.append(value)
-        elif not is_long(value) and not (in_law and snap(value, True)):
-            found.append(shortest(value))
-        elif (near := snap(value, in_law)) is None:
-            return None
+        elif simple := _simple(value, in_law):
+            found.append(simple[0])
+            doubtful |= simple[1]
         else:
-            found.append(near)
-            below = near.denominator
-            as_simple = below if 10**DOUBLE.places % below == 0 else below * below
-            doubtful = doubtful or as_simple * reach(value, in_law) > COINCIDENCE * max(1, abs(value))
+            return None
     return found, doubtful
 
 
@@ -126,16 +131,16 @@ def _has_long(values: Iterable[Entry]) -> bool:
 
 
 @lru_cache
-def _width_error(kinds: frozenset[type]) -> Fraction:
+def _width_error(kinds: frozenset[type]) -> float:
     """8 units in the last place of 1, for the narrowest float. Decimals count as doubles."""
-    return Fraction(ERROR_ULPS * max((WIDTHS.get(kind, DOUBLE).epsilon for kind in kinds), default=0))
+    return ERROR_ULPS * max(WIDTHS.get(kind, DOUBLE).epsilon for kind in kinds)
 
 
-def _float_error(values: Sequence[Entry], kinds: set[type]) -> Fraction:
+def _float_error(values: Sequence[Entry], kinds: set[type]) -> float:
     """That of the width, and the half digit that text of 15 digits lost."""
     error = _width_error(frozenset(kinds))
     if Printed in kinds and not any(is_full(value) for value in values if type(value) is float):
-        error += Fraction(5, 10**15)
+        error += 5e-15
     return error
 
 
@@ -155,7 +160,7 @@ def free_rows(rows: Sequence[Sequence[Entry]]) -> list[Row]:
     lifted = []
     for values, has_long in zip(rows, long, strict=True):
         kinds = set(map(type, values))
-        error = NO_ERROR if kinds.isdisjoint(WIDTHS) else _float_error(values, kinds)
+        error = 0.0 if kinds.isdisjoint(WIDTHS) else _float_error(values, kinds)
         if has_long and simple:
             lifted.append(Row(*cleared([next(simple) for _ in values]), SNAPPED, 0.0, error, doubtful))
         else:
@@ -170,36 +175,25 @@ def law_row(values: Sequence[Entry], normalize: bool) -> Row:
         divisor_terms([x for x in values if isinstance(x, Number)])  # bounds the sum's denominator
     has_floats = not kinds.isdisjoint(WIDTHS)
     long = has_floats and _has_long(values)
-    error = _float_error(values, kinds) if has_floats else NO_ERROR
-    if long and (row := _snapped_law(values, error)):
-        return row
+    error = _float_error(values, kinds) if has_floats else 0.0
+    if has_floats and (snaps := _snapped(values, True)):
+        numerators, denominator = cleared(snaps[0])
+        if sum(numerators) == denominator:
+            return Row(numerators, denominator, SNAPPED if long else "", 0.0, error, snaps[1])
     numerators, denominator = _as_decimals(values, kinds) if has_floats else cleared(values)
     total = sum(numerators)
     if total == denominator:
         return Row(numerators, denominator, FULL if long else "", 0.0, error, long)
-    if has_floats and not long and (row := _snapped_law(values, error)):
-        return row
     miss = _distance(total, denominator)
     if (has_floats or Written in kinds) and miss is not None and miss <= TOLERANCE:
         error = _float_error(values, kinds) + miss / (1 - miss)
-        return Row(*_divided(numerators, total), DIVIDED, float(miss), error, True)
+        return Row(*_divided(numerators, total), DIVIDED, miss, error, True)
     if not normalize or not total:
         raise WrongSum(_wrong_sum(values, total, denominator, normalize))
     # These are weights, so their sum is no measure of their error, though it shares in it.
     if long and (snaps := _snapped(values, False)):
         numerators, long = cleared(snaps[0])[0], snaps[1]
     return Row(*_divided(numerators, sum(numerators)), NORMALIZED, 0.0, 2 * error, long)
-
-
-def _snapped_law(values: Sequence[Entry], error: Fraction) -> Row | None:
-    if (snaps := _snapped(values, True)) is None:
-        return None
-    numerators, denominator = cleared(snaps[0])
-    return (
-        Row(numerators, denominator, SNAPPED, 0.0, error, snaps[1])
-        if sum(numerators) == denominator
-        else None
-    )
 
 
 def written_digits(values: Sequence[Entry]) -> int:
@@ -217,24 +211,28 @@ def _decimal(value: float | Fraction) -> Decimal:
     return Context().divide(value.numerator, value.denominator).normalize()
 
 
-def cut_error(values: Sequence[Entry], digits: int) -> Fraction:
+def cut_error(values: Sequence[Entry], digits: int) -> float:
     """Half a unit in the last digit of a law's largest decimal, where another law was cut at `digits`.
 
     A law whose decimals are about as long was cut too, even if it happens to sum to 1.
     """
     own = written_digits(values)
     if digits < FEWEST_CUT_DIGITS or own < digits - 2:
-        return NO_ERROR
+        return 0.0
     largest = max(_decimal(x) for x in values if isinstance(x, float | Written))
-    return min(TOLERANCE, Fraction(10) ** (largest.adjusted() + 1 - max(own, digits)) / 2)
+    return min(TOLERANCE, 10.0 ** (largest.adjusted() + 1 - max(own, digits)) / 2)
 
 
-def _distance(total: Any, denominator: int) -> Fraction | None:
-    """How far a sum is from 1, or None if it depends on parameters."""
+def _distance(total: Any, denominator: int) -> float | None:
+    """How far a sum is from 1, up to 1, or None if it depends on parameters."""
+    if isinstance(total, int):
+        return min(abs(total - denominator), denominator) / denominator
     miss = (total - denominator) * Fraction(1, denominator)
-    if not isinstance(miss, Number):
-        return abs(Fraction(miss))
-    return None if miss.constant() is None else abs(exact_midpoint(miss.ball().abs_upper()))
+    if isinstance(miss, Number):
+        if miss.constant() is None:
+            return None
+        miss = exact_midpoint(miss.ball().abs_upper())
+    return float(min(abs(miss), 1))
 
 
 def _divided(numerators: Sequence[Any], total: Any) -> tuple[list[Any], int]:
