@@ -28,7 +28,7 @@ def from_networkx(
         raise InputError(f"the graph is a {type(graph).__name__}; give a networkx DiGraph")
     place = {node: i for i, node in enumerate(graph)}
     startprob = [0] * len(place)
-    for node, probability in start.items() if isinstance(start, Mapping) else [(start, 1)]:
+    for node, probability in start.items() if hasattr(start, "items") else [(start, 1)]:
         if node not in graph:
             raise InputError(
                 f"start has {brief(node)}, which is not a node; choose from {brief(list(graph))}"

@@ -13,6 +13,7 @@ from flint import fmpq_mat, fmpz_mat
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.limits import MAX_ENTRIES, MAX_ROWS, MAX_SIDE, shorten
+from exactid.inputs.axes import Axis, Mark, match
 from exactid.inputs.floats import NARROW, WIDTHS, shortest_text
 from exactid.kernel.matrix import Matrix
 
@@ -53,9 +54,27 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Any]]
     columns: Sequence[Sequence[int]] | None = None
     labels: Labels = NO_LABELS
+    marks: tuple[Mark, Mark] = (Mark.NONE, Mark.NONE)
 
     def columns_of(self, row: int) -> Sequence[int]:
         return range(self.width) if self.columns is None else self.columns[row]
+
+    def axis(self, block: Block, side: int) -> Axis:
+        """The rows for side 0, and the columns for side 1."""
+        place = f"the {'entries' if block.ndim == 1 else ('rows', 'columns')[side]} of {block.name}"
+        return Axis(place, self.width if side else len(self.rows), self.labels[side], self.marks[side])
+
+    def rearranged(self, side: int, places: Sequence[int], size: int) -> "Table":
+        """With row or column i at places[i], zeros in the others up to `size`, and no labels on that side."""
+        columns = list(map(self.columns_of, range(len(self.rows))))
+        if side:
+            moved = [[places[j] for j in row] for row in columns]
+            return Table(size, self.rows, moved, (self.labels[0], None), (self.marks[0], Mark.NONE))
+        rows: list[Sequence[Any]] = [()] * size
+        kept: list[Sequence[int]] = [()] * size
+        for place, row, own in zip(places, self.rows, columns, strict=True):
+            rows[place], kept[place] = row, own
+        return Table(self.width, rows, kept, (None, self.labels[1]), (Mark.NONE, self.marks[1]))
 
 
 def is_a(data: Any, module: str, *names: str) -> bool:
@@ -63,27 +82,37 @@ def is_a(data: Any, module: str, *names: str) -> bool:
     return loaded is not None and isinstance(data, tuple(getattr(loaded, name) for name in names))
 
 
-def read_tables(blocks: Sequence[Block]) -> list[Table]:
+def read_tables(blocks: Sequence[Block], keyed: bool = False) -> list[Table]:
     tables, height = [], 0
     for block in blocks:
-        tables.append(read_table(block))
+        tables.append(read_table(block, keyed))
         height += len(tables[-1].rows)
         if height > MAX_ROWS:
             raise InputError(f"the matrices have more than {MAX_ROWS:,} rows in all, which is the limit")
     return tables
 
 
-def read_table(block: Block) -> Table:
-    table = _nested(block, block.data) if type(block.data) in (list, tuple) else _table(block, block.data)
+def read_table(block: Block, keyed: bool = False) -> Table:
+    """`keyed` allows a dict of rows, or of a vector's entries. A dict of scores would be one of columns."""
+    data = block.data
+    if type(data) in (list, tuple):
+        table = _nested(block, data)
+    elif keyed and isinstance(data, Mapping) and data.keys().isdisjoint(("shape", "entries")):
+        table = _keyed(block, data)
+    else:
+        table = _table(block, data)
     if block.ndim == 2 or len(table.rows) == 1:
         return table
     if table.width != 1 and (table.rows or table.width):
         raise InputError(f"{block.name} is a {len(table.rows)} × {table.width} matrix; give a vector")
     filled = [i for i, row in enumerate(table.rows) if row]
-    return Table(len(table.rows), [[table.rows[i][0] for i in filled]], [filled], table.labels[::-1])
+    entries = [table.rows[i][0] for i in filled]
+    return Table(len(table.rows), [entries], [filled], table.labels[::-1], table.marks[::-1])
 
 
 def _table(block: Block, data: Any) -> Table:
+    if isinstance(data, Table):
+        return data
     if isinstance(data, Exact):
         rows = data.field.entries(data.matrix)
         return Table(data.matrix.width, [list(row.values()) for row in rows], [list(row) for row in rows])
@@ -100,17 +129,81 @@ def _table(block: Block, data: Any) -> Table:
     if is_a(data, "pandas", "DataFrame"):
         columns = [_listed(data.iloc[:, j].to_numpy()) for j in range(data.shape[1])]
         cells = list(zip(*columns, strict=True)) if columns else [()] * len(data)
-        return Table(len(columns), cells, None, (_labels(data.index), _labels(data.columns)))
+        (down, down_mark), (across, across_mark) = _index(data.index), _index(data.columns)
+        return Table(len(columns), cells, None, (down, across), (down_mark, across_mark))
     if is_a(data, "pandas", "Series"):
-        return _array(block, data.to_numpy())._replace(labels=(None, _labels(data.index)))
+        labels, mark = _index(data.index)
+        return _array(block, data.to_numpy())._replace(labels=(None, labels), marks=(Mark.NONE, mark))
+    if hasattr(data, "columns") and hasattr(data, "to_pandas"):  # these frames iterate over their columns
+        return _table(block, data.to_pandas())
     if is_a(data, "sympy", "NDimArray") or is_a(data, "mpmath", "matrix"):
         return _nested(block, data.tolist())
     return _nested(block, _sequence(data, block.name, "a vector" if block.ndim == 1 else "a matrix"))
 
 
-def _labels(index: Any) -> tuple[Any, ...] | None:
+def _index(index: Any) -> tuple[tuple[Any, ...] | None, Mark]:
     default = is_a(index, "pandas", "RangeIndex") and (index.start, index.step) == (0, 1)
-    return None if default else tuple(index.tolist())
+    return (None, Mark.NUMBERED) if default else (tuple(index.tolist()), Mark.NONE)
+
+
+def _keys(block: Block, data: Mapping[Any, Any]) -> tuple[tuple[Any, ...], Mark]:
+    """Only in a law is a missing key a zero, since there the sum confirms it."""
+    return tuple(data), Mark.NONE if block.law is None else Mark.PARTIAL
+
+
+def _keyed(block: Block, data: Mapping[Any, Any]) -> Table:
+    keys, mark = _keys(block, data)
+    if block.ndim == 1:
+        return Table(len(keys), [list(data.values())], None, (None, keys), (Mark.NONE, mark))
+    table = _nested(block, list(data.values()))
+    return table._replace(labels=(keys, table.labels[1]), marks=(mark, table.marks[1]))
+
+
+def _has_labels(row: Any) -> bool:
+    return isinstance(row, Mapping) or is_a(row, "pandas", "Series")
+
+
+def _labelled_rows(block: Block, data: Sequence[Any]) -> Table:
+    """Rows of which some are dicts or Series. The names of the Series label the rows, as in a frame."""
+    rows, axes = [], []
+    for i, row in enumerate(data):
+        place = f"{block.name} row {i}"
+        if isinstance(row, Mapping):
+            rows.append(list(row.values()))
+            axes.append(Axis(f"the entries of {place}", len(row), *_keys(block, row)))
+        else:
+            rows.append(list(_sequence(row, place, "a row of numbers")))
+            index = _index(row.index) if _has_labels(row) else (None, Mark.NONE)
+            axes.append(Axis(f"the entries of {place}", len(rows[-1]), *index))
+    across, places, disputed = match(axes, "columns")
+    width = axes[0].size if across is None else len(across)
+    columns = [range(axis.size) if own is None else own for axis, own in zip(axes, places, strict=True)]
+    _require_width(
+        block, [width if own is not None else len(row) for row, own in zip(rows, places, strict=True)], width
+    )
+    mark = Mark.DISPUTED if disputed else Mark.NONE
+    for shared in (Mark.NUMBERED, Mark.PARTIAL):
+        mark |= shared if all(shared in axis.mark for axis in axes) else Mark.NONE
+    down, down_mark = _row_names(data)
+    return Table(
+        width, rows, columns if any(places) or [] in places else None, (down, across), (down_mark, mark)
+    )
+
+
+def _row_names(rows: Sequence[Any]) -> tuple[tuple[Any, ...] | None, Mark]:
+    names = tuple(getattr(row, "name", None) for row in rows)
+    if None in names or len(set(names)) < len(names):
+        return None, Mark.NONE
+    return (None, Mark.NUMBERED) if names == tuple(range(len(names))) else (names, Mark.NONE)
+
+
+def _require_width(block: Block, lengths: Sequence[int], width: int) -> None:
+    if set(lengths) - {width}:
+        i = next(i for i, length in enumerate(lengths) if length != width)
+        raise InputError(
+            f"{block.name} row {i} has {lengths[i]} entries, but row {lengths.index(width)} has {width}; "
+            "make them equally long"
+        )
 
 
 def _is_sequence(data: Any) -> bool:
@@ -137,16 +230,14 @@ def _nested(block: Block, data: Sequence[Any]) -> Table:
         if len(data) > MAX_SIDE:
             _check_shape(block.name, (len(data),))
         return Table(len(data), [data])
+    if not set(map(type, data)) <= {list, tuple} and any(map(_has_labels, data)):
+        return _labelled_rows(block, data)
     rows = [
         row if type(row) in (list, tuple) else _sequence(row, f"{block.name} row {i}", "a row of numbers")
         for i, row in enumerate(data)
     ]
     width = len(rows[0]) if rows else 0
-    if len(set(map(len, rows))) > 1:
-        i = next(i for i, row in enumerate(rows) if len(row) != width)
-        raise InputError(
-            f"{block.name} row {i} has {len(rows[i])} entries, but row 0 has {width}; make them equally long"
-        )
+    _require_width(block, list(map(len, rows)), width)
     if (len(rows) + 1) * (width + 1) > MAX_SIDE:
         _check_shape(block.name, (len(rows), width), dense=True)
     return Table(width, rows)

@@ -1,16 +1,13 @@
-"""Make the shapes and the labels of a model's arguments agree."""
+"""Make the shapes and the labels of a model's arguments agree. axes.py has the rule."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from fractions import Fraction
-from reprlib import repr as brief
 from typing import Any
 
 from exactid.fields.errors import InputError
-from exactid.inputs.lift import Block, Lifted, Lifting
-from exactid.inputs.names import as_names
+from exactid.inputs.axes import OPTIONS, Names, match
+from exactid.inputs.containers import Block, read_tables
+from exactid.inputs.names import as_sequence
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.reading import Symbol
 
 
 def require_shape(name: str, matrix: Matrix, height: int, width: int, source: str) -> None:
@@ -23,55 +20,25 @@ def require_shape(name: str, matrix: Matrix, height: int, width: int, source: st
 
 def align(
     blocks: Sequence[Block],
-    lifted: Lifted,
-    axes: Sequence[tuple[str | None, str | None]],
-    given: Mapping[str, tuple[Any, int]],
-) -> tuple[list[Matrix], dict[str, tuple[Symbol, ...]], Lifting]:
-    """The matrices with every labelled axis in one order, and the names along each kind of axis.
+    kinds: Sequence[tuple[str | None, str | None]],
+    given: Mapping[str, Any],
+    were_labels: bool = False,
+) -> tuple[list[Block], dict[str, Names | None]]:
+    """The blocks, ready to be lifted, with all axes of one kind in one order; and the names of each kind.
 
-    `axes` has the kind, such as "states", of each block's rows and columns. `given` has for each kind the
-    names that the user passed, or None, and their number. Labels are matched by name, never by position.
+    `kinds` says what the rows and the columns of each block list, such as "states". `given` has the names
+    that the user passed for a kind. Sizes are left for the caller to check.
     """
-    names = {kind: as_names(values, kind, count) for kind, (values, count) in given.items()}
-    matrices, lifting = list(lifted.matrices), lifted.lifting
-    if not any(labels is not None for pair in lifted.labels for labels in pair):
-        return matrices, names, lifting
-    orders: dict[str, tuple[Symbol, ...]] = {}
-    bare, reordered = set(), set()
-    for place, (block, kinds, pair) in enumerate(zip(blocks, axes, lifted.labels, strict=True)):
-        for side, (kind, labels) in enumerate(zip(kinds, pair, strict=True)):
-            if kind is None:
-                continue
-            if labels is None:
-                bare.add(kind)
-                continue
-            own = as_names(labels, f"the labels of {block.name}")
-            if kind not in orders:
-                named = given[kind][0] is not None
-                orders[kind] = names[kind] if named and set(names[kind]) == set(own) else own
-                names[kind] = names[kind] if named else own
-            if own == orders[kind]:
-                continue
-            if set(own) != set(orders[kind]):
-                raise InputError(
-                    f"the {('rows', 'columns')[side]} of {block.name} are labelled {brief(list(own))}, "
-                    f"but the {kind} are {brief(list(orders[kind]))}; use the same labels throughout"
-                )
-            reordered.add(kind)
-            position = {label: i for i, label in enumerate(own)}
-            order = [position[label] for label in orders[kind]]
-            matrices[place] = matrices[place].columns(order) if side else matrices[place].take(order)
-            if not side and (errors := lifting.errors.get(block.name)):
-                lifting = with_errors(
-                    lifting, {**lifting.errors, block.name: tuple(errors[i] for i in order)}
-                )
-    if doubtful := {kind for kind in bare & reordered if given[kind][0] is None}:
-        raise InputError(
-            f"the labelled arguments list the {min(doubtful)} in different orders, and another has no "
-            f"labels; label it too, or give the order with {min(doubtful)}="
-        )
-    return matrices, names, lifting
-
-
-def with_errors(lifting: Lifting, errors: Mapping[str, tuple[Fraction, ...]]) -> Lifting:
-    return replace(lifting, bounds=tuple(sorted(errors.items())))
+    tables = read_tables(blocks, keyed=True)
+    names: dict[str, Names | None] = {}
+    for kind in filter(None, dict.fromkeys(kind for pair in kinds for kind in pair)):
+        # Columns come first, so that they give a frame its order.
+        sides = [(i, side) for i, pair in enumerate(kinds) for side in (1, 0) if pair[side] == kind]
+        own = None if given.get(kind) is None else as_sequence(given[kind], OPTIONS.get(kind, kind))
+        found = match([tables[i].axis(blocks[i], side) for i, side in sides], kind, own, were_labels)
+        names[kind] = found.names
+        size = max(len(found.names or ()), *(max(places) + 1 if places else 0 for places in found.places))
+        for (i, side), places in zip(sides, found.places, strict=True):
+            if places is not None:
+                tables[i] = tables[i].rearranged(side, places, size)
+    return [block._replace(data=table) for block, table in zip(blocks, tables, strict=True)], names

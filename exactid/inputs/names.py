@@ -48,6 +48,9 @@ def as_names(values: Any, place: str, count: int | None = None) -> tuple[Symbol,
 
 def by_symbol(values: Any, alphabet: Any, place: str) -> dict[Symbol, Any]:
     """From a mapping of symbols, or from a sequence in the order of the alphabet."""
+    series = hasattr(values, "to_dict") and getattr(values, "ndim", 0) == 1
+    if series and list(values.index) != list(range(len(values))):
+        values = dict(zip(as_names(values.index, place), values, strict=True))
     if not isinstance(values, Mapping):
         if not isinstance(values, Iterable) or isinstance(values, str):
             raise InputError(

@@ -6,9 +6,11 @@ from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
+from exactid.inputs.axes import Mark, contradict, is_numbering
 from exactid.inputs.containers import Block, Table, read_table
 from exactid.inputs.entries import Entry, Reader, declared
 from exactid.inputs.floats import ERROR_ULPS, WIDTHS, is_full
+from exactid.inputs.labels import align
 from exactid.inputs.names import as_names, counted
 from exactid.inputs.rows import spell_entry
 from exactid.kernel.matrix import Matrix
@@ -34,23 +36,30 @@ def require_few_variables(place: str, count: int) -> None:
         raise InputError(f"{place} has {count:,} variables; the limit is {MAX_VARIABLES:,}")
 
 
-def read_square(block: Block, order: Sequence[Symbol] | None = None) -> Table:
-    """A dense square table. Labels are matched by name, to each other and to `order`, where they can be."""
-    table = read_table(block)
+def read_square(
+    block: Block, order: Sequence[Symbol] | None = None, kind: str = "variables", were_labels: bool = False
+) -> Table:
+    """A dense square table, with its labels matched to each other and to `order`, which then name it."""
+    table = read_table(block, keyed=True)
     if len(table.rows) != table.width or not table.width:
         mend = ", or pass raw scores to Covariance.from_scores" * (block.name == "matrix")
         raise InputError(f"{block.name} is {len(table.rows)} × {table.width}; give a square matrix{mend}")
     require_few_variables(block.name, table.width)
+    table = with_shared_labels(block, table)
+    (block,), names = align([block._replace(data=table)], [(kind, kind)], {kind: order}, were_labels)
+    return Table(table.width, dense_rows(block.data), None, (names[kind], names[kind]))
+
+
+def with_shared_labels(block: Block, table: Table) -> Table:
+    """Rows are often unnamed, or named more fully than columns. Symmetry then confirms their positions."""
     down, across = (labels and as_names(labels, f"the labels of {block.name}") for labels in table.labels)
-    down, across = down or across, across or down
-    rows = dense_rows(table)
-    if not down or not across or set(down) != set(across):
-        return Table(table.width, rows, None, (across, across))
-    labels = tuple(order) if order is not None and set(order) == set(across) else across
-    if not labels == down == across:
-        row_of, column_of = ({name: i for i, name in enumerate(names)} for names in (down, across))
-        rows = [[rows[row_of[name]][column_of[other]] for other in labels] for name in labels]
-    return Table(table.width, rows, None, (labels, labels))
+    if not (labels := across or down) or any(Mark.DISPUTED in mark for mark in table.marks):
+        return table
+    if down and across:
+        shared = set(map(str, down)) != set(map(str, across)) and not contradict(down, across)
+    else:
+        shared = not (is_numbering(labels) and any(Mark.NUMBERED in mark for mark in table.marks))
+    return table._replace(labels=(labels, labels), marks=(Mark.NONE, Mark.NONE)) if shared else table
 
 
 def upper_triangle(block: Block, table: Table, parameters: Any) -> tuple[Table, list[str]]:

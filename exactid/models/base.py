@@ -18,6 +18,7 @@ from exactid.kernel.reading import map_matrices
 from exactid.kernel.spelling import WrongValue
 from exactid.kernel.terms import ONE
 from exactid.kernel.theorem import Rejected
+from exactid.models.parameters import without_idle_parameters
 from exactid.models.storage import FilePath, write_text
 
 FILE_FORMAT = 1
@@ -35,10 +36,14 @@ class Model(Shown):
     data: Mapping[str, Any]
     names: Mapping[str, Any]
     lifting: Lifting
+    _declared: Field  # with the parameters that have dropped out, which `subs` still knows
 
     def _hold(
         self, field: Field, data: Mapping[str, Any], names: Mapping[str, Any], lifting: Lifting, **own: Any
     ) -> None:
+        vars(self).update(_declared=field)
+        if field.parameters:
+            field, data = without_idle_parameters(field, data)
         vars(self).update(field=field, data=data, names=names, lifting=lifting, **own)
 
     @classmethod
@@ -107,7 +112,7 @@ class Model(Shown):
         2/9
         """
         old = split(self.data)[1]
-        field, new = self.field.substitute(old, values)
+        field, new = self._declared.substitute([self._declared.embed(m, self.field) for m in old], values)
         data = map_matrices(self.data, dict(zip(old, new, strict=True)).get)
         return self.assemble(field, data, self.names, self.lifting).validated()
 

@@ -10,9 +10,10 @@ from exactid.display.document import Document, Grid, Heading, Line, Name
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.writing import spell
-from exactid.inputs.labels import align, require_shape, with_errors
+from exactid.inputs.labels import align, require_shape
 from exactid.inputs.lift import Block, lift
-from exactid.inputs.names import by_symbol, counted, spell_by_symbol
+from exactid.inputs.names import as_names, by_symbol, counted, spell_by_symbol
+from exactid.inputs.reach import lift_markov
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import Symbol
@@ -104,15 +105,16 @@ class HMM(MarkovModel):
             Block("transmat", transmat, 2, "move"),
             Block("emissionprob", emissionprob, 2, "emit"),
         ]
-        lifted = lift(blocks, parameters, normalize)
-        size, letters = lifted.matrices[0].width, lifted.matrices[2].width
-        require_shape("transmat", lifted.matrices[1], size, size, "startprob")
-        require_shape("emissionprob", lifted.matrices[2], size, letters, "startprob")
-        axes = [(None, "states"), ("states", "states"), ("states", "alphabet")]
-        given = {"states": (states, size), "alphabet": (alphabet, letters)}
-        (start, move, emit), names, lifting = align(blocks, lifted, axes, given)
-        data = {"alphabet": names.pop("alphabet"), "startprob": start, "transmat": move, "emissionprob": emit}
-        self._hold(lifted.field, data, names, lifting)
+        kinds = [(None, "states"), ("states", "states"), ("states", "alphabet")]
+        blocks, names = align(blocks, kinds, {"states": states, "alphabet": alphabet})
+        lifted = lift_markov(blocks, parameters, normalize)
+        start, move, emit = lifted.matrices
+        require_shape("transmat", move, start.width, start.width, "startprob")
+        require_shape("emissionprob", emit, start.width, emit.width, "startprob")
+        states = as_names(names["states"], "states", start.width)
+        alphabet = as_names(names["alphabet"], "alphabet", emit.width)
+        data = {"alphabet": alphabet, "startprob": start, "transmat": move, "emissionprob": emit}
+        self._hold(lifted.field, data, {"states": states}, lifted.lifting)
 
     def with_process(self, process: Process) -> Self:
         start, move, emit = (m and m.reduced() for m in (process.initial, *process.moves, process.emission))
@@ -193,12 +195,13 @@ class LetterModel(ClassicalModel):
     ) -> None:
         """Lift and hold the model. Its first vector tells the number of states."""
         squares = [Block(f"transitions[{symbol!r}]", matrix, 2, law) for symbol, matrix in moves.items()]
-        lifted = lift([*vectors, *squares], *options)
-        size = lifted.matrices[0].width
-        for block, matrix in zip([*vectors, *squares], lifted.matrices, strict=True):
+        kinds = [(None, "states")] * len(vectors) + [("states", "states")] * len(squares)
+        blocks, found = align([*vectors, *squares], kinds, {"states": states})
+        lifted = (lift_markov if law else lift)(blocks, *options)
+        matrices, lifting, size = lifted.matrices, lifted.lifting, lifted.matrices[0].width
+        for block, matrix in zip(blocks, matrices, strict=True):
             require_shape(block.name, matrix, size if block.ndim == 2 else 1, size, vectors[0].name)
-        axes = [(None, "states")] * len(vectors) + [("states", "states")] * len(squares)
-        matrices, names, lifting = align([*vectors, *squares], lifted, axes, {"states": (states, size)})
+        names = {"states": as_names(found["states"], "states", size)}
         data: dict[str, Any] = {"alphabet": tuple(moves), "transitions": tuple(matrices[len(vectors) :])}
         for block, matrix in zip(vectors, matrices, strict=False):
             data[block.name] = matrix.transposed().reduced() if block.name == "final" else matrix
@@ -208,9 +211,8 @@ class LetterModel(ClassicalModel):
             errors = {
                 block.name: lifting.errors[block.name] for block in vectors if block.name in lifting.errors
             }
-            lifting = with_errors(
-                lifting, {**errors, "transitions": tuple(map(max, zip(*rows, strict=True)))}
-            )
+            errors["transitions"] = tuple(map(max, zip(*rows, strict=True)))
+            lifting = lifting.with_errors(errors)
         self._hold(lifted.field, data, names, lifting)
 
     def errors(self, field: Field) -> dict[str, Any] | None:

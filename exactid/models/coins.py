@@ -7,6 +7,9 @@ from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import join_all
+from exactid.inputs.axes import Names
+from exactid.inputs.containers import read_table
+from exactid.inputs.labels import align
 from exactid.inputs.lift import Block, Exact, Lifted, lift_amplitudes
 from exactid.kernel.matrix import stack
 from exactid.kernel.processes.quantum import gram, require_identity
@@ -24,14 +27,18 @@ def coined_arguments(graph: Any, coin: Any, shift: str, parameters: Iterable[Any
     if not isinstance(shift, str) or shift.replace("-", "") not in shifts:
         raise InputError(f'shift is {brief(shift)}; give "flipflop" or "persistent"')
     targets = shifts[shift.replace("-", "")]()
-    lifted: dict[tuple[int, int], Lifted] = {}
+    leaving: dict[Symbol, list[Arc]] = {}
+    for arc in arcs.arcs:
+        leaving.setdefault(arc[0], []).append(arc)
+    lifted: dict[tuple[int, Any], Lifted] = {}
     coins = []
-    for vertex, heads in arcs.heads.items():
-        if heads:
-            own = coin_at(coin, vertex)
-            if (id(own), len(heads)) not in lifted:
-                lifted[id(own), len(heads)] = lift_coin(own, vertex, len(heads), parameters)
-            coins.append(lifted[id(own), len(heads)])
+    for vertex, out in leaving.items():
+        own = coin_at(coin, vertex)
+        # Only a vertex's own coin can be labelled by its neighbours, or by its arcs.
+        names = arc_names(own, out) if own is not coin else tuple(range(len(out)))
+        if (id(own), names) not in lifted:
+            lifted[id(own), names] = lift_coin(own, vertex, names, parameters)
+        coins.append(lifted[id(own), names])
     field = join_all(each.field for each in lifted.values())
     blocks, before = [], 0
     for each in coins:
@@ -53,8 +60,20 @@ def coin_at(coin: Any, vertex: Symbol) -> Any:
     return coin[vertex]
 
 
-def lift_coin(coin: Any, vertex: Symbol, degree: int, parameters: Iterable[Any]) -> Lifted:
-    place = f"the coin at vertex {vertex!r}"
+def arc_names(coin: Any, arcs: list[Arc]) -> Names:
+    """What the coin's labels are matched to: the arcs, their heads, or else their numbers."""
+    heads, numbers = tuple(head for _, head in arcs), tuple(range(len(arcs)))
+    if isinstance(coin, str):
+        return numbers
+    down, across = read_table(Block("coin", coin), keyed=True).labels
+    labels = set(across or down or ())
+    # The best fit, so that a slip in one label is reported. On a tie the earlier wins.
+    best = max((heads, numbers, tuple(arcs)), key=lambda names: len(labels & set(names)))
+    return best if labels & set(best) else numbers
+
+
+def lift_coin(coin: Any, vertex: Symbol, names: Names, parameters: Iterable[Any]) -> Lifted:
+    place, degree = f"the coin at vertex {vertex!r}", len(names)
 
     def require_unitary(lifted: Lifted) -> None:
         matrix = lifted.matrices[0]
@@ -67,7 +86,8 @@ def lift_coin(coin: Any, vertex: Symbol, degree: int, parameters: Iterable[Any])
             require_identity(gram(matrix), f"{place} is not unitary: C*C")
 
     entries = named_coin(coin, degree, place) if isinstance(coin, str) else coin
-    lifted = lift_amplitudes([Block(place, entries)], require_unitary, parameters)
+    blocks, _ = align([Block(place, entries)], [("arcs", "arcs")], {"arcs": names})
+    lifted = lift_amplitudes(blocks, require_unitary, parameters)
     require_unitary(lifted)
     return lifted
 

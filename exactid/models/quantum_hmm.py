@@ -10,7 +10,7 @@ from exactid.display.document import Document, Grid, Heading, Line, Name
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.writing import spell
-from exactid.inputs.labels import require_shape
+from exactid.inputs.labels import align, require_shape
 from exactid.inputs.lift import Block, Lifted, lift_amplitudes
 from exactid.inputs.names import by_symbol, counted, spell_by_symbol
 from exactid.kernel.matrix import Matrix
@@ -37,6 +37,7 @@ class QuantumHMM(ProcessModel):
             symbol: operators(group, symbol) for symbol, group in by_symbol(kraus, alphabet, "kraus").items()
         }
         blocks = [Block("rho", rho), *(block for group in groups.values() for block in group)]
+        blocks, _ = align(blocks, [("levels", "levels")] * len(blocks), {})
 
         def hold(lifted: Lifted) -> None:
             size = lifted.matrices[0].height

@@ -8,6 +8,7 @@ from typing import Any
 
 from exactid.display.document import Document, Grid, Line, Name, Part
 from exactid.fields.field import Field, Number
+from exactid.inputs.labels import align
 from exactid.inputs.lift import Block, lift, spell
 from exactid.inputs.names import as_names
 from exactid.kernel.matrix import Matrix
@@ -29,9 +30,10 @@ class Star(CovarianceModel):
     type = "star"
 
     def __init__(self, alpha: Any, names: Any = None, parameters: Iterable[Any] = ()) -> None:
-        lifted = lift([Block("alpha", alpha, 1)], parameters)
-        (row,), ((_, labels),) = lifted.matrices, lifted.labels
-        variables = as_names(labels if names is None else names, "names", row.width)
+        blocks, found = align([Block("alpha", alpha, 1)], [(None, "variables")], {"variables": names})
+        lifted = lift(blocks, parameters)
+        (row,) = lifted.matrices
+        variables = as_names(found["variables"], "names", row.width)
         self._hold(lifted.field, {"alpha": row}, {"variables": variables}, lifted.lifting)
         self.validated()
 

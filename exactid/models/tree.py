@@ -12,13 +12,14 @@ from exactid.fields import linear
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.containers import read_table
-from exactid.inputs.lift import Block, Exact, lift, lift_tables, spell
+from exactid.inputs.lift import Block, lift, lift_tables, spell
 from exactid.inputs.names import as_name, as_names, counted
 from exactid.inputs.squares import MAX_VARIABLES, mirrored, read_square, upper_triangle
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
+from exactid.models.clusters import read_clusters
 from exactid.models.covariance import CovarianceModel, Reading
-from exactid.models.star import Star, dominance_words, is_dominant, shown_margin
+from exactid.models.star import dominance_words, is_dominant, shown_margin
 
 Neighbours = dict[Symbol, dict[Symbol, Number]]
 SHOWN_CLUSTERS = 12
@@ -38,14 +39,9 @@ class LatentTree(CovarianceModel):
     def __init__(
         self, clusters: Any, correlations: Any, names: Any = None, parameters: Iterable[Any] = ()
     ) -> None:
-        if not isinstance(clusters, Iterable) or isinstance(clusters, str | Mapping | set | frozenset):
-            raise InputError(f"clusters is a {type(clusters).__name__}; give a list of lists of loadings")
-        blocks = [
-            Block(f"cluster {k}", Exact(c.field, c.data["alpha"]) if isinstance(c, Star) else c, 1)
-            for k, c in enumerate(clusters)
-        ]
+        blocks, titles, variables = read_clusters(clusters, names)
         latent = Block("correlations", correlations)
-        half, mended = upper_triangle(latent, read_square(latent), parameters)
+        half, mended = upper_triangle(latent, read_square(latent, titles, "clusters", True), parameters)
         if half.width != len(blocks):
             raise InputError(
                 f"correlations is {half.width} × {half.width}, for {counted(len(blocks), 'cluster')}; "
@@ -53,10 +49,7 @@ class LatentTree(CovarianceModel):
             )
         lifted = lift_tables([*blocks, latent], [*map(read_table, blocks), half], parameters, False)
         *rows, upper = lifted.matrices
-        labels = [across for _, across in lifted.labels[:-1]]
-        if names is None and all(labels):
-            names = [name for across in labels for name in across or ()]
-        variables = as_names(names, "names", sum(row.width for row in rows))
+        variables = as_names(variables, "names", sum(row.width for row in rows))
         data = {"clusters": tuple(rows), "correlations": mirrored(upper)}
         self._hold(
             lifted.field, data, {"variables": variables, "reading": Reading(tuple(mended))}, lifted.lifting

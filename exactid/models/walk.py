@@ -9,7 +9,7 @@ from exactid.display.document import Document, Grid, Heading, Line
 from exactid.display.progress import progress
 from exactid.fields.errors import InputError
 from exactid.fields.writing import spell
-from exactid.inputs.labels import require_shape
+from exactid.inputs.labels import align, require_shape
 from exactid.inputs.lift import Block, Lifted, lift_amplitudes
 from exactid.inputs.names import as_count, as_edges, as_names, counted
 from exactid.kernel.matrix import Matrix
@@ -58,6 +58,7 @@ class QuantumWalk(ProcessModel):
             self.validated()
 
         blocks = [Block("unitary", unitary), Block("state", state_vector(state, pairs), 1)]
+        blocks, _ = align(blocks, [("edges", "edges"), (None, "edges")], {"edges": pairs})
         hold(lift_amplitudes(blocks, hold, parameters))
 
     @classmethod

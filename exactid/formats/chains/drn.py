@@ -21,6 +21,8 @@ PLACEHOLDER = re.compile(r"(\$\w+)\s*:\s*(.+)")
 
 
 def read_drn(lines: list[Line]) -> Chain:
+    if not lines:
+        raise InputError("the file is empty; export the chain again")
     signed = any(SIGNATURE.match(text) for _, text in lines[:10])
     sections, body = read_header([line for line in lines if not line[1].startswith("//")])
     words = {name: " ".join(text for _, text in section) for name, section in sections.items()}

@@ -8,8 +8,9 @@ from exactid.fields.errors import InputError
 from exactid.fields.limits import shorten
 from exactid.formats.chains.chain import Chain
 from exactid.formats.text import naming
+from exactid.inputs.reach import reachable
+from exactid.kernel.views import support
 from exactid.models.classical import HMM
-from exactid.models.reach import reachable
 
 BOOKKEEPING = frozenset({"init", "deadlock"})
 STATES = "states"
@@ -100,7 +101,7 @@ def nothing_observed(chain: Chain, model: HMM, symbol: Labels, chosen: Sequence[
 
 
 def visited(model: HMM) -> Iterator[int]:
-    return reachable(model.data["startprob"], [model.data["transmat"]])
+    return reachable(support(model.data["startprob"]), lambda state: support(model.data["transmat"], state))
 
 
 def listed(labels: Collection[str]) -> str:
