@@ -83,11 +83,11 @@ class Region:
         if self.empty:
             return
         for start in self._simple_starts():
-            if (point := self._walk(start)) is not None:
+            if (point := self.walk(start)) is not None:
                 yield point
         for centre, flat in self._centres():
             for digits in (1, 2, 3, 4, 6, 9, 12):
-                if (point := self._walk([x.limit_denominator(10**digits) for x in centre])) is not None:
+                if (point := self.walk([x.limit_denominator(10**digits) for x in centre])) is not None:
                     yield point
             if flat:
                 yield from self._on_boundary(flat)
@@ -112,8 +112,8 @@ class Region:
         yield [Fraction(1, 2 * self.size + place) for place in range(self.size)]
         yield [Fraction(0)] * self.size
 
-    def _walk(self, point: Point) -> Point | None:
-        """Move each parameter in turn to the simplest value that suits the conditions it occurs in."""
+    def walk(self, point: Point) -> Point | None:
+        """From any start, move each parameter in turn to the simplest value that suits its conditions."""
         for place in chain(range(self.size), range(self.size)):
             if self.holds(point):
                 return point
