@@ -12,7 +12,7 @@ from itertools import combinations, count
 from math import prod
 from typing import Any
 
-from exactid.search.parametric.polynomials import Polynomial, Polynomials, rational_relations
+from exactid.search.parametric.ordered import OrderedRing, Polynomial, rational_relations
 
 MAX_POINTS = 64
 _serials = count()
@@ -59,15 +59,13 @@ class Case:
 
 
 class Brancher:
-    """If `linear`, it divides by constant multiples only and splits nothing, which is always within reach."""
+    """If `unsplit`, it divides by constant multiples only and splits nothing, which costs far less."""
 
-    def __init__(
-        self, polynomials: Polynomials, poles: Sequence[Polynomial], budget: int, linear: bool
-    ) -> None:
-        self.polynomials, self.budget, self.linear = polynomials, budget, linear
-        self.relations = [Fact(relation) for relation in polynomials.relations]
+    def __init__(self, ring: OrderedRing, poles: Sequence[Polynomial], budget: int, unsplit: bool) -> None:
+        self.ring, self.budget, self.unsplit = ring, budget, unsplit
+        self.relations = [Fact(relation) for relation in ring.relations]
         self.poles = list(poles)
-        self.graded = not self.relations and polynomials.order != "lex"
+        self.graded = not self.relations and ring.order != "lex"
         # One division by long coefficients can outlast any budget, and cannot be interrupted.
         self.max_bits = budget // 1000
         self._factors: dict[str, Any] = {}
@@ -86,10 +84,8 @@ class Brancher:
             changed = False
             for fact in basis:
                 divisor = fact.polynomial
-                if self.linear and fact not in self.relations:
-                    quotient = self.polynomials.one * (
-                        rest[divisor.monomial(0)] / divisor.leading_coefficient()
-                    )
+                if self.unsplit and fact not in self.relations:
+                    quotient = self.ring.one * (rest[divisor.monomial(0)] / divisor.leading_coefficient())
                     rest = rest - quotient * divisor if quotient else rest
                 else:
                     # Each step of one division may lengthen the coefficients by those of the divisor.
@@ -110,7 +106,7 @@ class Brancher:
         cofactors, rest = self.divide(fact.polynomial, basis)
         if not cofactors:
             return fact
-        return Fact(rest, {**{source: -c for source, c in cofactors.items()}, fact: self.polynomials.one})
+        return Fact(rest, {**{source: -c for source, c in cofactors.items()}, fact: self.ring.one})
 
     def cofactors(
         self, targets: Iterable[Polynomial], basis: Sequence[Fact]
@@ -130,14 +126,14 @@ class Brancher:
 
     def branches(self, facts: Sequence[Fact]) -> tuple[list[list[Polynomial]], Proof]:
         """Gröbner bases, none within another, whose zeros are those of the facts, apart from the poles."""
-        if self.linear:
+        if self.unsplit:
             basis = list(self.relations)
             for fact in facts:
                 if (rest := self.reduced(fact, basis)).polynomial:
                     basis.append(rest)
             return [[fact.polynomial for fact in basis[len(self.relations) :]]], basis
         self._found = [[pole] for pole in self.poles]
-        proof = self._complete(self._begun(facts))
+        proof = self._complete(self._new_case(facts))
         found = self._found[len(self.poles) :]
         # No branch lies within an earlier one, which would have closed its case.
         kept = [
@@ -147,16 +143,14 @@ class Brancher:
         ]
         return sorted(kept, key=lambda branch: (len(branch), sum(map(len, branch)), str(branch))), proof
 
-    def _begun(self, facts: Sequence[Fact]) -> Case:
+    def _new_case(self, facts: Sequence[Fact]) -> Case:
         if self.graded:
-            facts = [
-                Fact(self.polynomials.homogeneous(f.polynomial), {f: self.polynomials.one}) for f in facts
-            ]
+            facts = [Fact(self.ring.homogeneous(f.polynomial), {f: self.ring.one}) for f in facts]
         return Case(list(self.relations), list(facts), set(), self.graded, set(facts))
 
     def _complete(self, case: Case) -> Proof:
-        polynomials = self.polynomials
-        while (fact := self._next(case)) is not None:
+        ring = self.ring
+        while (fact := self._next_fact(case)) is not None:
             rest = self.reduced(fact, case.basis)
             if not rest.polynomial:
                 continue
@@ -165,16 +159,16 @@ class Brancher:
                 if not self._is_irreducible(product):
                     return self._split(product, case)
             unit, _ = self._factored(rest.polynomial)
-            fact = rest if unit == 1 else Fact(rest.polynomial / unit, {rest: polynomials.one / unit})
+            fact = rest if unit == 1 else Fact(rest.polynomial / unit, {rest: ring.one / unit})
             stale = [old for old in case.basis if old.polynomial // fact.polynomial]
             case.pending += stale
             case.basis = [*(old for old in case.basis if old not in stale), fact]
             for branch in self._found:
-                targets = map(polynomials.homogeneous, branch) if case.graded else branch
+                targets = map(ring.homogeneous, branch) if case.graded else branch
                 if (rows := self.cofactors(targets, case.basis)) is not None:
                     return [*map(Fact, branch, rows), *self.relations]
         if case.graded:
-            facts = [Fact(polynomials.canonical(f.polynomial), {f: polynomials.one}) for f in case.basis]
+            facts = [Fact(ring.canonical(f.polynomial), {f: ring.one}) for f in case.basis]
             return self._complete(Case([], facts, set(), False, set()))
         for eliminant in self._eliminants(case.basis):
             if not self._is_irreducible(eliminant):
@@ -185,7 +179,7 @@ class Brancher:
 
     def _factored(self, polynomial: Polynomial) -> Any:
         if self.graded:
-            polynomial = self.polynomials.canonical(polynomial)
+            polynomial = self.ring.canonical(polynomial)
         if (key := str(polynomial)) not in self._factors:
             self.charge(len(key) * 3 + 200 * len(polynomial))
             if max(c.height_bits() for c in polynomial.coeffs()) > self.max_bits:
@@ -200,10 +194,10 @@ class Brancher:
         unit, factors = self._factored(fact.polynomial)
         cases = []
         for factor, power in sorted(factors, key=lambda x: (x[0].total_degree(), len(x[0]))):
-            assumed = Fact(self.polynomials.homogeneous(factor) if case.graded else factor)
+            assumed = Fact(self.ring.homogeneous(factor) if case.graded else factor)
             inner = replace(case, pending=[*case.pending, assumed], done=set(case.done))
             if self.graded and not case.graded:
-                inner = self._begun([*inner.basis, *inner.pending])
+                inner = self._new_case([*inner.basis, *inner.pending])
             cases.append((assumed, int(power), self._complete(inner)))
         return Split(fact, unit, cases)
 
@@ -214,15 +208,15 @@ class Brancher:
         occurring = {k for fact in basis for k, degree in enumerate(fact.polynomial.degrees()) if degree}
         if not occurring <= pure.keys() or (points := prod(pure.values())) > MAX_POINTS:
             return
-        for variable in (x for k, x in enumerate(self.polynomials.parameters) if pure.get(k, 0) > 1):
-            powers = [self.polynomials.one]
+        for variable in (x for k, x in enumerate(self.ring.parameters) if pure.get(k, 0) > 1):
+            powers = [self.ring.one]
             for _ in range(points):
                 powers.append(self.divide(powers[-1] * variable, basis)[1])
             kept, coordinates = rational_relations([[power] for power in powers])
             least = variable ** len(kept) - sum(c * variable**k for k, c in enumerate(coordinates[len(kept)]))
             yield Fact(least, self.divide(least, basis)[0])
 
-    def _next(self, case: Case) -> Fact | None:
+    def _next_fact(self, case: Case) -> Fact | None:
         """The smallest pending fact, or the S-polynomial of the lowest pair that needs one."""
         basis, pending, done = case.basis, case.pending, case.done
         pending.sort(key=lambda f: (-f.polynomial.total_degree(), f.polynomial.monomial(0)[::-1]))
@@ -245,7 +239,7 @@ class Brancher:
             done.add(frozenset((f, g)))
             if not chained and any(map(min, leading[f], leading[g])):
                 x, y = (
-                    self.polynomials.context.term(
+                    self.ring.context.term(
                         1 / h.polynomial.leading_coefficient(), tuple(map(int.__sub__, top, leading[h]))
                     )
                     for h in (f, g)
@@ -259,24 +253,24 @@ class Brancher:
         """The proof as the kernel reads it, with only those facts that it needs."""
         place = {fact: index for index, fact in enumerate(known)}
 
-        def spelled(rows: Sequence[dict[Fact, Polynomial]]) -> Any:
+        def cofactor_matrix(rows: Sequence[dict[Fact, Polynomial]]) -> Any:
             # The kernel applies the relations itself.
             kept = ({place[f]: c for f, c in row.items() if f not in self.relations} for row in rows)
-            return self.polynomials.sparse(kept, len(place))
+            return self.ring.sparse(kept, len(place))
 
         if isinstance(proof, Split):
-            rows = [{proof.product: self.polynomials.one / proof.unit}]
-            factors = self.polynomials.column(factor.polynomial for factor, _, _ in proof.cases)
+            rows = [{proof.product: self.ring.one / proof.unit}]
+            factors = self.ring.column(factor.polynomial for factor, _, _ in proof.cases)
             last: dict[str, Any] = {"factors": factors, "powers": [power for _, power, _ in proof.cases]}
         else:
             attempts = enumerate(self.cofactors(target, proof) for target in targets)
             target, rows = next((index, found) for index, found in attempts if found is not None)
             last = {"target": target}
         for fact in ancestors([fact for row in rows for fact in row], {*known, *self.relations}):
-            column = self.polynomials.column([fact.polynomial])
-            yield {"factors": column, "powers": [1], "cofactors": spelled([fact.sources])}
+            column = self.ring.column([fact.polynomial])
+            yield {"factors": column, "powers": [1], "cofactors": cofactor_matrix([fact.sources])}
             place[fact] = len(place)
-        yield {**last, "cofactors": spelled(rows)}
+        yield {**last, "cofactors": cofactor_matrix(rows)}
         for factor, _, rest in proof.cases if isinstance(proof, Split) else ():
             yield from self.steps(rest, [*place, factor], targets)
 
@@ -291,19 +285,19 @@ def ancestors(facts: list[Fact], known: set[Fact]) -> list[Fact]:
     return sorted(needed, key=lambda fact: fact.serial)
 
 
-def solved_values(polynomials: Polynomials, equations: Sequence[Polynomial]) -> list[Polynomial] | None:
+def solved_values(ring: OrderedRing, equations: Sequence[Polynomial]) -> list[Polynomial] | None:
     """Each parameter as a polynomial in the free ones, if solving for them in turn uses up the equations."""
-    values, constants = list(polynomials.parameters), polynomials.context.gens()[-2:]
-    while equations := [rest for equation in equations if (rest := polynomials.canonical(equation))]:
+    values, constants = list(ring.parameters), ring.context.gens()[-2:]
+    while equations := [rest for equation in equations if (rest := ring.canonical(equation))]:
         choices = (
             (place, variable - equation / slope)
             for equation in equations
-            for place, variable in enumerate(polynomials.parameters)
+            for place, variable in enumerate(ring.parameters)
             if (slope := equation.derivative(place)) and slope.is_constant()
         )
         if (choice := next(choices, None)) is None:
             return None
-        images = [*polynomials.parameters, *constants]
+        images = [*ring.parameters, *constants]
         images[choice[0]] = choice[1]
         values, equations = ([p.compose(*images) for p in part] for part in (values, equations))
     return values

@@ -9,6 +9,7 @@ from random import Random
 
 from exactid.fields.field import Field, Number
 from exactid.fields.linear import inverse, nullspace, rref
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.jacobian import (
     gradients_process,
@@ -17,8 +18,6 @@ from exactid.kernel.processes.jacobian import (
     tangent_process,
 )
 from exactid.kernel.processes.process import Process
-from exactid.kernel.processes.quantum import part
-from exactid.kernel.terms import IMAGINARY, unpack
 from exactid.kernel.theorem import Rejected
 from exactid.search.modular.echelon import Echelon
 from exactid.search.modular.images import Shadows, apply
@@ -92,11 +91,12 @@ def rank_witness(field: Field, matrix: Matrix) -> tuple[int, Witness]:
 
 def constant_directions(process: Process, field: Field, words: Sequence[Word]) -> Iterator[Direction]:
     """Directions along which no weight changes, those that are cheap to find first."""
-    count = len(field.parameters)
-    ways = [jacobian_directions(process, field, words)]
-    if process.size <= MAX_GAUGE_STATES:
-        ways.insert(int(count <= FEW_PARAMETERS), gauge_directions(process, field))
-    return chain(*ways)
+    of_jacobian = jacobian_directions(process, field, words)
+    if process.size > MAX_GAUGE_STATES:
+        return of_jacobian
+    if len(field.parameters) <= FEW_PARAMETERS:
+        return chain(of_jacobian, gauge_directions(process, field))
+    return chain(gauge_directions(process, field), of_jacobian)
 
 
 def jacobian_directions(process: Process, field: Field, words: Sequence[Word]) -> Iterator[Direction]:
@@ -106,7 +106,7 @@ def jacobian_directions(process: Process, field: Field, words: Sequence[Word]) -
     if minor_terms(field, jacobian) <= MAX_MINOR_TERMS:
         kernel = nullspace(field, jacobian)
         for j in range(kernel.height):
-            row = numerators(field, kernel.take([j]))
+            row = polynomial_multiple(field, kernel.take([j]))
             if (subspace := zero_subspace(tangent_process(process, row), field)) is not None:
                 yield row, subspace
 
@@ -134,27 +134,31 @@ def gauge_directions(process: Process, field: Field) -> Iterator[Direction]:
                 for m in range(size if on_right else 0):
                     row[count + m * size + j] = row.get(count + m * size + j, field.zero) + entries[i][m]
                 equations.append({place: x for place, x in row.items() if x})
-    system = stack([numerators(field, field.sparse([row], count + size**2)) for row in equations])
-    kernel = nullspace(field, stack([part(system, 0), part(system, IMAGINARY)]))
+    system = stack([polynomial_multiple(field, field.sparse([row], count + size**2)) for row in equations])
+    kernel = nullspace(field, stack([views.real_part(system), views.imaginary_part(system)]))
     identity = Matrix.identity(field.ring, size)
     for j in range(kernel.height):
-        whole = numerators(field, kernel.take([j]))
+        whole = polynomial_multiple(field, kernel.take([j]))
         change = stack([whole.columns(range(count + i * size, count + (i + 1) * size)) for i in range(size)])
         subspace = {"basis": stack([change, identity]), "dual": identity.padded(size, 0), "graded": False}
         yield whole.columns(range(count)), subspace
 
 
-def numerators(field: Field, row: Matrix) -> Matrix:
+def polynomial_multiple(field: Field, row: Matrix) -> Matrix:
     """A multiple of the row that has no divisor."""
-    return Matrix(field.ring, row.width, field.lowest_terms(row).rows)
+    return views.numerators(field.lowest_terms(row))
 
 
 def minor_terms(field: Field, matrix: Matrix) -> int:
     """A bound on the terms of a largest minor, from the degrees of the rows in each parameter and in all."""
-    rows = [[unpack(key, len(field.parameters))[2:] for key in row] for row in matrix.rows if row]
+    rows = [
+        [views.exponents(name, len(field.parameters))[2:] for _, name, _ in row]
+        for row in views.row_terms(matrix)
+        if row
+    ]
     degrees = [
         sum(column) for column in zip(*(map(max, zip(*row, strict=True)) for row in rows), strict=True)
     ]
     total = sum(max(map(sum, row)) for row in rows)
-    used = sum(map(bool, degrees))
+    used = len(degrees) - degrees.count(0)
     return min(prod(degree + 1 for degree in degrees), comb(total + used, used))

@@ -5,15 +5,15 @@ complicated as the relation between the models. So find its degrees along lines,
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product, repeat
 from math import isqrt, lcm, prod
 from random import Random
 from typing import Any
 
 from flint import fmpz_mat, fmpz_mod_ctx, fmpz_mod_mat
 
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.terms import COLUMN, ONE, Terms, pack, unpack, without_zeros
 from exactid.search.modular.reconstruction import fraction
 from exactid.search.modular.span import Span
 from exactid.search.proposal import Witness, Word, selector
@@ -57,13 +57,13 @@ class Sampler:
         return [prod(map(pow, point, exponents)) for exponents in monomials]
 
     def _evaluator(self, matrix: Matrix) -> Callable[[Sequence[int]], Any]:
-        keys = list({key & ~COLUMN for row in matrix.rows for key in row} | {0})
-        monomials = [tuple(unpack(key, self.count)[2:]) for key in keys]
-        table = {key: [0] * (matrix.height * matrix.width) for key in keys}
+        names = list(views.monomials(matrix) | {views.CONSTANT})
+        monomials = [tuple(views.exponents(name, self.count)[2:]) for name in names]
+        table = {name: [0] * (matrix.height * matrix.width) for name in names}
         common = lcm(*matrix.denominators)
-        for i, (row, denominator) in enumerate(zip(matrix.rows, matrix.denominators, strict=True)):
-            for key, value in row.items():
-                table[key & ~COLUMN][i * matrix.width + (key & COLUMN)] = value * (common // denominator)
+        for i, row in enumerate(views.row_terms(matrix)):
+            for j, name, value in row:
+                table[name][i * matrix.width + j] = value * (common // matrix.denominators[i])
         coefficients = fmpz_mat(list(table.values()))
         return lambda point: fmpz_mod_mat(
             fmpz_mat(*matrix.shape, (fmpz_mat([self.powers(point, monomials)]) * coefficients).entries()),
@@ -152,17 +152,17 @@ def interpolate(sampler: Sampler, monomials: Sequence[Exponents]) -> Matrix | No
     whole = integers([*map(int, below), *map(int, square.solve(values).entries())], prime)
     if whole is None:
         return None
-    keys = [pack([0, 0, *exponents]) for exponents in monomials]
-    rows: list[Terms] = [{} for _ in range(span.size)]
-    for index, value in enumerate(whole[size:]):
-        if value:
-            monomial, entry = divmod(index, len(sampler.words) * span.size)
-            rows[entry % span.size][keys[monomial] + entry // span.size] = value
-    divisor = without_zeros(dict(zip(keys, whole, strict=False)))
+    names = [views.monomial([0, 0, *exponents]) for exponents in monomials]
+    rows: list[list[tuple[int, views.Monomial, int]]] = [[] for _ in range(span.size)]
+    for (name, word, state), value in zip(
+        product(names, range(len(sampler.words)), range(span.size)), whole[size:], strict=True
+    ):
+        rows[state].append((word, name, value))
     ring = span.shadow.shadows.process.ring
-    if max(divisor):
-        return Matrix(ring, len(sampler.words), rows, None, divisor)
-    return Matrix(ring, len(sampler.words), rows, [divisor[0]] * span.size, ONE)
+    if not any(whole[1:size]):  # The first monomial is 1.
+        return views.from_terms(ring, len(sampler.words), rows, [whole[0]] * span.size)
+    divisor = views.from_terms(ring, 1, [zip(repeat(0), names, whole, strict=False)])
+    return views.divided(views.from_terms(ring, len(sampler.words), rows), divisor)
 
 
 def integers(residues: Sequence[int], prime: int) -> list[int] | None:

@@ -1,4 +1,7 @@
-"""Polynomials in the parameters as FLINT's, in a term order of our choice, to and from kernel matrices."""
+"""FLINT's polynomials in a term order of our choice, to and from kernel matrices.
+
+Buchberger's algorithm needs that choice, and i and θ as variables. All other code uses numbers of a field.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import lcm
@@ -6,14 +9,14 @@ from typing import Any
 
 from flint import fmpq_mat, fmpq_mpoly_ctx
 
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
-from exactid.kernel.terms import by_column, pack, unpack
 
 Polynomial = Any  # an fmpq_mpoly
 
 
-class Polynomials:
+class OrderedRing:
     """The variables are the parameters, i and θ. The `relations` are what i and θ satisfy."""
 
     def __init__(self, ring: Ring, order: str) -> None:
@@ -21,17 +24,17 @@ class Polynomials:
         self.context = fmpq_mpoly_ctx.get(("x", self.count + 2), order)
         *self.parameters, i, theta = self.context.gens()
         self.zero, self.one = self.context.constant(0), self.context.constant(1)
-        self.relations: list[Polynomial] = [i * i + 1] * ring.imaginary
+        self.relations: list[Polynomial] = [i * i + 1] if ring.imaginary else []
         if ring.root:
             self.relations.append(sum(c * theta**k for k, c in enumerate(ring.root.polynomial)))
 
     def rows(self, matrix: Matrix) -> list[list[Polynomial]]:
         """The entries of a matrix that has no divisor."""
         table = []
-        for row, denominator in zip(matrix.rows, matrix.denominators, strict=True):
+        for row, denominator in enumerate(matrix.denominators):
             entries = [self.zero] * matrix.width
-            for column, terms in by_column(row).items():
-                exponents = (unpack(key, self.count) for key in terms)
+            for column, terms in views.row_entries(matrix, row).items():
+                exponents = (views.exponents(key, self.count) for key in terms)
                 spelled = {(*e[2:], e[1], e[0]): c for e, c in zip(exponents, terms.values(), strict=True)}
                 entries[column] = self.context.from_dict(spelled) / denominator
             table.append(entries)
@@ -43,15 +46,18 @@ class Polynomials:
     def sparse(self, rows: Iterable[Mapping[int, Polynomial]], width: int) -> Matrix:
         built, denominators = [], []
         for row in rows:
-            terms = {
-                pack([int(theta), int(i), *map(int, exponents)]) + column: coefficient
+            terms = [
+                (column, views.monomial([int(theta), int(i), *map(int, exponents)]), coefficient)
                 for column, entry in row.items()
                 for (*exponents, i, theta), coefficient in self.canonical(entry).terms()
-            }
-            common = lcm(*{int(c.q) for c in terms.values()})
-            built.append({key: int(c * common) for key, c in terms.items()})
+            ]
+            common = lcm(*{int(c.q) for _, _, c in terms})
+            built.append([(column, name, int(c * common)) for column, name, c in terms])
             denominators.append(common)
-        return Matrix(self.ring, width, built, denominators)
+        return views.from_terms(self.ring, width, built, denominators)
+
+    def matrix(self, rows: Iterable[Sequence[Polynomial]], width: int) -> Matrix:
+        return self.sparse((dict(enumerate(row)) for row in rows), width)
 
     def column(self, entries: Iterable[Polynomial]) -> Matrix:
         return self.sparse(({0: entry} for entry in entries), 1)

@@ -1,0 +1,173 @@
+"""On one branch: the proof that the Hankel matrix has rank below a bound, or minors that stand against it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from exactid.fields.field import Field
+from exactid.fields.linear import inverse
+from exactid.kernel import views
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.cases import Expansion
+from exactid.kernel.processes.conditions import mirrored, substituted_process
+from exactid.kernel.processes.process import Process, difference
+from exactid.kernel.processes.residues import word_rows
+from exactid.search.parametric.at_a_point import hankel_words, zero_subspace
+from exactid.search.parametric.branches import Brancher, Fact, TooCostly
+from exactid.search.parametric.ordered import Polynomial, rational_relations
+from exactid.search.proposal import Witness, Word
+
+# Two curves meet in many points that a third would rule out at less cost than finding them.
+MINORS_AT_ONCE = 3
+PRIMES_TRIED = 20
+
+Cofactors = dict[Fact, Polynomial]
+
+
+class Minor(NamedTuple):
+    prefixes: tuple[Word, ...]
+    suffixes: tuple[Word, ...]
+
+
+class Spanning(NamedTuple):
+    """Words whose vectors span those of all words up to some length, and the proof for each length."""
+
+    words: list[Word]
+    vectors: Matrix
+    layers: list[Witness]
+
+
+class Branch:
+    """The place where some equations hold. Each way to examine it gives a proof, or minors that it lacks."""
+
+    def __init__(
+        self, process: Process, field: Field, bound: int, brancher: Brancher, equations: Sequence[Polynomial]
+    ) -> None:
+        self.process, self.field, self.bound = process, field, bound
+        self.brancher, self.ring = brancher, brancher.ring
+        self.basis = brancher.basis(equations)
+        self.equations = self.basis[: len(equations)]  # the kernel applies the other relations itself
+
+    def by_values(self, values: Sequence[Polynomial]) -> Witness | list[Minor]:
+        """Where the equations are solved: put the values in, and find a smaller automaton."""
+        column = self.ring.column(values)
+        process = substituted_process(self.process, column)
+        for prefixes, suffixes in islice(hankel_words(process, self.bound), PRIMES_TRIED):
+            if len(prefixes) == self.bound:
+                return [Minor(prefixes, suffixes)]
+            smaller = realisation(process, self.field, prefixes, suffixes)
+            if (subspace := zero_subspace(difference(process, smaller), self.field)) is not None:
+                gaps = [x - value for x, value in zip(self.ring.parameters, values, strict=True)]
+                automaton = {
+                    "type": "automaton",
+                    "alphabet": smaller.alphabet,
+                    "initial": smaller.initial,
+                    "transitions": smaller.moves,
+                    "final": smaller.final,
+                }
+                cofactors = self._as_matrix([self.brancher.divide(gap, self.basis)[0] for gap in gaps])
+                return {"values": column, "cofactors": cofactors, "smaller": automaton, "subspace": subspace}
+        raise TooCostly
+
+    def by_spans(self) -> Witness | list[Minor]:
+        """Span the vectors of the prefixes and of the suffixes, and test every minor of their product."""
+        size = self.process.size
+        right = self._spanning(mirrored(self.process), self.bound)
+        # One side alone may have the low rank, and it has far fewer minors than the product.
+        if self.bound == size and (alone := self._vanishing(right.vectors.transposed())):
+            return {"left": None, "right": right.layers, "cofactors": alone}
+        # Short words mostly suffice to refute a branch.
+        depths = [size] if self.brancher.unsplit else [*range(self.bound + 2, size, 2), size]
+        for depth in depths:
+            left = self._spanning(self.process, depth)
+            if self.bound == size and (alone := self._vanishing(left.vectors)):
+                return {"left": left.layers, "right": None, "cofactors": alone}
+            cofactors, lacking = self._divide_minors(left, right)
+            if lacking:
+                return lacking
+        return {"left": left.layers, "right": right.layers, "cofactors": self._as_matrix(cofactors)}
+
+    def _divide_minors(self, left: Spanning, right: Spanning) -> tuple[list[Cofactors], list[Minor]]:
+        """The cofactors of the product's minors, and some of those that leave a remainder."""
+        cofactors, lacking, basis = [], [], list(self.basis)
+        for rows, columns, value in self._minors(left.vectors @ right.vectors.transposed()):
+            quotients, rest = self.brancher.divide(value, basis)
+            cofactors.append(quotients)
+            if not rest:
+                continue
+            suffixes = tuple(right.words[j][::-1] for j in columns)
+            lacking.append(Minor(tuple(left.words[i] for i in rows), suffixes))
+            if self.brancher.unsplit:
+                basis.append(Fact(rest))
+            elif len(lacking) == MINORS_AT_ONCE:
+                break
+        return cofactors, lacking
+
+    def _minors(self, matrix: Matrix) -> Iterator[tuple[Sequence[int], Sequence[int], Polynomial]]:
+        for rows, columns, value in Expansion(matrix.ring).minors(matrix, self.bound):
+            # Laplace's expansion multiplies `bound` entries by smaller minors.
+            entry_terms = views.term_count(matrix.take(rows[:1])) // matrix.width + 1
+            self.brancher.charge(self.bound * (250 + 2 * entry_terms * views.term_count(value)))
+            yield rows, columns, self.ring.scalar(value)
+
+    def _vanishing(self, matrix: Matrix) -> Matrix | None:
+        """The cofactors of all minors, if each is 0 on the branch."""
+        rows = self.brancher.cofactors((value for _, _, value in self._minors(matrix)), self.basis)
+        return None if rows is None else self._as_matrix(rows)
+
+    def _as_matrix(self, rows: Sequence[Cofactors]) -> Matrix:
+        placed = ({k: row[f] for k, f in enumerate(self.equations) if f in row} for row in rows)
+        return self.ring.sparse(placed, len(self.equations))
+
+    def _spanning(self, process: Process, depth: int) -> Spanning:
+        """For the words shorter than the depth, over ℚ and modulo the equations."""
+        words: list[Word] = []
+        vectors: list[list[Polynomial]] = []
+        layers: list[Witness] = []
+        candidates: list[Word] = [()]
+        images = [process.initial]
+        while candidates and len(layers) < depth:
+            fresh, cofactors = self._extend(vectors, [row for m in images for row in self.ring.rows(m)])
+            basis = self.ring.matrix(fresh.values(), process.size)
+            layers.append({"basis": basis, "cofactors": cofactors})
+            words += [candidates[i] for i in fresh]
+            vectors += fresh.values()
+            if len(layers) < depth:
+                candidates = [(*candidates[i], a) for a in range(len(process.moves)) for i in fresh]
+                images = [basis @ move for move in process.moves]
+        return Spanning(words, self.ring.matrix(vectors, process.size), layers)
+
+    def _extend(
+        self, vectors: Sequence[list[Polynomial]], images: Sequence[list[Polynomial]]
+    ) -> tuple[dict[int, list[Polynomial]], Matrix]:
+        """The remainders that are new to the vectors' span, by the place of their image, and the cofactors.
+
+        A row of cofactors gives an image from each equation times each unit vector, and then from the
+        vectors and the new remainders.
+        """
+        brancher, size, known = self.brancher, self.process.size, len(vectors)
+        modulo = brancher.relations if brancher.unsplit else self.basis
+        divided = [[brancher.divide(entry, modulo) for entry in image] for image in images]
+        together = [*vectors, *([rest for _, rest in image] for image in divided)]
+        brancher.charge(sum(len(entry) for row in together for entry in row) * (100 + 2 * len(together)))
+        independent, coordinates = rational_relations(together)
+        first_vector, rows = len(self.equations) * size, []
+        for image, weights in zip(divided, coordinates[known:], strict=True):
+            row = {first_vector + i: self.ring.one * weight for i, weight in enumerate(weights) if weight}
+            for j, (quotients, _) in enumerate(image):
+                row |= {k * size + j: quotients[f] for k, f in enumerate(self.equations) if f in quotients}
+            rows.append(row)
+        fresh = {place - known: together[place] for place in independent[known:]}
+        return fresh, self.ring.sparse(rows, first_vector + len(independent))
+
+
+def realisation(
+    process: Process, field: Field, prefixes: Sequence[Word], suffixes: Sequence[Word]
+) -> Process:
+    """The automaton on the prefixes' rows of the Hankel matrix, if they are a basis of them."""
+    rows = word_rows(process, prefixes, Matrix.reduced, suffixes=False)
+    columns = word_rows(process, suffixes, Matrix.reduced, suffixes=True).transposed()
+    coordinates = field.lowest_terms(columns @ inverse(field, rows @ columns))  # type: ignore[operator]
+    moves = [field.lowest_terms(rows @ move @ coordinates) for move in process.moves]
+    initial = field.lowest_terms(process.initial @ coordinates)
+    return Process(process.alphabet, initial, moves, rows @ process.final)
