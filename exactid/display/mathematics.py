@@ -35,9 +35,10 @@ def chunks(value: Fraction | Number | Rounded | Symbolic) -> list[str]:
     """The LaTeX of a value, in parts between which a line may break."""
     match value:
         case Fraction(numerator=above, denominator=below):
-            return [str(above) if below == 1 else rf"{'-' * (above < 0)}\frac{{{abs(above)}}}{{{below}}}"]
+            sign = "-" if above < 0 else ""
+            return [str(above) if below == 1 else rf"{sign}\frac{{{abs(above)}}}{{{below}}}"]
         case Rounded(real, imaginary, signed):
-            parts = [decimal_latex(real)] * bool(real) + [decimal_latex(imaginary) + r"\,i"] * bool(imaginary)
+            parts = [decimal_latex(x) + unit for x, unit in ((real, ""), (imaginary, r"\,i")) if x]
             digits = " + ".join(parts).replace("+ -", "- ")
             return [rf"{{\approx}}\,{{{digits}}}" if signed else digits]
         case Number():
@@ -59,7 +60,7 @@ def expression_chunks(expression: Any) -> list[str]:
     if getattr(expression, "is_Add", False):
         terms = expression.as_ordered_terms()
         first, *rest = map(printer.doprint, terms[:TERM_LIMIT])
-        more = [rf"{{}}+ \cdots\ \text{{({len(terms):,} terms)}}"] * (len(terms) > TERM_LIMIT)
+        more = [rf"{{}}+ \cdots\ \text{{({len(terms):,} terms)}}"] if len(terms) > TERM_LIMIT else []
         return [first, *("{}" + (term if term.startswith("-") else "+ " + term) for term in rest), *more]
     if getattr(expression, "is_Mul", False) or getattr(expression, "is_Pow", False):
         factors = [factor.as_base_exp() for factor in expression.as_ordered_factors()]

@@ -42,7 +42,7 @@ def paragraph(pieces: Cell) -> str:
 def block_lines(block: Block) -> list[str]:
     """A marked cell is followed by an asterisk."""
     rows = [
-        [inline(cell) + "*" * ((i, j) in block.marked) for j, cell in enumerate(row)]
+        [inline(cell) + ("*" if (i, j) in block.marked else "") for j, cell in enumerate(row)]
         for i, row in enumerate(block.rows)
     ]
     if block.header and any(header := list(map(inline, block.header))):
@@ -70,8 +70,8 @@ def piece_text(piece: Piece) -> str:
         case Unabridged(number):
             return str(number) if isinstance(number, Number) else spell_fraction(number)
         case Rounded(real, imaginary, signed):
-            parts = [decimal_text(real)] * bool(real) + [decimal_text(imaginary) + "*I"] * bool(imaginary)
-            return "≈" * signed + " + ".join(parts).replace("+ -", "- ")
+            parts = [decimal_text(x) + unit for x, unit in ((real, ""), (imaginary, "*I")) if x]
+            return ("≈" if signed else "") + " + ".join(parts).replace("+ -", "- ")
         case Number():
             return shortened(str(piece))
         case Symbolic(value):
@@ -110,7 +110,7 @@ def word_text(symbols: Sequence[Hashable]) -> str:
     if all(isinstance(symbol, str) and len(symbol) == 1 for run in runs for symbol in run):
         return quoted("…".join("".join(map(str, run)) for run in runs)) + note
     listed = ", …, ".join(", ".join(map(symbol_text, run)) for run in runs)
-    return f"({listed}{',' * (len(symbols) == 1)}){note}"
+    return f"({listed},){note}" if len(symbols) == 1 else f"({listed}){note}"
 
 
 def symbol_text(symbol: Hashable) -> str:

@@ -70,7 +70,9 @@ class CovarianceModel(Model):
         self.gaussian_over(self.field)
 
     def _heading(self, title: str) -> Heading:
-        return Heading(f"{title} {counted(self.size, 'variable')}" + " (rounded)" * self.lifting.rounded)
+        return Heading(
+            f"{title} {counted(self.size, 'variable')}" + (" (rounded)" if self.lifting.rounded else "")
+        )
 
     def _spelled_names(self) -> dict[str, Any]:
         return {} if self.variables == tuple(range(self.size)) else {"names": self.variables}

@@ -28,6 +28,7 @@ from exactid.models.process import ProcessModel, comparison_field
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
+from exactid.search.forms import move_terms
 from exactid.search.proposal import OutOfReach, Proposal
 from exactid.search.structure.relabelling import find_relabelling
 from exactid.search.witnesses.separation import zero_proposals
@@ -319,7 +320,7 @@ def proposals(first: Process, second: Process, field: Field) -> Iterator[Proposa
     """The search writes the later states in terms of the earlier. With parameters that is far shorter if
     the model with the longer entries, which likely arose from the other, comes first.
     """
-    if not field.parameters or term_count(first) >= term_count(second):
+    if not field.parameters or move_terms(first) >= move_terms(second):
         yield from zero_proposals(difference(first, second), field)
         return
     order = [*range(second.size, second.size + first.size), *range(second.size)]
@@ -327,7 +328,3 @@ def proposals(first: Process, second: Process, field: Field) -> Iterator[Proposa
         if witness is not None:
             witness.update(basis=witness["basis"].take(order), dual=witness["dual"].columns(order))
         yield Proposal(word, witness, shortest)
-
-
-def term_count(process: Process) -> int:
-    return sum(len(row) for move in process.moves for row in move.rows)

@@ -1,6 +1,7 @@
 """Guess exact numbers from their residues at the places of several primes."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from math import isqrt, lcm
 
 import numpy as np
@@ -83,11 +84,10 @@ class Residues:
 
 
 def fraction(residue: int, modulus: int, bound: int) -> tuple[int, int] | None:
-    """The numerator and denominator, both within the bound, of a fraction with this residue."""
-    previous, remainder, before, cofactor = modulus, residue, 0, 1
-    while remainder > bound:
-        quotient, rest = divmod(previous, remainder)
-        previous, remainder, before, cofactor = remainder, rest, cofactor, before - quotient * cofactor
-    if not remainder or abs(cofactor) > bound:
-        return None
-    return (remainder, cofactor) if cofactor > 0 else (-remainder, -cofactor)
+    """The numerator and denominator, both within the bound, of a fraction with this residue.
+
+    If residue·q = p + k·modulus with p small, then k/q is the best approximation to residue/modulus.
+    """
+    below = Fraction(residue, modulus).limit_denominator(bound).denominator
+    above = (residue * below + bound) % modulus - bound
+    return (above, below) if 0 < abs(above) <= bound else None

@@ -10,7 +10,7 @@ chains the other order gives far longer entries.
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
@@ -64,11 +64,8 @@ class Reducer:
 
     def reduction(self, sides: Iterable[bool], graded: bool) -> tuple[Witness, Process] | None:
         """The restriction to a proper span, on the side that needs the fewest primes."""
-        for attempts in zip_longest(*(self._attempts(left, graded) for left in sides)):
-            for step in filter(None, attempts):
-                with suppress(Rejected):
-                    return step, restricted(self.process, step)
-        return None
+        rounds = zip_longest(*(self._attempts(left, graded) for left in sides))
+        return first_restriction(self.process, chain.from_iterable(rounds))
 
     def _attempts(self, left: bool, graded: bool) -> Iterator[Witness | None]:
         """What each further prime gives. It ends at once if the span is the whole space."""
@@ -99,6 +96,14 @@ class Reducer:
                 if found := minor_witness(self.modular, place, left, right):
                     return found
         raise RuntimeError("no prime showed the reduced process to be minimal")
+
+
+def first_restriction(process: Process, steps: Iterable[Witness | None]) -> tuple[Witness, Process] | None:
+    """The first step that the kernel accepts, and the smaller process that it leaves."""
+    for step in filter(None, steps):
+        with suppress(Rejected):
+            return step, restricted(process, step)
+    return None
 
 
 def left_as_right(process: Process, graded: bool) -> Process:
@@ -135,10 +140,9 @@ def reduce_to_minimal(process: Process, field: Field) -> tuple[Process, Witness]
     """A minimal process with the same weights, and the witness from which the kernel derives it."""
     steps = []
     for propose in trimming, merging:
-        if step := propose(process):
-            with suppress(Rejected):
-                process = restricted(process, step)
-                steps.append(step)
+        if found := first_restriction(process, [propose(process)]):
+            steps.append(found[0])
+            process = found[1]
     reducer = Reducer(process, field)
     for sides, graded in ([LEFT], True), ([RIGHT], True), ([LEFT, RIGHT], False):
         while found := reducer.reduction(sides, graded):
