@@ -95,7 +95,9 @@ def read_tables(blocks: Sequence[Block], keyed: bool = False) -> list[Table]:
 def read_table(block: Block, keyed: bool = False) -> Table:
     """`keyed` allows a dict of rows, or of a vector's entries. A dict of scores would be one of columns."""
     data = block.data
-    if type(data) in (list, tuple):
+    if type(data) is Table:
+        table = data
+    elif type(data) in (list, tuple):
         table = _nested(block, data)
     elif keyed and isinstance(data, Mapping) and data.keys().isdisjoint(("shape", "entries")):
         table = _keyed(block, data)
@@ -111,8 +113,6 @@ def read_table(block: Block, keyed: bool = False) -> Table:
 
 
 def _table(block: Block, data: Any) -> Table:
-    if isinstance(data, Table):
-        return data
     if isinstance(data, Exact):
         rows = data.field.entries(data.matrix)
         return Table(data.matrix.width, [list(row.values()) for row in rows], [list(row) for row in rows])
@@ -198,7 +198,7 @@ def _row_names(rows: Sequence[Any]) -> tuple[tuple[Any, ...] | None, Mark]:
 
 
 def _require_width(block: Block, lengths: Sequence[int], width: int) -> None:
-    if set(lengths) - {width}:
+    if lengths.count(width) < len(lengths):
         i = next(i for i, length in enumerate(lengths) if length != width)
         raise InputError(
             f"{block.name} row {i} has {lengths[i]} entries, but row {lengths.index(width)} has {width}; "
@@ -230,12 +230,11 @@ def _nested(block: Block, data: Sequence[Any]) -> Table:
         if len(data) > MAX_SIDE:
             _check_shape(block.name, (len(data),))
         return Table(len(data), [data])
-    if not set(map(type, data)) <= {list, tuple} and any(map(_has_labels, data)):
-        return _labelled_rows(block, data)
-    rows = [
-        row if type(row) in (list, tuple) else _sequence(row, f"{block.name} row {i}", "a row of numbers")
-        for i, row in enumerate(data)
-    ]
+    rows = data
+    if not set(map(type, data)) <= {list, tuple}:
+        if any(map(_has_labels, data)):
+            return _labelled_rows(block, data)
+        rows = [_sequence(row, f"{block.name} row {i}", "a row of numbers") for i, row in enumerate(data)]
     width = len(rows[0]) if rows else 0
     _require_width(block, list(map(len, rows)), width)
     if (len(rows) + 1) * (width + 1) > MAX_SIDE:

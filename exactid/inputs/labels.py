@@ -1,11 +1,13 @@
 """Make the shapes and the labels of a model's arguments agree. axes.py has the rule."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from exactid.fields.errors import InputError
+from exactid.fields.memory import without_collection
 from exactid.inputs.axes import OPTIONS, Names, match
-from exactid.inputs.containers import Block, read_tables
+from exactid.inputs.containers import NO_LABELS, Block, read_tables
 from exactid.inputs.names import as_sequence
 from exactid.kernel.matrix import Matrix
 
@@ -18,6 +20,7 @@ def require_shape(name: str, matrix: Matrix, height: int, width: int, source: st
         )
 
 
+@without_collection
 def align(
     blocks: Sequence[Block],
     kinds: Sequence[tuple[str | None, str | None]],
@@ -30,15 +33,19 @@ def align(
     that the user passed for a kind. Sizes are left for the caller to check.
     """
     tables = read_tables(blocks, keyed=True)
-    names: dict[str, Names | None] = {}
-    for kind in filter(None, dict.fromkeys(kind for pair in kinds for kind in pair)):
+    names = {
+        kind: None if given.get(kind) is None else as_sequence(given[kind], OPTIONS.get(kind, kind))
+        for kind in dict.fromkeys(chain.from_iterable(kinds))
+        if kind
+    }
+    labelled = were_labels or any(table.labels != NO_LABELS for table in tables)
+    for kind in names if labelled else ():
         # Columns come first, so that they give a frame its order.
         sides = [(i, side) for i, pair in enumerate(kinds) for side in (1, 0) if pair[side] == kind]
-        own = None if given.get(kind) is None else as_sequence(given[kind], OPTIONS.get(kind, kind))
-        found = match([tables[i].axis(blocks[i], side) for i, side in sides], kind, own, were_labels)
+        found = match([tables[i].axis(blocks[i], side) for i, side in sides], kind, names[kind], were_labels)
         names[kind] = found.names
         size = max(len(found.names or ()), *(max(places) + 1 if places else 0 for places in found.places))
         for (i, side), places in zip(sides, found.places, strict=True):
             if places is not None:
                 tables[i] = tables[i].rearranged(side, places, size)
-    return [block._replace(data=table) for block, table in zip(blocks, tables, strict=True)], names
+    return [Block(b.name, table, b.ndim, b.law) for b, table in zip(blocks, tables, strict=True)], names

@@ -166,3 +166,16 @@ def test_frames_are_matched_by_their_labels():
     emit = pd.DataFrame([[0, 1], [1, 0]], index=["wet", "dry"], columns=["sun", "rain"])
     model = ex.HMM(pd.Series({"wet": 0, "dry": 1}), move, emit)
     assert model.probability(["sun", "rain"]) == Fraction(7, 10)
+
+
+def test_a_fit_that_never_visits_a_state():
+    fitted = hmm.CategoricalHMM(3, init_params="", n_iter=5)
+    fitted.startprob_ = np.array([0.6, 0.4, 0])
+    fitted.transmat_ = np.array([[0.7, 0.3, 0], [0.2, 0.8, 0], [0.3, 0.3, 0.4]])
+    fitted.emissionprob_ = np.array([[0.9, 0.1], [0.2, 0.8], [0.5, 0.5]])
+    fitted.fit(np.random.default_rng(0).integers(2, size=(60, 1)))
+    assert not fitted.transmat_[2].any()
+    model, emit = ex.from_hmmlearn(fitted), fitted.emissionprob_
+    expected = (fitted.startprob_ * emit[:, 0]) @ fitted.transmat_ @ emit[:, 1]
+    assert float(model.probability([0, 1])) == pytest.approx(expected, rel=1e-11)
+    assert len(model.states) == 3 and ex.identifiable(model).verdict != "yes"

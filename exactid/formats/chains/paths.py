@@ -40,7 +40,8 @@ def labels_beside(path: Path) -> Path:
 
 
 def unpacked(path: Path) -> bytes:
-    data, ending = read_bytes(path), path.suffix.lower()
+    data: bytes = read_bytes(path)
+    ending = path.suffix.lower()
     if ending not in PACKERS:
         return data
     import lzma

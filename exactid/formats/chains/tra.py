@@ -1,5 +1,6 @@
 """A .tra file of transitions beside a .lab file of labels, and PRISM's .pexp file, which holds both."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -79,7 +80,7 @@ def read_transitions(lines: list[Line]) -> Chain:
             require_dtmc("MDP", "its count of choices")
         raise bad_line(header, "begin with 'dtmc' (Storm) or the numbers of states and transitions (PRISM)")
     values, printed = add_up(read_rows(body) if in_rows else read_triples(body))
-    reached = 1 + max(map(max, values), default=0)
+    reached = 1 + max(itertools.chain.from_iterable(values), default=0)
     if sizes and int(sizes[2]) not in (len(printed), len(body)):
         raise bad_line(header, f"but {len(printed)} transitions follow, so export the whole chain again")
     if sizes and int(sizes[1]) < reached:
