@@ -8,7 +8,7 @@ from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import prove_zero
 from exactid.kernel.theorem import Rejected
 from exactid.search.modular.echelon import Echelon
-from exactid.search.modular.images import Shadows, apply
+from exactid.search.modular.images import ModularProcess, apply
 from exactid.search.modular.minors import first_places, spanning
 from exactid.search.proposal import Witness, Word
 from exactid.search.witnesses.separation import zero_proposals
@@ -16,10 +16,10 @@ from exactid.search.witnesses.separation import zero_proposals
 
 def hankel_words(process: Process, most: int) -> Iterator[tuple[tuple[Word, ...], tuple[Word, ...]]]:
     """Prime by prime, the prefixes and suffixes of a largest invertible Hankel block, up to a size."""
-    shadows = Shadows(process)
-    for place in first_places(shadows):
-        suffixes, columns = spanning(shadows, place, left=False)
-        prefixes, rows = spanning(shadows, place, left=True)
+    modular = ModularProcess(process)
+    for place in first_places(modular):
+        suffixes, columns = spanning(modular, place, left=False)
+        prefixes, rows = spanning(modular, place, left=True)
         block = apply(rows.T, columns, place.prime)
         chosen = Echelon(len(suffixes), place.prime).extend(block)[:most]
         matching = Echelon(len(chosen), place.prime).extend(block[chosen].T)

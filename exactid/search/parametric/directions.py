@@ -20,7 +20,7 @@ from exactid.kernel.processes.jacobian import (
 from exactid.kernel.processes.process import Process
 from exactid.kernel.theorem import Rejected
 from exactid.search.modular.echelon import Echelon
-from exactid.search.modular.images import Shadows, apply
+from exactid.search.modular.images import ModularProcess, apply
 from exactid.search.modular.minors import spanning
 from exactid.search.parametric.at_a_point import zero_subspace
 from exactid.search.proposal import Witness, Word
@@ -71,12 +71,12 @@ def generic_points(process: Process) -> Iterator[tuple[list[Fraction], Process]]
 
 def gradient_words(gradients: Process) -> list[Word]:
     """Short words whose gradients span those of all words."""
-    shadows = Shadows(gradients)
+    modular = ModularProcess(gradients)
     words: list[Word] = []
     # Complex weights have two real parts, so the conjugates may call for further words.
-    for place in next(iter(shadows))[: None if shadows.imaginary else 1]:
-        suffixes, vectors = spanning(shadows, place, left=False)
-        rows = apply(shadows.initial.dense(place), vectors, place.prime).T
+    for place in next(iter(modular))[: None if modular.imaginary else 1]:
+        suffixes, vectors = spanning(modular, place, left=False)
+        rows = apply(modular.initial.dense(place), vectors, place.prime).T
         words += [suffixes[i] for i in Echelon(rows.shape[1], place.prime).extend(rows)]
     return list(dict.fromkeys(words))
 

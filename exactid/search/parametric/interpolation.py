@@ -32,7 +32,7 @@ class Sampler:
 
     def __init__(self, span: Span, prime: int) -> None:
         self.span, self.prime, self.context = span, prime, fmpz_mod_ctx(prime)
-        process = span.shadow.shadows.process
+        process = span.image.process
         self.count = len(process.ring.parameters)
         self.final = self._evaluator(process.final)
         self.moves = list(map(self._evaluator, process.moves if span.graded else process.by_letters().moves))
@@ -115,10 +115,10 @@ def monomials_within(degrees: Sequence[int], total: int) -> Iterator[Exponents]:
 
 def interpolated_subspace(span: Span) -> Witness | None:
     """A likely witness for a closed span with rational coefficients, or None if this way does not suit it."""
-    shadows, count = span.shadow.shadows, len(span.shadow.shadows.process.ring.parameters)
+    modular, count = span.image.modular, len(span.image.process.ring.parameters)
     if (
-        shadows.algebraic
-        or shadows.imaginary
+        modular.algebraic
+        or modular.imaginary
         or not any(span.words)
         or span.size > MAX_STATES
         or not 0 < count <= MAX_DEGREE
@@ -158,7 +158,7 @@ def interpolate(sampler: Sampler, monomials: Sequence[Exponents]) -> Matrix | No
         product(names, range(len(sampler.words)), range(span.size)), whole[size:], strict=True
     ):
         rows[state].append((word, name, value))
-    ring = span.shadow.shadows.process.ring
+    ring = span.image.process.ring
     if not any(whole[1:size]):  # The first monomial is 1.
         return views.from_terms(ring, len(sampler.words), rows, [whole[0]] * span.size)
     divisor = views.from_terms(ring, 1, [zip(repeat(0), names, whole, strict=False)])

@@ -13,7 +13,7 @@ from exactid.fields.field import field_of, join_all
 from exactid.inputs.lift import lift_number
 from exactid.kernel.processes.process import difference
 from exactid.kernel.processes.subspace import prove_zero
-from exactid.search.modular.images import Shadow, Shadows
+from exactid.search.modular.images import ModularProcess
 from exactid.search.modular.span import Span
 from exactid.search.parametric.interpolation import interpolated_subspace
 from exactid.search.parametric.region import Region, interior_point
@@ -104,8 +104,8 @@ def test_a_change_of_basis_with_parameters(states, how):
     a, b = changed_basis(states, how)
     assert ex.equivalent(a, b)
     process = difference(a.process(a.field), b.process(a.field))
-    shadows = Shadows(process)
-    span = Span(Shadow(shadows, next(iter(shadows))[0]), graded=how != "dense").grow()
+    modular = ModularProcess(process)
+    span = Span(modular.first_image(), graded=how != "dense").grow()
     assert prove_zero(process, interpolated_subspace(span)) == states
 
 
