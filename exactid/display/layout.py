@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from exactid.fields.number import Number
+from exactid.fields.field import Number
 
 from .document import Formula, Grid, Line, Name, Part, Symbolic, Table, Unabridged, Word
 from .numbers import (

@@ -9,7 +9,7 @@ from typing import Any
 
 from sympy.printing.latex import LatexPrinter
 
-from exactid.fields.number import Number
+from exactid.fields.field import Number
 
 from .characters import in_math, runs
 from .document import Symbolic

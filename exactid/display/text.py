@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from exactid.fields.number import Number
+from exactid.fields.field import Number
 from exactid.kernel.spelling import spell_fraction
 
 from .document import Document, Formula, Name, Part, Symbolic, Unabridged, Word

@@ -11,7 +11,7 @@ from exactid.fields.algebraic import IMAGINARY_UNIT, indexed_root
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.fields.limits import LONG_BITS, MAX_NESTING, shorten
-from exactid.fields.number import rational
+from exactid.fields.rationals import rational
 from exactid.inputs.bounded import FUNCTIONS, PI, Arithmetic, Finite, Value, finite, short_sum, transcendental
 from exactid.inputs.floats import exact_value, from_sympy
 

@@ -15,7 +15,7 @@ from exactid.inputs.names import as_names, counted
 from exactid.inputs.rows import spell_entry
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
-from exactid.kernel.terms import scaled_row
+from exactid.kernel.views import scaled_row
 
 MAX_VARIABLES = 3_000
 LAST_PRINTED_DIGIT = 1e-14  # R and spreadsheets print 15 significant digits

@@ -1,7 +1,6 @@
 """Put a user's values in the place of parameters."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 from exactid.fields.errors import InputError
@@ -10,8 +9,8 @@ from exactid.fields.limits import shorten
 from exactid.inputs.bounded import bound_power
 from exactid.inputs.containers import describe, is_a
 from exactid.inputs.lift import lift_number
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.terms import COLUMN, ONE, unpack
 from exactid.kernel.theorem import Rejected
 
 
@@ -53,18 +52,18 @@ def substitute(
     for matrix in matrices:
         _bound(matrix, images)
         try:
-            results.append(evaluated(matrix if matrix.divisor == ONE else field.lowest_terms(matrix)))
+            results.append(evaluated(field.lowest_terms(matrix) if views.has_divisor(matrix) else matrix))
         except (ZeroDivisionError, Rejected):
             where = shorten(", ".join(f"{name} = {value}" for name, value in given.items()))
-            divisor = describe(field.from_terms(matrix.divisor))
+            divisor = describe(field.scalar(views.divisor(matrix)))
             raise InputError(f"the denominator {divisor} is 0 at {where}; choose other values") from None
     return target, results
 
 
 def _bound(matrix: Matrix, images: Sequence[Number]) -> None:
     """Refuse values whose powers in the matrix would be too large."""
-    keys = {key & ~COLUMN for key in chain(matrix.divisor, *matrix.rows)}
-    exponents = zip(*(unpack(key, len(images))[2:] for key in keys), strict=True)
+    names = views.monomials(matrix) | views.monomials(views.divisor(matrix))
+    exponents = zip(*(views.exponents(name, len(images))[2:] for name in names), strict=True)
     for image, highest in zip(images, map(max, exponents), strict=True):
         if highest > 1:
             bound_power(image, highest)

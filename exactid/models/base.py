@@ -13,10 +13,11 @@ from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.limits import shorten
 from exactid.inputs.lift import Lifting
+from exactid.inputs.substitution import substitute
+from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices
 from exactid.kernel.spelling import WrongValue
-from exactid.kernel.terms import ONE
 from exactid.kernel.theorem import Rejected
 from exactid.models.parameters import without_idle_parameters
 from exactid.models.storage import FilePath, write_text
@@ -93,12 +94,8 @@ class Model(Shown):
     @cached_property
     def denominators(self) -> tuple[Any, ...]:
         """The irreducible polynomials in the parameters that divide a denominator of the model."""
-        divisors = (
-            [m.divisor for m in split(self.data)[1] if m.divisor != ONE] if self.field.parameters else []
-        )
-        polynomials = (
-            self.field.scalar(Matrix(self.field.ring, 1, [divisor])).sympy() for divisor in divisors
-        )
+        matrices = split(self.data)[1] if self.field.parameters else []
+        polynomials = (self.field.scalar(views.divisor(m)).sympy() for m in matrices if views.has_divisor(m))
         return tuple(
             dict.fromkeys(factor.as_expr() for p in polynomials for factor, _ in p.as_poly().factor_list()[1])
         )
@@ -112,7 +109,7 @@ class Model(Shown):
         2/9
         """
         old = split(self.data)[1]
-        field, new = self._declared.substitute([self._declared.embed(m, self.field) for m in old], values)
+        field, new = substitute(self._declared, [self._declared.embed(m, self.field) for m in old], values)
         data = map_matrices(self.data, dict(zip(old, new, strict=True)).get)
         return self.assemble(field, data, self.names, self.lifting).validated()
 

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from exactid.display.document import Name
 from exactid.fields.errors import InputError
-from exactid.fields.number import Number
+from exactid.fields.field import Number
 from exactid.models.star import Star, constant_margin
 from exactid.models.tree import LatentTree, Neighbours, path_weights
 from exactid.plots.graph import GREY, ORANGE, PALE_ORANGE, Diagram, Graph, label, require_drawable

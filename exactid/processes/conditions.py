@@ -11,6 +11,7 @@ from exactid.display.shown import Shown
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.names import as_count, counted
+from exactid.inputs.substitution import substitute
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process, difference
@@ -60,7 +61,7 @@ class Branch(Shown):
 
     def __contains__(self, point: Mapping[Any, Any]) -> bool:
         """Whether the equations hold at these values, whatever those of any other parameters."""
-        return self._field.substitute([self._column], point)[1][0].is_zero()
+        return substitute(self._field, [self._column], point)[1][0].is_zero()
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.equations)
@@ -108,7 +109,7 @@ class Conditions(Result):
     def __contains__(self, point: Mapping[Any, Any]) -> bool:
         """Whether it holds at these values. It raises where a denominator is 0."""
         field = self.proof.field
-        field.substitute([m for model in self.proof.claim["models"] for m in split(model)[1]], point)
+        substitute(field, [m for model in self.proof.claim["models"] for m in split(model)[1]], point)
         return point in self._whole
 
     def _summary(self) -> Document:

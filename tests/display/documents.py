@@ -5,6 +5,7 @@ from fractions import Fraction
 import sympy
 
 from exactid.display.document import Formula, Grid, Heading, Line, Name, Symbolic, Table, Unabridged, Word
+from exactid.fields.algebraic import principal_root
 from exactid.fields.field import RATIONALS, field_of
 from exactid.kernel.matrix import Matrix
 
@@ -46,7 +47,7 @@ def with_names(names):
 
 
 def every_kind_of_part():
-    root, p = RATIONALS.adjoin_sqrt(2)[1], field_of(parameters=["p"]).parameter("p")
+    root, p = principal_root(RATIONALS.number(2), 2), field_of(parameters=["p"]).parameter("p")
     x, y = sympy.symbols("x alpha_1")
     return [
         Heading("Every kind, with Σ ⪰ 0 and αᵢ² ≤ 1"),

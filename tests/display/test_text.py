@@ -13,11 +13,12 @@ from exactid.display.document import Formula, Grid, Heading, Line, Name, Symboli
 from exactid.display.numbers import significant
 from exactid.display.shown import Explanation
 from exactid.display.text import text
+from exactid.fields.algebraic import principal_root
 from exactid.fields.field import RATIONALS, field_of
 from exactid.kernel.matrix import Matrix
 from tests.display.documents import grid
 
-ROOT_2 = RATIONALS.adjoin_sqrt(2)[1]
+ROOT_2 = principal_root(RATIONALS.number(2), 2)
 
 
 @pytest.mark.parametrize(

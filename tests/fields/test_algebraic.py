@@ -8,8 +8,9 @@ import mpmath
 import pytest
 import sympy
 
+from exactid.fields.algebraic import field_of_ring, principal_root, root_between
 from exactid.fields.errors import InputError
-from exactid.fields.field import RATIONALS, Field
+from exactid.fields.field import RATIONALS
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import read_ring
 from exactid.kernel.terms import ROOT, plain_product
@@ -158,7 +159,7 @@ def test_the_kernel_reads_the_field_and_finds_the_same_signs():
 def test_a_certificate_with_a_reducible_polynomial_is_read_at_its_root():
     root = {"polynomial": [6, 0, -5, 0, 1], "interval": [[173, 100], [174, 100]]}
     ring = read_ring({"root": root, "parameters": ["q", "p"]}, plain_product)
-    field, convert = Field.from_ring(ring)
+    field, convert = field_of_ring(ring)
     q = 1 << 32
     assert field.numbers(convert(Matrix(ring, 2, [{ROOT + q: 1, 1 + 2 * ROOT: 1}]))) == [
         [number("sqrt(3)*q", ["q"]), 3]
@@ -166,12 +167,12 @@ def test_a_certificate_with_a_reducible_polynomial_is_read_at_its_root():
 
 
 def test_adjoining_roots():
-    field, root = RATIONALS.adjoin_root([-1, -1, 0, 0, 0, 0, 3], (Fraction(1, 2), 1))
-    assert field.degree == 6 and 3 * root**6 == root + 1 and 0.5 < float(root) < 1
-    larger, surd = field.adjoin_sqrt(root)
-    assert larger.degree == 12 and surd * surd == root and surd > 0
+    root = root_between([-1, -1, 0, 0, 0, 0, 3], Fraction(1, 2), 1)
+    assert root.field.degree == 6 and 3 * root**6 == root + 1 and 0.5 < float(root) < 1
+    surd = principal_root(root, 2)
+    assert surd.field.degree == 12 and surd * surd == root and surd > 0
     with pytest.raises(InputError, match="holds 2 roots"):
-        RATIONALS.adjoin_root([-2, 0, 1], (-2, 2))
+        root_between([-2, 0, 1], -2, 2)
 
 
 def test_real_roots_are_counted_as_sympy_counts_them(cases):

@@ -4,9 +4,8 @@ import pytest
 import sympy
 
 from exactid.fields.errors import InputError
-from exactid.fields.field import RATIONALS
 from exactid.kernel.reading import read_matrix
-from tests.fields.helpers import exactly, lifted, number
+from tests.fields.helpers import lifted, number
 
 p, q = sympy.Symbol("p", positive=True), sympy.Symbol("q")
 
@@ -54,38 +53,3 @@ def test_field_laws(constant):
     assert number(str(a / b), ["p", "q"]) == a / b == number((a / b).sympy())
     assert (a / b).derivative("p") == number(sympy.diff((p + constant) / (q - 1) / (p * q * constant + 1), p))
     assert a.numerator() == number(p + constant) and a.denominator() == number(q - 1)
-
-
-def test_substitution():
-    result = lifted([[p / (1 + q), 1 - p]])
-    field, (matrix,) = result.field.substitute(result.matrices, {p: 1 / 3})
-    assert field.symbols == (q,) and field.numbers(matrix) == [[number(1 / (3 + 3 * q)), number("2/3")]]
-    field, (matrix,) = field.substitute([matrix], {"q": "1"})
-    assert field is RATIONALS and matrix.fractions() == [exactly("1/6", "2/3")]
-
-
-def test_values_are_put_in_at_once_and_may_be_any_number():
-    result, t = lifted([[p - q**2]]), sympy.Symbol("t")
-    for values, expected in [
-        ({p: q, q: p}, q - p**2),
-        ({p: "sqrt(2)", q: t + 1}, sympy.sqrt(2) - (t + 1) ** 2),
-    ]:
-        field, (matrix,) = result.field.substitute(result.matrices, values)
-        assert field.scalar(matrix) == number(expected) and set(field.symbols) == expected.free_symbols
-
-
-@pytest.mark.parametrize(
-    ("values", "reason"),
-    [
-        ({"q": -1}, r"the denominator q \+ 1 is 0 at q = -1"),
-        ({"r": 1}, "'r' is not a parameter of the model; its parameters are p, q"),
-        ({"p": 1, p: 2}, "two values"),
-        ({"p": "I"}, "parameters are real"),
-        ({"p": "9^99999"}, "100,000 digits"),
-        ([1], "give a dict"),
-    ],
-)
-def test_bad_substitutions(values, reason):
-    result = lifted([[p**3 / (1 + q)]])
-    with pytest.raises(InputError, match=reason):
-        result.field.substitute(result.matrices, values)
