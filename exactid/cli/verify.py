@@ -15,7 +15,7 @@ from exactid.results.verification import verify
 @click.option("--against", is_flag=True, help="Accept only a statement about the models in the FILEs.")
 @labels_option
 @table_options
-@click.option("--patient", is_flag=True, help="Let a small certificate take as long as it asks for.")
+@click.option("--patient", is_flag=True, help="Lift the limit on time and memory.")
 @json_option
 def command(
     certificate: str,

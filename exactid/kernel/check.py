@@ -1,50 +1,73 @@
 """Check a whole certificate: {format, field, claim, witness}."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from exactid.kernel.budget import UNLIMITED, Budget
-from exactid.kernel.factor.bounds import BOUNDS_RULES
-from exactid.kernel.factor.optimality import COVARIANCE_RULES
-from exactid.kernel.factor.star_theorem import STAR_THEOREM_RULES
+from exactid.kernel.factor.bounds import check_trace_bounds
+from exactid.kernel.factor.optimality import (
+    check_indefinite,
+    check_minimum_trace,
+    check_not_solution,
+    check_solution,
+)
+from exactid.kernel.factor.star_theorem import check_star_cases, check_star_identities, check_star_theorem
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.conditions import CONDITIONS_RULES
-from exactid.kernel.processes.dimension import DIMENSION_RULES
-from exactid.kernel.processes.distance import DISTANCE_RULES
-from exactid.kernel.processes.equivalence import EQUIVALENCE_RULES
-from exactid.kernel.processes.ergodicity import ERGODICITY_RULES
-from exactid.kernel.processes.identifiability import IDENTIFIABILITY_RULES
-from exactid.kernel.reading import read_list, read_matrix, read_object, read_ring
-from exactid.kernel.spelling import spell_matrix, spell_ring, spell_symbols
-from exactid.kernel.terms import Product, plain_product
-from exactid.kernel.theorem import Rejected, Rule, Theorem, require
+from exactid.kernel.processes.conditions import check_agreement_conditions, check_drop_conditions
+from exactid.kernel.processes.dimension import check_minimal
+from exactid.kernel.processes.distance import check_distance
+from exactid.kernel.processes.equivalence import check_different, check_equivalent, check_relabelled
+from exactid.kernel.processes.ergodicity import check_ergodic, check_stationary
+from exactid.kernel.processes.identifiability import check_identifiable, check_twin
+from exactid.kernel.processes.jacobian import check_independent_parameters
+from exactid.kernel.reading import matrices_in, read_list, read_matrix, read_object, read_ring
+from exactid.kernel.spelling import spell_matrix, spell_polynomial, spell_ring, spell_symbols
+from exactid.kernel.terms import ONE, Product, plain_product
+from exactid.kernel.theorem import Rejected, Rule, Theorem, chosen, require
 
 FORMAT = 1
+MAX_SPELLED_ITEMS = 60
 
 RULES: dict[str, Rule] = {
-    **BOUNDS_RULES,
-    **CONDITIONS_RULES,
-    **COVARIANCE_RULES,
-    **DIMENSION_RULES,
-    **DISTANCE_RULES,
-    **EQUIVALENCE_RULES,
-    **ERGODICITY_RULES,
-    **IDENTIFIABILITY_RULES,
-    **STAR_THEOREM_RULES,
+    "equivalent": check_equivalent,
+    "relabelled": check_relabelled,
+    "different": check_different,
+    "minimal": check_minimal,
+    "ergodic": check_ergodic,
+    "stationary": check_stationary,
+    "identifiable": check_identifiable,
+    "twin": check_twin,
+    "distance": check_distance,
+    "agreement-conditions": check_agreement_conditions,
+    "drop-conditions": check_drop_conditions,
+    "independent-parameters": check_independent_parameters,
+    "minimum-trace": check_minimum_trace,
+    "trace-bounds": check_trace_bounds,
+    "indefinite": check_indefinite,
+    "trace-solution": check_solution,
+    "not-trace-solution": check_not_solution,
+    "star-theorem": check_star_theorem,
+    "star-identities": check_star_identities,
+    "star-cases": check_star_cases,
 }
 
 
-def check(certificate: Any, product: Product = plain_product, patient: bool = True) -> Theorem:
+def check(certificate: Any, product: Product = plain_product) -> Theorem:
     """The theorem that a certificate proves. Raises `Rejected` if it proves none."""
     read_object(certificate, "the certificate", "format field claim witness")
     version, claim = certificate["format"], certificate["claim"]
     require(type(version) is int and version == FORMAT, f"this checker reads format {FORMAT} only")
-    kind = claim.get("kind") if isinstance(claim, dict) else None
-    if not isinstance(kind, str) or kind not in RULES:
-        raise Rejected(f"the claim's kind is not one of {', '.join(RULES)}")
+    rule = chosen(RULES, claim.get("kind") if isinstance(claim, dict) else None, "the claim's kind")
     read_list(claim.get("models"), "the claim's list of models")
-    ring = read_ring(certificate["field"], product, UNLIMITED if patient else Budget(0))
-    return RULES[kind](claim, certificate["witness"], ring)
+    ring = read_ring(certificate["field"], product)
+    try:
+        statement, values = rule(claim, certificate["witness"], ring)
+        # Every statement names its poles here, since a matrix that is 0 or large does not show its own.
+        matrices = matrices_in(claim) if ring.parameters else []
+        divisors = [read_matrix(matrix, ring, "a matrix").divisor for matrix in matrices]
+    except RecursionError:
+        raise Rejected("the certificate is nested too deeply") from None
+    if poles := dict.fromkeys(spell_polynomial(divisor, 1, ring) for divisor in divisors if divisor != ONE):
+        statement += f"\nThis assumes that none of these denominators is 0: {'; '.join(poles)}."
+    return Theorem(statement, values)
 
 
 def full_statement(certificate: Any, theorem: Theorem) -> str:
@@ -55,14 +78,11 @@ def full_statement(certificate: Any, theorem: Theorem) -> str:
         if isinstance(value, Matrix | dict):
             return spell_matrix(read_matrix(value, ring, "a matrix"))
         if isinstance(value, list | tuple):
-            return "[" + ", ".join([*map(spell, value[:60]), *["..."][: len(value[60:])]]) + "]"
+            rest = ", ..." if len(value) > MAX_SPELLED_ITEMS else ""
+            return f"[{', '.join(map(spell, value[:MAX_SPELLED_ITEMS]))}{rest}]"
         return spell_symbols(value)
 
-    def lines() -> Iterator[str]:
-        yield theorem.statement
-        for number, model in enumerate(certificate["claim"]["models"], 1):
-            yield f"Model {number}:"
-            yield from (f"  {key} = {spell(value)}" for key, value in model.items())
-        yield from spell_ring(ring)
-
-    return "\n".join(lines())
+    lines = [theorem.statement]
+    for number, model in enumerate(certificate["claim"]["models"], 1):
+        lines += [f"Model {number}:", *(f"  {key} = {spell(value)}" for key, value in model.items())]
+    return "\n".join(lines + spell_ring(ring))

@@ -8,7 +8,6 @@ from itertools import chain
 from math import gcd, lcm, prod
 from operator import mul
 
-from exactid.kernel.budget import SHORT_BITS, STORING, bulk, product_work
 from exactid.kernel.ring import Ring
 from exactid.kernel.terms import (
     COLUMN,
@@ -23,9 +22,7 @@ from exactid.kernel.terms import (
     unpack,
     without_zeros,
 )
-from exactid.kernel.theorem import require
-
-MAX_TERMS = 64_000_000
+from exactid.kernel.theorem import Rejected, require
 
 
 class Matrix:
@@ -45,11 +42,11 @@ class Matrix:
         denominators: list[int] | None = None,
         divisor: Terms = ONE,
     ) -> None:
+        # A row's number becomes a column when transposed, and a larger one would spill into the monomial.
+        if width > COLUMN or len(rows) > COLUMN:
+            raise Rejected(f"a matrix has more than {COLUMN} rows or columns")
         self.ring, self.width, self.rows, self.divisor = ring, width, rows, divisor
         self.denominators = [1] * len(rows) if denominators is None else denominators
-        if ring.budget.counts:
-            terms = bulk(*map(dict.values, rows))
-            ring.budget.spend((10 + bulk(self.denominators)) * STORING + terms * ring.term_cost)
 
     @classmethod
     def identity(cls, ring: Ring, size: int) -> Matrix:
@@ -88,21 +85,14 @@ class Matrix:
             right = {key: ring.shift(other.rows[key & COLUMN], key & ~COLUMN) for key in keys}
             below = {key: other.denominators[key & COLUMN] for key in keys}
             distinct = below.values()
-        if self.height * other.width > MAX_TERMS:
-            terms = (min(sum(map(len, map(right.__getitem__, row))), other.width) for row in self.rows)
-            require(sum(terms) <= MAX_TERMS, f"a product of matrices has more than {MAX_TERMS} entries")
         if len(distinct := set(distinct)) <= 1:
             left, commons = self.rows, [max(distinct, default=1)] * self.height
         else:
             commons = [lcm(*set(map(below.__getitem__, row))) for row in self.rows]
-            if ring.budget.counts:
-                ring.budget.spend(scaling_work(self.rows, commons))
             left = [
                 {key: value * (common // below[key]) for key, value in row.items()} if len(row) > 1 else row
                 for row, common in zip(self.rows, commons, strict=True)
             ]
-        if ring.budget.counts:
-            ring.budget.spend(product_work(left, right, ring.term_cost))
         denominators = list(map(mul, self.denominators, commons))
         divisor = ring.times(self.divisor, other.divisor)
         return Matrix(ring, other.width, ring.product(left, right), denominators, divisor)
@@ -152,13 +142,10 @@ class Matrix:
 
     def at(self, point: Sequence[Fraction], ring: Ring) -> Matrix:
         """The matrix at a rational value of each parameter, over a ring with the same θ and none."""
-        values: dict[int, Fraction] = {}
-        for key in {key & ~COLUMN for key in chain(self.divisor, *self.rows)}:
-            exponents = unpack(key, len(point))[2:]
-            if ring.budget.counts:
-                bits = ((x.numerator * x.denominator).bit_length() for x in point)
-                ring.budget.spend(len(point) * STORING + (sum(map(mul, bits, exponents)) // SHORT_BITS) ** 2)
-            values[key] = prod(map(pow, point, exponents), start=Fraction(1))
+        values = {
+            key: prod(map(pow, point, unpack(key, len(point))[2:]), start=Fraction(1))
+            for key in {key & ~COLUMN for key in chain(self.divisor, *self.rows)}
+        }
         below = sum(value * values[key] for key, value in self.divisor.items())
         require(below, "a denominator is 0 at the given point")
         common = lcm(*((value / below).denominator for value in values.values()))
@@ -202,14 +189,10 @@ class Matrix:
 
     def padded(self, before: int, after: int) -> Matrix:
         """The matrix between columns of zeros."""
-        width = before + self.width + after
-        require(width <= COLUMN, "a matrix has too many columns")
-        return self._with([moved_row(row, before) for row in self.rows], width)
+        return self._with([moved_row(row, before) for row in self.rows], before + self.width + after)
 
     def transposed(self) -> Matrix:
         common = lcm(*set(self.denominators))
-        if self.ring.budget.counts:
-            self.ring.budget.spend(scaling_work(self.rows, [common] * self.height))
         rows: list[Terms] = [{} for _ in range(self.width)]
         for i, (row, denominator) in enumerate(zip(self.rows, self.denominators, strict=True)):
             for key, value in scaled_row(row, common // denominator).items():
@@ -221,8 +204,6 @@ class Matrix:
         """The same matrix with each row in lowest terms, so that equal rows are spelled alike."""
         rows, denominators = [], []
         for row, denominator in zip(self.rows, self.denominators, strict=True):
-            if self.ring.budget.counts:
-                self.ring.budget.spend(bulk([denominator]) * bulk(row.values()))
             common = gcd(denominator, *row.values())
             rows.append(row if common == 1 else {key: value // common for key, value in row.items()})
             denominators.append(denominator // common)
@@ -256,9 +237,8 @@ class Matrix:
             if self.ring.is_rational and min(row.values(), default=0) >= 0:
                 continue
             for j, entry in by_column(row).items():
-                if max(entry) >= 2 * IMAGINARY or max(self.divisor) > 0:
-                    continue
-                if max(entry) >= IMAGINARY or self.ring.sign(entry) * self.ring.sign(self.divisor) < 0:
+                is_constant = max(entry) < 2 * IMAGINARY and self.divisor == ONE
+                if is_constant and (max(entry) >= IMAGINARY or self.ring.sign(entry) < 0):
                     return i, j
         return None
 
@@ -272,10 +252,6 @@ class Matrix:
             [Fraction(row.get(j, 0), denominator) for j in range(self.width)]
             for row, denominator in zip(self.rows, self.denominators, strict=True)
         ]
-
-
-def scaling_work(rows: Sequence[Terms], factors: Iterable[int]) -> int:
-    return sum(map(mul, map(len, rows), map(int.bit_length, factors))) * STORING // SHORT_BITS
 
 
 def ring_variables(ring: Ring) -> list[Matrix]:
@@ -325,7 +301,6 @@ def beside(matrices: Sequence[Matrix]) -> Matrix:
         for total, common, row, d in zip(rows, denominators, part.rows, part.denominators, strict=True):
             total.update(moved_row(scaled_row(row, common // d), width))
         width += part.width
-    require(width <= COLUMN, "a matrix has too many columns")
     return Matrix(parts[0].ring, width, rows, denominators, parts[0].divisor)
 
 

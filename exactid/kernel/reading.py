@@ -7,17 +7,15 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from exactid.kernel.budget import UNLIMITED, Budget, bulk
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
 from exactid.kernel.root import RealRoot
 from exactid.kernel.terms import COLUMN, IMAGINARY, ONE, PARAMETER_SHIFT, Product, Terms, pack, without_zeros
-from exactid.kernel.theorem import Rejected, require
+from exactid.kernel.theorem import Rejected, chosen, require
 
 Symbol = str | int | tuple["Symbol", ...]
 
 MAX_DIGITS = 200_000
-MAX_DEGREE = 128
 MAX_FIELD_BITS = 1 << 19
 MAX_EXPONENT = 10_000
 MAX_PARAMETERS = 1_000
@@ -127,32 +125,40 @@ def read_symbol(data: Any, what: str, depth: int = MAX_SYMBOL_DEPTH) -> Symbol:
     return tuple(read_symbol(part, what, depth - 1) for part in data)
 
 
-def read_ring(data: Any, product: Product, budget: Budget = UNLIMITED) -> Ring:
-    read_object(data, "the field", "", "root imaginary parameters")
-    parameters = read_list(data.get("parameters", []), "the list of parameters")
+def read_parameters(data: Any, what: str) -> list[str]:
+    names = read_list(data, what)
     require(
-        len(parameters) <= MAX_PARAMETERS
-        and all(isinstance(name, str) for name in parameters)
-        and len(set(parameters)) == len(parameters),
+        all(isinstance(name, str) for name in names) and len(set(names)) == len(names) <= MAX_PARAMETERS,
         f"the parameters are not at most {MAX_PARAMETERS} distinct names",
     )
-    root = read_root(data["root"]) if "root" in data else None
-    return Ring(root, read_flag(data.get("imaginary", False), "imaginary"), parameters, product, budget)
+    return names
 
 
-def read_root(data: Any) -> RealRoot:
-    read_object(data, "the field's root", "polynomial interval")
-    what = "the field's polynomial"
-    polynomial = [read_integer(c, what) for c in read_list(data["polynomial"], what)]
-    require(2 <= len(polynomial) - 1 <= MAX_DEGREE, f"{what} does not have a degree from 2 to {MAX_DEGREE}")
-    what = "the field's interval"
-    low, high = (read_fraction(end, what) for end in read_list(data["interval"], what, 2))
+def read_root(data: Any, what: str) -> RealRoot:
+    read_object(data, what, "polynomial interval")
+    polynomial = [read_integer(c, what) for c in read_list(data["polynomial"], "the field's polynomial")]
+    low, high = (read_fraction(end, what) for end in read_list(data["interval"], "the field's interval", 2))
     numbers = [*polynomial, *low.as_integer_ratio(), *high.as_integer_ratio()]
     require(
         max(n.bit_length() for n in numbers) * len(polynomial) <= MAX_FIELD_BITS,
         "the field's polynomial or interval has too many digits",
     )
     return RealRoot(polynomial, low, high)
+
+
+FIELD_KEYS: dict[str, Callable[[Any, str], Any]] = {
+    "root": read_root,
+    "imaginary": read_flag,
+    "parameters": read_parameters,
+}
+
+
+def read_ring(data: Any, product: Product) -> Ring:
+    parts = {
+        key: chosen(FIELD_KEYS, key, "a key of the field")(value, f"the field's {key}")
+        for key, value in read_object(data, "the field", "", "root imaginary parameters").items()
+    }
+    return Ring(**parts, product=product)
 
 
 def read_matrix(
@@ -177,10 +183,6 @@ def decode_matrix(data: Any, ring: Ring, what: str) -> Matrix:
     width = read_index(data["columns"], f"the column count of {what}", COLUMN + 1)
     rows = [decode_row(row, ring, what, width) for row in read_list(data["rows"], what)]
     denominators = [read_integer(d, what) for d in read_list(data["denominators"], what)]
-    if ring.budget.counts:
-        # Polynomials multiply term by term, so their terms explain more work than integers do.
-        terms = sum(key > COLUMN for row in rows for key in row) if not ring.is_rational else 0
-        ring.budget.earn(bulk(denominators, *map(dict.values, rows)) + terms * (9 + 3 * len(ring.parameters)))
     return Matrix(ring, width, rows, denominators, decode_row([data.get("divisor", 1)], ring, what, 1))
 
 
@@ -208,9 +210,21 @@ def decode_row(data: Any, ring: Ring, what: str, width: int) -> Terms:
     return without_zeros(row)
 
 
+def is_matrix(data: Any) -> bool:
+    return isinstance(data, Matrix) or (isinstance(data, dict) and "denominators" in data)
+
+
+def matrices_in(data: Any) -> list[Any]:
+    """The matrices in nested lists and objects."""
+    if is_matrix(data):
+        return [data]
+    items = data.values() if isinstance(data, dict) else data if isinstance(data, list | tuple) else ()
+    return [matrix for item in items for matrix in matrices_in(item)]
+
+
 def map_matrices(data: Any, change: Callable[[Any], Any]) -> Any:
     """Nested lists and objects, with `change` applied to each matrix in them."""
-    if isinstance(data, Matrix) or (isinstance(data, dict) and "denominators" in data):
+    if is_matrix(data):
         return change(data)
     if isinstance(data, dict):
         return {key: map_matrices(item, change) for key, item in data.items()}

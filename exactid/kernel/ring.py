@@ -1,16 +1,19 @@
 """The ring ℤ[θ, i, parameters] in which a certificate's numerators lie."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 
-from exactid.kernel.budget import STORING, UNLIMITED, Budget, bulk
 from exactid.kernel.root import RealRoot
 from exactid.kernel.terms import (
+    EXPONENT_BITS,
     IMAGINARY,
     ONE,
     ROOT,
     Product,
     Terms,
     combination,
+    pack,
     plain_product,
     root_exponent,
     without_zeros,
@@ -27,11 +30,9 @@ class Ring:
         imaginary: bool = False,
         parameters: Sequence[str] = (),
         product: Product = plain_product,
-        budget: Budget = UNLIMITED,
     ) -> None:
         self.root, self.imaginary, self.parameters = root, imaginary, tuple(parameters)
-        self.product, self.budget = product, budget
-        self.term_cost = STORING * (1 + len(parameters) // 8)
+        self.product = product
         self.degree = root.degree if root else 1
         self.is_rational = self.degree == 1 and not imaginary and not parameters
         # θʲ modulo f, for each j that the product of two monomials can reach.
@@ -40,25 +41,27 @@ class Ring:
             overflow = {power * ROOT: -c for power, c in enumerate(root.polynomial[:-1]) if c}
             next_power = {j * ROOT: row for j, row in enumerate([*self._powers[1:], overflow])}
             for _ in range(self.degree - 1):
-                budget.spend(bulk(overflow.values()) * bulk(self._powers[-1].values()) // self.degree)
                 self._powers.append(combination(self._powers[-1], next_power))
-        self._shift_cost = self.term_cost + 3 * bulk(*map(dict.values, self._powers)) // len(self._powers)
+        # The top bit of each parameter's exponent. It is kept clear, so a sum of two keys never carries.
+        self._top_bits = pack([0, 0, *[1 << EXPONENT_BITS - 1] * len(parameters)])
 
     def constants(self) -> "Ring":
         """The same ring without its parameters."""
-        return Ring(self.root, self.imaginary, (), self.product, self.budget)
+        return Ring(self.root, self.imaginary, (), self.product)
 
     def shift(self, row: Terms, monomial: int) -> Terms:
         """The row times a monomial."""
         if not monomial:
             return row
-        if self.budget.counts:
-            self.budget.spend(bulk(row.values()) * self._shift_cost + 2 * STORING)
-        if not monomial % (2 * IMAGINARY):  # Parameters alone need no reduction.
-            return {key + monomial: value for key, value in row.items()}
+        total = {key + monomial: value for key, value in row.items()}
+        if self.parameters:
+            require(not reduce(or_, total, 0) & self._top_bits, "an exponent is too large")
+        return self._reduced(total) if monomial % (2 * IMAGINARY) else total
+
+    def _reduced(self, row: Terms) -> Terms:
+        """The row without i² and the high powers of θ."""
         total: Terms = {}
         for key, value in row.items():
-            key += monomial
             if key & 2 * IMAGINARY:
                 key, value = key - 2 * IMAGINARY, -value
             power = root_exponent(key)
@@ -71,8 +74,6 @@ class Ring:
         """The row times a polynomial."""
         if polynomial == ONE:
             return row
-        if self.budget.counts:
-            self.budget.spend(bulk(row.values()) * bulk(polynomial.values()))
         return combination(polynomial, {monomial: self.shift(row, monomial) for monomial in polynomial})
 
     def sign(self, polynomial: Terms) -> int:

@@ -6,6 +6,7 @@ from math import ceil, floor
 
 from exactid.kernel.theorem import Rejected, require
 
+MAX_DEGREE = 128  # so that the exponent of θ in a product of two monomials fits its 8 bits
 PRECISIONS = [128 << doubling for doubling in range(11)]
 
 
@@ -17,6 +18,10 @@ class RealRoot:
     """
 
     def __init__(self, polynomial: Sequence[int], low: Fraction, high: Fraction) -> None:
+        require(
+            2 <= len(polynomial) - 1 <= MAX_DEGREE,
+            f"the field's polynomial does not have a degree from 2 to {MAX_DEGREE}",
+        )
         require(polynomial[-1] == 1, "the field's polynomial is not monic")
         self.polynomial, self.low, self.high = tuple(polynomial), low, high
         self.degree = len(polynomial) - 1

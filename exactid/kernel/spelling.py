@@ -56,6 +56,9 @@ class WrongValue(Rejected):
         super().__init__(template.format(spell_number(number)))
         self.template, self.number = template, number
 
+    def __reduce__(self) -> tuple[type[Rejected], tuple[str]]:
+        return Rejected, (str(self),)
+
 
 def spell_matrix(matrix: Matrix) -> str:
     if matrix.height * matrix.width > MAX_SPELLED_ENTRIES:

@@ -16,7 +16,6 @@ ROOT = 1 << ROOT_SHIFT  # the key of θ
 COLUMN = ROOT - 1  # the mask of a key's column
 IMAGINARY = ROOT << 8  # the key of i
 PARAMETER_SHIFT = ROOT_SHIFT + 10
-# Exponents only add up, from small ones that were read, so no feasible run fills a field this wide.
 EXPONENT_BITS = 64
 ONE: Terms = {0: 1}
 

@@ -80,6 +80,7 @@ class ProcessModel(Model):
         """The kernel's linear representation, over a field that contains the model's own."""
         made: dict[Field, Process] = vars(self).setdefault("_processes", {})
         if field not in made:
+            self._require_within_reach()
             with as_input_error(field):
                 made[field] = read_process(self.claim(field), field.ring)
         return made[field]
@@ -99,6 +100,9 @@ class ProcessModel(Model):
     def _derived(self, **parts: Any) -> Self:
         """The model with some parts of its data replaced by what was computed from it."""
         return self.assemble(self.field, {**self.data, **parts}, self.names, self.lifting.derived())
+
+    def _require_within_reach(self) -> None:
+        """Refuse a model whose linear representation would be too large to build."""
 
     def _check(self) -> None:
         self.process(self.field)

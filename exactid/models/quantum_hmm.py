@@ -17,6 +17,7 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.quantum import Blocks, read_instrument
 from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel
+from exactid.models.quantum_size import is_small_density, require_small_step
 
 MAX_SHOWN = 6
 
@@ -68,7 +69,13 @@ class QuantumHMM(ProcessModel):
     def started_from(self, row: Matrix) -> QuantumHMM:
         return self._derived(rho=self.as_start(row)).validated()
 
+    def _require_within_reach(self) -> None:
+        for operators in self.data["kraus"]:
+            require_small_step(operators, [0] * self.data["rho"].height)
+
     def _check(self) -> None:
+        if not is_small_density(self.data["rho"].height):
+            raise InputError("rho is too large; the limit is 56 rows")
         read_instrument(self.claim(self.field), self.field.ring)
 
     def _arguments(self) -> dict[str, Any]:

@@ -14,10 +14,11 @@ from exactid.inputs.lift import Block, Lifted, lift_amplitudes
 from exactid.inputs.names import as_count, as_edges, as_names, counted
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
-from exactid.kernel.processes.quantum import MAX_QUANTUM_TERMS, read_walk
+from exactid.kernel.processes.quantum import read_walk
 from exactid.kernel.reading import Symbol
 from exactid.models.coins import coined_arguments
 from exactid.models.process import ProcessModel
+from exactid.models.quantum_size import is_small_density, require_few_coordinates, require_small_step
 
 MAX_STEPS = 10_000
 
@@ -130,7 +131,7 @@ class QuantumWalk(ProcessModel):
         from exactid.models.quantum_hmm import QuantumHMM
 
         field, edges = self.field, self.data["edges"]
-        if len(edges) ** 4 > MAX_QUANTUM_TERMS:
+        if not is_small_density(len(edges)):
             walk = self.process(field)
             moved = Process(walk.alphabet, row, walk.moves, walk.final, walk.emission)
             return WeightedAutomaton.from_process(moved, self)
@@ -141,6 +142,11 @@ class QuantumWalk(ProcessModel):
         )
         data = {"alphabet": self.alphabet, "rho": self.as_start(row), "kraus": kraus}
         return QuantumHMM.assemble(field, data, {}, self.lifting.derived()).validated()
+
+    def _require_within_reach(self) -> None:
+        tails = [tail for tail, _ in self.data["edges"]]
+        require_few_coordinates(tails)
+        require_small_step([self.data["unitary"]], tails)
 
     def _check(self) -> None:
         read_walk(self.claim(self.field), self.field.ring)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
 from exactid.display.document import Name
@@ -12,12 +11,13 @@ from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.names import as_count
 from exactid.kernel.processes.process import Process, aligned
-from exactid.kernel.theorem import Rejected
 from exactid.models.catalogue import require_type
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.models.walk import QuantumWalk
 from exactid.plots.canvas import literal, name_ticks, new_figure, require_values
 from exactid.plots.graph import BLUE, ORANGE, label
+from exactid.search.proposal import OutOfReach
+from exactid.search.reach import words_of_length
 
 MAX_WORDS, MAX_LENGTH = 128, 40
 
@@ -59,8 +59,8 @@ def word_probabilities(
 def law(process: Process, field: Field, length: int) -> dict[tuple[int, ...], Number]:
     """The words of one length whose weight is not 0."""
     try:
-        level = next(islice(process.levels(), length, None))
-    except Rejected:
+        level = words_of_length(process, length)
+    except OutOfReach:
         raise InputError(f"too many words of length {length} occur to draw; give a shorter length") from None
     weights = field.entries(level.vectors @ process.final)
     return {word: row[0] for word, row in zip(level.words, weights, strict=True) if row}

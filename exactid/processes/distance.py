@@ -3,25 +3,23 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 from exactid.display.document import Document, Formula, Heading, Line, Word
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.names import as_count
-from exactid.kernel.processes.distance import TOO_MANY_WORDS
 from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.reading import Symbol
 from exactid.kernel.terms import IMAGINARY
-from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.processes.equivalence import compare_exactly
 from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
+from exactid.search.reach import TOO_MANY_WORDS, require_summable, words_of_length
 from exactid.search.witnesses.separation import zero_proposals
 
 MAX_LENGTH = 10**100
@@ -127,15 +125,19 @@ def greatest_gap(a: ProcessModel, b: ProcessModel, length: int) -> Distance:
     if not has_real_weights(a, b, field):
         raise InputError("only real weights have a greatest gap; give parameters values with model.subs")
     claim = {"kind": "distance", "models": [a.claim(field), b.claim(field)], "length": length}
-    witnesses = agreements(difference(a.process(field), b.process(field)), field, length)
-    if certificate := first_accepted(field, ((claim, witness) for witness in witnesses)):
+    process = difference(a.process(field), b.process(field))
+    if certificate := first_accepted(field, ((claim, each) for each in agreements(process, field, length))):
         return Distance([a, b], certificate)
     try:
-        return Distance([a, b], Certificate(field, claim, None))
-    except Rejected as error:
-        if str(error) != TOO_MANY_WORDS:
-            raise
+        if not has_few_words(process, length):
+            require_summable(process, length)
+    except OutOfReach:
         raise out_of_reach(length) from None
+    return Distance([a, b], Certificate(field, claim, None))
+
+
+def has_few_words(process: Process, length: int) -> bool:
+    return length <= FEW_WORDS and len(process.alphabet) ** length <= FEW_WORDS
 
 
 def has_real_weights(a: ProcessModel, b: ProcessModel, field: Field) -> bool:
@@ -148,7 +150,7 @@ def has_real_weights(a: ProcessModel, b: ProcessModel, field: Field) -> bool:
 
 def agreements(process: Process, field: Field, length: int) -> Iterator[Any]:
     """Likely witnesses that every word up to the length has weight 0."""
-    if length <= FEW_WORDS and len(process.alphabet) ** length <= FEW_WORDS:
+    if has_few_words(process, length):
         return
     with suppress(OutOfReach):
         for word, witness, shortest in zero_proposals(process, field):
@@ -166,11 +168,11 @@ def sum_of_moduli(process: Process, field: Field, length: int) -> Any:
     if length > MAX_SYMBOLIC_WORDS:
         raise out_of_reach(length)
     try:
-        for level in islice(process.levels(), length + 1):
-            if len(level.words) > MAX_SYMBOLIC_WORDS:
-                raise out_of_reach(length)
-    except Rejected:
+        level = words_of_length(process, length)
+    except OutOfReach:
         raise out_of_reach(length) from None
+    if len(level.words) > MAX_SYMBOLIC_WORDS:
+        raise out_of_reach(length)
     weights = [row[0] for row in field.entries(level.vectors @ process.final) if row]
     if field.parameters:
         return Add(*(Abs(weight.sympy(), evaluate=not weight.parameters()) for weight in weights))

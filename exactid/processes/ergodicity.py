@@ -7,6 +7,7 @@ from exactid.display.document import Document, Grid, Heading, Line, Name
 from exactid.inputs.names import counted
 from exactid.kernel.processes.ergodicity import total_step
 from exactid.models.process import ProcessModel, require_process
+from exactid.processes.generic import interior_witness
 from exactid.processes.minimization import explain_reductions, origin_of_process
 from exactid.processes.stationary import TOTAL, StationaryLaws, stationary_laws
 from exactid.results.certificate import Certificate
@@ -83,8 +84,9 @@ def ergodic(a: ProcessModel) -> Ergodicity:
     field = require_process(a).field
     if a.is_markov and len(classes := closed_classes(total_step(a.process(field)))) == 1:
         claim: dict[str, Any] = {"kind": "ergodic", "models": [a.claim(field)], "components": 1}
-        return Ergodicity(a, Certificate(field, claim, {"sink": classes[0][0]}))
+        return Ergodicity(a, Certificate(field, claim, {"sink": classes[0][0], **interior_witness(a)}))
     source, reduced, witness = origin_of_process(a)
+    witness = {**witness, **interior_witness(source, as_process=True)}
     fixed = fixed_columns(field, reduced)
     models = [a.claim(field)] if source is a else [source.claim(field), a.claim(field)]
     claim = {"kind": "ergodic", "models": models, "components": fixed["fixed"].height}

@@ -7,6 +7,7 @@ from exactid.display.document import Document, Grid, Heading, Line, Word, joined
 from exactid.fields.errors import InputError
 from exactid.inputs.names import counted
 from exactid.models.process import ProcessModel, require_process
+from exactid.processes.generic import interior_witness
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 from exactid.search.modular.echelon import MAX_INNER
@@ -97,6 +98,7 @@ def family_identifiability(model: ProcessModel) -> FamilyIdentifiability:
             f"{process.size:,} states with {len(field.parameters):,} parameters are out of reach: states "
             f"times (parameters + 1) may be {MAX_INNER:,}; give some parameters values with model.subs"
         )
+    interior = interior_witness(model)
     lower, upper, witness = rank_bounds(process, field)
     claim = {"kind": "independent-parameters", "models": [model.claim(field)], "lower": lower, "upper": upper}
-    return FamilyIdentifiability(model, Certificate(field, claim, witness))
+    return FamilyIdentifiability(model, Certificate(field, claim, {**witness, **interior}))

@@ -11,6 +11,7 @@ from exactid.kernel.processes.ergodicity import require_probabilities
 from exactid.kernel.theorem import Rejected
 from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import Origin, ProcessModel, require_process
+from exactid.processes.generic import interior_witness
 from exactid.processes.hankel_basis import HankelBasis
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
@@ -119,10 +120,11 @@ def minimize(a: ProcessModel) -> Minimization:
     (1, {'a': Matrix([[1/4]]), 'b': Matrix([[3/4]])})
     """
     field = require_process(a).field
+    interior = interior_witness(a)
     reduced, witness = reduce_to_minimal(a.process(field), field)
     automaton = WeightedAutomaton.from_process(reduced, a, a.origin or Origin(a, reduced, witness))
     claim = {"kind": "minimal", "models": [a.claim(field), automaton.claim(field)]}
-    return Minimization(a, automaton, Certificate(field, claim, witness))
+    return Minimization(a, automaton, Certificate(field, claim, {**witness, **interior}))
 
 
 def origin_of_process(model: ProcessModel) -> Origin:

@@ -10,6 +10,7 @@ from exactid.inputs.containers import describe
 from exactid.kernel.matrix import Matrix
 from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import ProcessModel, require_process
+from exactid.processes.generic import interior_witness
 from exactid.processes.minimization import origin_of_process
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
@@ -89,16 +90,18 @@ class StationaryLaws(Result):
 def stationary_laws(model: ProcessModel, with_limit: bool = False) -> StationaryLaws:
     """Those of an automaton are taken in its minimal form, where every fixed row shows in the weights."""
     if not model.gives_probabilities:
-        reduced = origin_of_process(model).reduced
+        source, reduced, _ = origin_of_process(model)
+        interior_witness(source, as_process=True)
         if reduced.size < len(model.names["states"]):
             model = WeightedAutomaton.from_process(reduced, model)
     field = model.field
     process = model.process(field)
+    interior = interior_witness(model)
     laws, witness = (class_laws if model.is_markov else fixed_rows)(field, process)
     claim = {"kind": "stationary", "models": [model.claim(field)], "laws": laws}
     if with_limit:
         claim["limit"], witness["drift"] = limit_and_drift(field, process, laws)
-    return StationaryLaws(model, Certificate(field, claim, witness))
+    return StationaryLaws(model, Certificate(field, claim, {**witness, **interior}))
 
 
 def stationary(model: ProcessModel, law: int | str | None = None) -> ProcessModel:

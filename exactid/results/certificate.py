@@ -11,11 +11,11 @@ from exactid.display.document import Document, Heading, Line
 from exactid.display.shown import Shown
 from exactid.fields.field import Field
 from exactid.fields.product import fast_product
+from exactid.kernel import views
 from exactid.kernel.check import FORMAT, check, full_statement
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_fraction
-from exactid.kernel.terms import ONE, Terms, by_column, unpack
 from exactid.models.storage import FilePath, write_text
 
 # Other languages read a longer JSON number through a float.
@@ -82,18 +82,21 @@ def encode_integer(value: int) -> int | str:
 def encode_matrix(matrix: Matrix) -> dict[str, Any]:
     data = {
         "columns": matrix.width,
-        "rows": [encode_row(row, matrix.width, matrix.ring) for row in matrix.rows],
+        "rows": [encode_row(matrix, i) for i in range(matrix.height)],
         "denominators": list(map(encode_integer, matrix.denominators)),
     }
-    if matrix.divisor != ONE:
-        data["divisor"] = encode_entry(matrix.divisor, matrix.ring)
+    if views.has_divisor(matrix):
+        data["divisor"] = encode_entry(views.coefficients(views.divisor(matrix)), matrix.ring)
     return data
 
 
-def encode_row(row: Terms, width: int, ring: Ring) -> list[Any] | dict[str, Any]:
+def encode_row(matrix: Matrix, i: int) -> list[Any] | dict[str, Any]:
+    row, width, ring = matrix.rows[i], matrix.width, matrix.ring
     entries: Mapping[int, Any] = row
     if not ring.is_rational:
-        entries = {column: encode_entry(entry, ring) for column, entry in by_column(row).items()}
+        entries = {
+            column: encode_entry(entry, ring) for column, entry in views.row_entries(matrix, i).items()
+        }
     elif max(map(abs, row.values()), default=0) >= SAFE_INTEGER:
         entries = {column: encode_integer(value) for column, value in row.items()}
     if width > 8 + 3 * len(entries):
@@ -101,7 +104,8 @@ def encode_row(row: Terms, width: int, ring: Ring) -> list[Any] | dict[str, Any]
     return [entries.get(column, 0) for column in range(width)]
 
 
-def encode_entry(entry: Terms, ring: Ring) -> Any:
-    if entry.keys() == {0}:
-        return encode_integer(entry[0])
-    return [[encode_integer(entry[key]), *unpack(key, len(ring.parameters))] for key in sorted(entry)]
+def encode_entry(entry: views.Coefficients, ring: Ring) -> Any:
+    if entry.keys() == {views.CONSTANT}:
+        return encode_integer(entry[views.CONSTANT])
+    count = len(ring.parameters)
+    return [[encode_integer(entry[name]), *views.exponents(name, count)] for name in sorted(entry)]

@@ -3,15 +3,13 @@
 import random
 from fractions import Fraction
 
-import mpmath
 import pytest
 import sympy
 
-from exactid.fields.product import fast_product
-from exactid.kernel.matrix import Matrix, beside, direct_sum, stack
+from exactid.kernel.matrix import Matrix, beside, direct_sum, ring_variables, stack
 from exactid.kernel.ring import Ring
 from exactid.kernel.root import RealRoot
-from exactid.kernel.terms import COLUMN, ONE, ROOT, pack, plain_product, unpack
+from exactid.kernel.terms import COLUMN, ONE, pack, unpack
 from exactid.kernel.theorem import Rejected
 
 POLYNOMIALS, THETA, UNIT, P, Q = sympy.ring("theta, i, p, q", sympy.QQ)
@@ -106,56 +104,15 @@ def test_shapes_must_fit():
         b.sign()
 
 
-def test_sizes_are_bounded_before_any_work():
-    ring = Ring()
-    wide = Matrix(ring, COLUMN, [{}])
-    for operation in lambda: wide.padded(1, 0), lambda: beside([wide, wide]):
-        with pytest.raises(Rejected, match="too many columns"):
+def test_no_key_can_spill_into_another_field():
+    ring = Ring(parameters=["p", "q"])
+    wide, tall = Matrix(ring, COLUMN, [{}]), Matrix(ring, 1, [{}] * COLUMN)
+    for operation in lambda: wide.padded(1, 0), lambda: beside([wide, wide]), lambda: stack([tall, tall]):
+        with pytest.raises(Rejected, match="rows or columns"):
             operation()
-    with pytest.raises(Rejected, match="more than 64000000 entries"):
-        Matrix.constant(ring, 1, 9000, 1) @ Matrix.constant(ring, 1, 1, 9000)
-    assert (Matrix.identity(ring, 9000) @ Matrix.identity(ring, 9000)).equals(Matrix.identity(ring, 9000))
-
-
-def test_the_fast_product_is_the_plain_one():
-    rng = random.Random(1)
-    for density in 0.05, 0.5, 1:
-        left, right = (
-            [
-                {j: rng.randint(1, 10**30) * rng.choice([1, -1]) for j in range(30) if rng.random() < density}
-                for _ in range(30)
-            ]
-            for _ in range(2)
-        )
-        right[1] = right[0]
-        left[:3] = [{}, {4: 2}, {0: 1, 1: -1}]
-        assert fast_product(left, right) == plain_product(left, right)
-
-
-@pytest.mark.parametrize("digits", [1, 30, 37, 38, 39, 76, 77, 500, 9000])
-@pytest.mark.parametrize("side", [1, -1])
-def test_signs_next_to_the_root(digits, side):
-    """θ² for θ³ = 10¹² + 1, against its own digits rounded down and up."""
-    with mpmath.workdps(digits + 30):
-        below = int(mpmath.floor(side * mpmath.cbrt(10**12 + 1) ** 2 * 10**digits))
-    ring = Ring(RealRoot([-(10**12) - 1, 0, 0, 1], Fraction(9999), Fraction(10001)))
-    assert ring.sign({2 * ROOT: side * 10**digits, 0: -below}) == 1
-    assert ring.sign({2 * ROOT: side * 10**digits, 0: -below - 1}) == -1
-
-
-def test_an_interval_narrower_than_the_first_precision():
-    with mpmath.workprec(400):
-        low = Fraction(int(mpmath.sqrt(2) * 2**300), 2**300)
-    ring = Ring(RealRoot([-2, 0, 1], low, low + Fraction(1, 2**300)))
-    assert ring.sign({ROOT: 2**300, 0: -low.numerator * (2**300 // low.denominator)}) == 1
-
-
-def test_only_real_constants_have_signs():
-    ring = RINGS["everything"]
-    for exponents in [0, 1, 0, 0], [0, 0, 1, 0]:
-        with pytest.raises(Rejected, match="not a real constant"):
-            ring.sign({pack(exponents): 1})
-    assert Matrix(ring, 2, [{0: 1}, {1 + pack([0, 1, 0, 0]): 1}]).negative_entry() == (1, 1)
-    assert Matrix(ring, 1, [{pack([0, 0, 1, 0]): -1}]).negative_entry() is None
-    with pytest.raises(Rejected, match="must be rational"):
-        Matrix(ring, 1, [{ROOT: 1}]).fractions()
+    for power in ring_variables(ring):
+        for _ in range(62):
+            power @= power
+        assert sum(unpack(*power.rows[0], 2)) == 2**62
+        with pytest.raises(Rejected, match="exponent is too large"):
+            power @ power

@@ -75,10 +75,6 @@ def test_limits_count_every_term(monkeypatch):
         bounded_product(held([[1, 1]]), held([[1, 0, 0], [0, 1, 1]]))
     with pytest.raises(Rejected, match="factor is not rational"):
         negated_square(held([[1, 0], [0, [[1, 1, 0]]]], SURDS))
-    monkeypatch.setattr("exactid.kernel.processes.quantum.MAX_QUANTUM_TERMS", 1)
-    kraus = [[matrix([["3/5"]]), matrix([["4/5"]])]]
-    with pytest.raises(Rejected, match="more than 1 terms"):
-        read_process({"type": "quantum-hmm", "alphabet": [0], "kraus": kraus, "rho": matrix([[1]])}, Ring())
 
 
 def test_a_symbol_that_only_the_first_model_has():

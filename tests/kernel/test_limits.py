@@ -1,13 +1,11 @@
 """Each stated limit lets through what lies exactly on it. Large limits are lowered for the test."""
 
-import numpy as np
 import pytest
 
 from exactid.kernel.check import check
 from exactid.kernel.factor.gaussian import bounded_product, read_gaussian
 from exactid.kernel.factor.gershgorin import negated_square
 from exactid.kernel.matrix import Matrix, beside
-from exactid.kernel.processes.meaning import read_process
 from exactid.kernel.reading import parse_integer, read_matrix, read_ring
 from exactid.kernel.ring import Ring
 from exactid.kernel.terms import COLUMN, plain_product
@@ -15,36 +13,22 @@ from exactid.kernel.theorem import Rejected
 from tests.forgery import ROOT_TWO, altered, assert_rejected
 from tests.kernel.factor.covariance_claims import star
 from tests.kernel.factor.star_claims import MINUS_ONE, ONE, cases, square, term, theorem
-from tests.kernel.processes.dimension_claims import FROM_LEFT
-from tests.kernel.processes.quantum_models import INSTRUMENT, WALK, WAVE, over
 
 RING = Ring(imaginary=True)
 ROW, TALL = Matrix.constant(RING, 1, 1, 3), Matrix.constant(RING, 1, 3)
 TWO_OF_THREE = Matrix(RING, 1, [{0: 1}, {}, {0: 1}])
-# Blocks of 2 and 1 edges. The unitary has 4, 2, 1 and 1 entries that are not 0 between them, in some order.
-QUANTUM_WALK = {**WALK, "alphabet": ["a", "b"], "state": over(WAVE, 3)}
-QUANTUM_HMM = {**INSTRUMENT, "alphabet": ["a", "b", "c"], "rho": over(WAVE.T @ WAVE.conj(), 9)}
 
 
 @pytest.mark.parametrize(
     ("limit", "needed", "action"),
     [
-        ("matrix.MAX_TERMS", 6, lambda: TWO_OF_THREE @ ROW),
         ("factor.gaussian.MAX_PRODUCT_ENTRIES", 6, lambda: bounded_product(TWO_OF_THREE, ROW)),
         ("factor.gaussian.MAX_PRODUCT_ENTRIES", 1, lambda: bounded_product(ROW, TALL)),
         ("factor.gaussian.MAX_LOADINGS", 2, lambda: read_gaussian(star(0, 0), RING)),
-        ("processes.quantum.MAX_COORDINATES", 2**2 + 1, lambda: read_process(QUANTUM_WALK, RING)),
-        (
-            "processes.quantum.MAX_QUANTUM_TERMS",
-            4**2 + 2**2 + 1 + 1,
-            lambda: read_process(QUANTUM_WALK, RING),
-        ),
-        ("processes.quantum.MAX_QUANTUM_TERMS", 3**4, lambda: read_process(QUANTUM_HMM, RING)),
         ("reading.MAX_DIGITS", 700, lambda: parse_integer("1" * 700)),
         ("reading.MAX_PARAMETERS", 2, lambda: read_ring({"parameters": ["p", "q"]}, plain_product)),
-        ("reading.MAX_DEGREE", 2, lambda: read_ring(ROOT_TWO, plain_product)),
+        ("root.MAX_DEGREE", 2, lambda: read_ring(ROOT_TWO, plain_product)),
         ("reading.MAX_FIELD_BITS", 2 * 3, lambda: read_ring(ROOT_TWO, plain_product)),
-        ("processes.dimension.MAX_REDUCTIONS", 1, lambda: check(FROM_LEFT)),
         # Sixteen bytes an entry are allowed, and 4 × 4 entries of 17 bytes take 17 of those.
         (
             "factor.gershgorin.MAX_PRODUCT_ENTRIES",
@@ -72,14 +56,6 @@ def test_the_last_column():
     assert widest.padded(0, 0).width == beside([widest]).width == COLUMN
     with pytest.raises(Rejected, match="column count"):
         read_matrix({**data, "columns": COLUMN + 1}, RING, "x")
-
-
-def test_the_inner_index_of_a_quantum_step_must_fit_a_column(monkeypatch):
-    monkeypatch.setattr("exactid.kernel.processes.quantum.COLUMN", 3)
-    loops = {"alphabet": [0, 1, 2], "edges": [[v, v] for v in range(3)], "unitary": over(np.eye(3), 1)}
-    assert read_process(QUANTUM_WALK | loops, RING)
-    with pytest.raises(Rejected, match="step is too large"):
-        read_process(QUANTUM_WALK, RING)
 
 
 def test_a_list_of_squares_may_be_twice_the_length():

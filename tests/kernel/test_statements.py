@@ -84,11 +84,6 @@ def test_the_checker_gives_no_verdict_without_one_readable_file(run, arguments, 
 
 
 def test_a_crash_of_the_checker_is_no_verdict(run, monkeypatch):
-    monkeypatch.setattr(main, "check", lambda certificate, patient: 1 // 0)
+    monkeypatch.setattr(main, "check", lambda certificate: 1 // 0)
     status, output, errors = run("true.json")
     assert (status, output) == (70, "") and "ZeroDivisionError" in errors
-
-
-def test_only_a_patient_checker_works_without_an_allowance(run, monkeypatch):
-    monkeypatch.setattr("exactid.kernel.budget.FREE_WORK", 0)
-    assert (run("true.json")[0], run("--patient", "true.json")[0]) == (1, 0)

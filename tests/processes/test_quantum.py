@@ -6,7 +6,9 @@ from itertools import product
 
 import mpmath
 import networkx as nx
+import numpy as np
 import pytest
+import scipy.sparse
 import sympy
 from sympy import I, Rational, sqrt
 
@@ -211,3 +213,15 @@ def test_a_walk_with_a_parameter():
 def test_bad_input(build, message):
     with pytest.raises(ex.InputError, match=message):
         build()
+
+
+def test_a_model_past_the_limits_is_refused():
+    def loops(unitary):
+        return ex.QuantumWalk([(0, 0)] * unitary.shape[0], unitary, {(0, 0): 1})
+
+    with pytest.raises(ex.InputError, match="more than 1000000 coordinates"):
+        loops(scipy.sparse.identity(1001, dtype=int)).probability([0])
+    with pytest.raises(ex.InputError, match="more than 10000000 terms"):
+        loops(np.full((60, 60), Fraction(1, 30)) - np.eye(60, dtype=int)).probability([0])
+    with pytest.raises(ex.InputError, match="rho is too large"):
+        ex.QuantumHMM({"a": [np.eye(60)]}, np.diag([1] + [0] * 59))

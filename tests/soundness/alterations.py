@@ -1,10 +1,12 @@
 """Random changes to the JSON of a certificate. Many keep it well formed, so that they reach the rule."""
 
 import json
+import signal
 from contextlib import suppress
 from copy import deepcopy
 from functools import cache
 
+import exactid as ex
 from tests.fixtures.make import CERTIFICATES, certificate
 
 JUNK = [
@@ -257,3 +259,20 @@ def alter(text, rng):
         with suppress(LookupError, TypeError, ValueError, AttributeError):
             rng.choice(CHANGES)(data, rng)
     return data if json.dumps(data) != unchanged else alter(text, rng)
+
+
+def accepted(data):
+    """The statement, or None. A timer stands in for the limit, since a process for each check is slow."""
+
+    def stop(*_):
+        raise TimeoutError
+
+    previous = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, 0.5)
+    try:
+        return ex.verify(data, patient=True).statement
+    except TimeoutError:
+        return None
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)

@@ -240,20 +240,25 @@ def distance_over_many_letters_and_states():
     return certificate("distance", [silent_chain(2500, 2500)] * 2, None, length=3)
 
 
-# These may meet a limit of their own, or prove to be cheap, before the allowance of work runs out.
-OTHER_LIMITS = {
-    wide_start_and_no_letters: "transitions is empty",
-    wide_basis: "wrong shape",
-    wide_star: "not negative",
-    empty_factor: "not dominant",
-    many_words_one_by_one: "too many words",
-    zero_in_disguise: "could not be told from 0",
-    squares_of_squares: "more than 64 inequalities",
-    power_of_a_long_sum: "more arithmetic than",
-    distance_at_a_great_length: "too many to add up",
-}
+def true_but_many_words():
+    """They agree on all words shorter than 17, whose vectors take some tens of megabytes."""
+    size = 18
+    shift = sparse(size, [{str(i + 1): 1} for i in range(size - 1)] + [{}])
+    model = {**scalars(shift, shift, initial=sparse(size, [{"0": 1}])), "final": sparse(1, [[0]] * size)}
+    other = {**model, "final": sparse(1, [[0]] * (size - 1) + [[1]])}
+    return different(model, other, [0] * (size - 1), shortest=True)
+
+
+ENDLESS = [many_words_one_by_one, high_powers_of_many_parameters, distance_at_a_great_length]
 GREEDY = [
-    *OTHER_LIMITS,
+    *ENDLESS,
+    wide_start_and_no_letters,
+    wide_basis,
+    wide_star,
+    empty_factor,
+    zero_in_disguise,
+    squares_of_squares,
+    power_of_a_long_sum,
     star_written_out,
     outer_product,
     long_word_of_long_numbers,
@@ -261,7 +266,6 @@ GREEDY = [
     long_word_of_polynomials,
     long_prefix_in_lowest_terms,
     high_power_at_a_long_point,
-    high_powers_of_many_parameters,
     many_parameters_in_a_product,
     many_parameters_to_differentiate,
     many_divisors,

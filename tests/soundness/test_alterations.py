@@ -7,10 +7,9 @@ from contextlib import suppress
 
 import pytest
 
-import exactid as ex
 from exactid.kernel.check import RULES
 from tests.fixtures.make import CERTIFICATES, certificate, certificates_of
-from tests.soundness.alterations import alter
+from tests.soundness.alterations import accepted, alter
 from tests.soundness.factor_oracles import FACTOR_ORACLES
 from tests.soundness.process_oracles import PROCESS_ORACLES
 from tests.soundness.reader import Numbers, fields
@@ -19,7 +18,7 @@ ORACLES = PROCESS_ORACLES | FACTOR_ORACLES
 # No alteration makes these false.
 THEOREMS = {"star-theorem", "star-identities"}
 # The modules that read numbers and models, as opposed to those that judge a witness.
-READERS = {"budget", "classical", "gaussian", "matrix", "process", "quantum", "reading", "ring", "root"}
+READERS = {"classical", "gaussian", "matrix", "process", "quantum", "reading", "ring", "root"}
 
 
 def is_true(data, statement):
@@ -38,13 +37,13 @@ def test_each_kind_has_an_oracle():
 
 @pytest.mark.parametrize("name", CERTIFICATES)
 def test_what_is_accepted_is_true(name, cases, record_property):
-    count, accepted = cases(quick=80), 0
+    count, passed = cases(quick=80), 0
     for data in [certificate(name), *altered(certificate(name), count)]:
-        if verdict := ex.verify(data):
-            accepted += 1
-            assert is_true(data, verdict.statement), json.dumps(data)
-    record_property("accepted", accepted - 1)
-    assert count / 50 < accepted < count, "the alterations must reach both the oracle and a rejection"
+        if statement := accepted(data):
+            passed += 1
+            assert is_true(data, statement), json.dumps(data)
+    record_property("accepted", passed - 1)
+    assert count / 50 < passed < count, "the alterations must reach both the oracle and a rejection"
 
 
 @pytest.mark.parametrize("kind", sorted(RULES.keys() - THEOREMS))
@@ -56,7 +55,7 @@ def test_a_rule_without_its_checks_is_caught(kind, monkeypatch):
     def is_false(data):
         # Without its checks a rule may crash, and the oracle may find a claim malformed. Neither counts.
         with suppress(Exception):
-            return (verdict := ex.verify(data)) and not is_true(data, verdict.statement)
+            return (statement := accepted(data)) and not is_true(data, statement)
 
     rounds = zip(*(altered(data, 2000) for data in certificates_of(kind)), strict=True)
     assert any(is_false(data) for batch in rounds for data in batch)

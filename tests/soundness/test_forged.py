@@ -1,6 +1,11 @@
 """Forgeries that lie too far from any valid certificate for random alterations to reach."""
 
+import pytest
+
 import exactid as ex
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.ring import Ring
+from exactid.kernel.theorem import Rejected
 from tests.fixtures.make import certificate as fixture
 from tests.forgery import altered, automaton, certificate, hmm, matrix
 
@@ -13,7 +18,7 @@ def test_stationary_laws_are_claimed_only_where_the_model_is_valid():
     ]
     model, laws = hmm([1, 0, 0], move, [[1, 0]] * 3), matrix([[2, 0, -1]])
     data = certificate("stationary", [model], {"private": [0]}, {"parameters": ["p"]}, laws=laws)
-    assert "make no entry of a classical model 1 negative" in ex.verify(data).statement
+    assert "lacks an interior point" in ex.verify(data).reason
 
 
 def test_a_jordan_block_has_no_single_fixed_part():
@@ -29,3 +34,26 @@ def test_a_dict_with_keys_that_json_cannot_have_is_rejected():
     data = fixture("indefinite")
     assert "unknown key" in ex.verify({**data, 0: 1, "more": 1}).reason
     assert "bad column" in ex.verify(altered(data, "witness.vector.rows.0", {1: 1})).reason
+
+
+def test_a_row_number_cannot_become_a_monomial():
+    """Transposed, row 2²² would be θ times column 0, and "prove" that [[2, 1], [1, 2]] has least trace 4."""
+    with pytest.raises(Rejected, match="rows or columns"):
+        Matrix(Ring(), 2, [{}] * 2**22 + [{0: 1, 1: 1}])
+
+
+def test_the_rank_of_a_complex_jacobian_is_that_of_its_real_form():
+    """The weights (x + iy)ⁿ have a complex Jacobian of rank 1."""
+    model = automaton([1], {"a": [[[[1, 0, 0, 1, 0], [1, 0, 1, 0, 1]]]]}, [1])
+    same = {"left": matrix([[1, 0], [0, 1]]), "right": matrix([[1, 0], [0, 1]])}
+    witness = {
+        "point": [[1, 1]] * 2,
+        "words": [[0]],
+        "rank": same,
+        "directions": matrix([], 2),
+        "subspaces": [],
+    }
+    witness["independence"] = {"left": matrix([], 0), "right": matrix([[], []], 0)}
+    field = {"imaginary": True, "parameters": ["x", "y"]}
+    data = certificate("independent-parameters", [model], witness, field, lower=2, upper=2)
+    assert "Jacobian of the real and imaginary parts of the weights" in ex.verify(data).statement

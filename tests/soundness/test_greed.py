@@ -1,62 +1,65 @@
-"""A small certificate that asks for great time or memory is refused before it gets them."""
+"""A small certificate that asks for great time or memory stops at the limit, and is then undecided."""
 
 import json
+import os
+import resource
 from fractions import Fraction
 
 import pytest
 
 import exactid as ex
 from benchmarks import families
-from exactid.kernel import budget
-from exactid.kernel.factor import inequality
-from tests.fixtures.make import HERE, coin, weather
+from exactid.kernel import limit, main
 from tests.soundness import greedy
 
-TOO_MUCH = "more work than its size explains"
+AT_THE_LIMIT = "--patient lifts it"
 
 
-@pytest.mark.parametrize("make", greedy.GREEDY)
-def test_it_is_refused(make, monkeypatch, request):
+@pytest.fixture
+def small_limit(monkeypatch, request):
     if not request.config.getoption("--thorough"):
-        # A smaller allowance meets the same checks sooner.
-        monkeypatch.setattr(budget, "FREE_WORK", budget.FREE_WORK // 30)
-        monkeypatch.setattr(budget.Budget, "earn", lambda *_: None)
-        monkeypatch.setattr(inequality, "MAX_PROOF_WORK", inequality.MAX_PROOF_WORK // 10)
-    reason = ex.verify(make(), against=weather()).reason
-    assert TOO_MUCH in reason or greedy.OTHER_LIMITS[make] in reason
+        monkeypatch.setattr(limit, "FREE_SECONDS", 1)
+        monkeypatch.setattr(limit, "FREE_BYTES", 100 << 20)
 
 
-def test_the_command_and_the_checker_refuse_too(tmp_path, run_command, run_checker):
-    (path := tmp_path / "proof.json").write_text(json.dumps(greedy.high_power_at_a_long_point()))
-    for status, output in run_command(path, "--against", HERE / "models" / "hmm.json"), run_checker(path):
-        assert status == 1 and TOO_MUCH in output
+def test_none_is_left_to_run(small_limit, request):
+    for make in greedy.GREEDY if request.config.getoption("--thorough") else greedy.ENDLESS:
+        verdict = ex.verify(make())
+        assert AT_THE_LIMIT in verdict.reason or (verdict.decided and make not in greedy.ENDLESS), make
 
 
-def test_patience_lifts_the_limit(tmp_path, run_command, run_checker):
-    """The powers are long, but they cancel."""
-    power = greedy.scalars(greedy.number([[1, 0, 0, *[10_000] * 160]]))
-    point = [[2, 1], [1, 2]] * 80
-    data = greedy.different(power, greedy.scalars(greedy.ZERO), [0], greedy.parameters(160), point=point)
-    (path := tmp_path / "proof.json").write_text(json.dumps(data))
-    assert TOO_MUCH in ex.verify(path).reason
-    assert "the weights there are 1 and 0" in ex.verify(path, patient=True).statement
-    assert run_command(path, "--patient")[0] == run_checker("--patient", path)[0] == 0
+def test_the_command_and_the_checker_are_undecided_too(tmp_path, small_limit, run_command, capsys):
+    (path := tmp_path / "proof.json").write_text(json.dumps(greedy.many_words_one_by_one()))
+    status, output = run_command(path)
+    assert status == main.run_checker([str(path)]) == 3
+    assert output == capsys.readouterr().out and output.startswith("undecided: ")
+
+
+def test_patience_lifts_the_limit(tmp_path, monkeypatch, run_command):
+    monkeypatch.setattr(limit, "FREE_BYTES", 0)
+    (path := tmp_path / "proof.json").write_text(json.dumps(greedy.true_but_many_words()))
+    assert not ex.verify(path).decided
+    assert ex.verify(path, patient=True)
+    assert run_command(path, "--patient")[0] == main.run_checker(["--patient", str(path)]) == 0
+
+
+def test_the_limit_grows_with_the_size(monkeypatch):
+    def allowed(size):
+        return limit.within_limit(lambda: resource.getrlimit(resource.RLIMIT_CPU)[0], size)
+
+    assert allowed(100) == limit.FREE_SECONDS < allowed(10**6) < allowed(10**7) // 2
+    monkeypatch.setattr(limit, "FREE_BYTES", 0)
+    assert limit.within_limit(lambda: len(bytearray(200 << 20)), 10**6) == 200 << 20
+
+
+def test_a_crash_in_the_child_is_no_verdict_and_no_child_is_left():
+    with pytest.raises(ZeroDivisionError):
+        limit.within_limit(lambda: 1 // 0, 0)
+    child = limit.within_limit(os.getpid, 0)
+    with pytest.raises(ChildProcessError):
+        os.waitpid(child, os.WNOHANG)
 
 
 def test_an_honest_certificate_with_a_long_word_needs_no_patience():
     models = families.late(300, 299, advance=Fraction(1, 2))[:2]
     assert ex.verify(ex.equivalent(*(ex.HMM(*model) for model in models)).certificate.to_json())
-
-
-def test_a_divisor_of_high_degree_is_compared_without_cancelling():
-    divisor = [[1, 0, 0, 9999, 1, 0], [1, 0, 0, 0, 9999, 1], [3, 0, 0, 1, 0, 9999]]
-    model = greedy.scalars(greedy.number([[1, 0, 0, *[10_000] * 3], [1, 0, 0, 0, 0, 0]], divisor=divisor))
-    data = greedy.certificate("relabelled", [model, model], [0], greedy.parameters(3))
-    assert "not about given model" in ex.verify(data, against=weather()).reason
-
-
-def test_a_model_with_a_divisor_is_still_recognised():
-    other = ex.HMM([1], [[1]], [["a", "1 - a"]], "ab", parameters=["a"])
-    proof = HERE / "certificates" / "different-at-a-point.json"
-    assert ex.verify(proof, against=coin("p/(p + q)", "qp"))
-    assert not ex.verify(proof, against=coin("q/(p + q)", "qp")) and not ex.verify(proof, against=other)

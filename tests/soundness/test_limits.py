@@ -10,6 +10,7 @@ import exactid as ex
 from exactid.kernel.check import RULES
 from tests.fixtures.make import HERE, certificate, certificates_of, weather
 from tests.forgery import altered
+from tests.soundness.alterations import accepted
 
 MATRIX = "claim.models.0.transmat"
 ENTRY = f"{MATRIX}.rows.0.0"
@@ -80,7 +81,7 @@ def test_no_part_may_be_deeply_nested_or_huge(kind):
                 kept = holder[key]
                 for holder[key] in monsters:
                     # A long integer is a fine entry or coefficient, but it must not break a message.
-                    assert not ex.verify(data) or type(holder[key]) is int, role
+                    assert not accepted(data) or type(holder[key]) is int, role
                 holder[key] = kept
 
 

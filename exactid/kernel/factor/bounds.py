@@ -8,7 +8,7 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import read_fraction, read_matrix, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_fraction, spell_matrix
-from exactid.kernel.theorem import Rule, Theorem, require
+from exactid.kernel.theorem import Theorem, require
 
 
 def check_trace_bounds(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
@@ -42,6 +42,3 @@ def dual_bound(sigma: Gaussian, vectors: Matrix, constrained: bool) -> Matrix:
     require(constrained or len(raised) == sigma.size, "a diagonal entry of the dual is above 1")
     squares = column_total(row_products(sigma.image(vectors), vectors))
     return sigma.trace() - squares - column_total(sigma.variances.scale_rows(missing).take(raised))
-
-
-BOUNDS_RULES: dict[str, Rule] = {"trace-bounds": check_trace_bounds}

@@ -14,7 +14,7 @@ from exactid.kernel.matrix import Matrix, beside, direct_sum
 from exactid.kernel.reading import read_flag, read_index, read_indices, read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_matrix, spell_number
-from exactid.kernel.theorem import Rule, Theorem, require
+from exactid.kernel.theorem import Theorem, require
 
 
 def read_problem(claim: dict[str, Any], ring: Ring, keys: str) -> tuple[Gaussian, bool]:
@@ -174,11 +174,3 @@ def check_not_solution(claim: dict[str, Any], witness: Any, ring: Ring) -> Theor
         require(value.sign() > 0, "the other decomposition does not have a smaller trace")
         reason = f"d = {spell_matrix(other.transposed())} gives a trace smaller by {spell_number(value)}"
     return Theorem(f"{candidate_words(candidate, 'is not', constrained)}: {reason}.", {"value": value})
-
-
-COVARIANCE_RULES: dict[str, Rule] = {
-    "minimum-trace": check_minimum_trace,
-    "indefinite": check_indefinite,
-    "trace-solution": check_solution,
-    "not-trace-solution": check_not_solution,
-}

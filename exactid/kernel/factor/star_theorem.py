@@ -12,7 +12,7 @@ from exactid.kernel.factor.star_proof import (
 )
 from exactid.kernel.reading import read_index, read_list, read_object
 from exactid.kernel.ring import Ring
-from exactid.kernel.theorem import Rule, Theorem
+from exactid.kernel.theorem import Theorem
 
 LEAST_TRACE_WORDS = (
     "of all decompositions Sigma = Sigma_t + diag(d) with Sigma_t positive semidefinite, "
@@ -55,10 +55,3 @@ def check_star_cases(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem
         f"At all real values of the parameters where {hypotheses} and no denominator in this statement or "
         f"model is 0: {LEAST_TRACE_WORDS}\n" + ";\n".join(f"  {line}" for line in lines) + "."
     )
-
-
-STAR_THEOREM_RULES: dict[str, Rule] = {
-    "star-theorem": check_star_theorem,
-    "star-identities": check_star_identities,
-    "star-cases": check_star_cases,
-}

@@ -23,7 +23,8 @@ def read_hmm(model: Any, ring: Ring) -> Process:
     require_laws([start], "startprob")
     require_laws([move], "transmat")
     require_laws([emission], "emissionprob")
-    return Process(alphabet, start, [move], Matrix.constant(ring, 1, start.width), emission)
+    ones = Matrix.constant(ring, 1, start.width)
+    return Process(alphabet, start, [move], ones, emission, signs=[start, move, emission])
 
 
 def read_mealy(model: Any, ring: Ring) -> Process:
@@ -32,9 +33,9 @@ def read_mealy(model: Any, ring: Ring) -> Process:
     alphabet = read_alphabet(model["alphabet"])
     start = read_matrix(model["startprob"], ring, "startprob", 1)
     moves = read_transitions(model["transitions"], ring, len(alphabet), start.width)
-    require_laws(moves, "transitions")  # first, since only their rows show that the start's width is real
+    require_laws(moves, "transitions")
     require_laws([start], "startprob")
-    return Process(alphabet, start, moves, Matrix.constant(ring, 1, start.width))
+    return Process(alphabet, start, moves, Matrix.constant(ring, 1, start.width), signs=[start, *moves])
 
 
 def read_automaton(model: Any, ring: Ring) -> Process:

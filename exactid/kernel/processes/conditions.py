@@ -8,9 +8,14 @@ equations do; so those of a branch do; and on each branch the rank is below the 
 from typing import Any
 
 from exactid.kernel.matrix import Matrix, ring_variables, stack
-from exactid.kernel.processes.cases import Expansion, prove_cases, read_polynomials, require_combination
+from exactid.kernel.processes.cases import (
+    minors,
+    prove_cases,
+    read_polynomials,
+    require_combination,
+    substituted,
+)
 from exactid.kernel.processes.classical import read_automaton
-from exactid.kernel.processes.jacobian import check_independent_parameters
 from exactid.kernel.processes.meaning import read_processes
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.processes.quantum import part
@@ -20,7 +25,7 @@ from exactid.kernel.reading import read_index, read_indices, read_list, read_obj
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_number
 from exactid.kernel.terms import COLUMN, IMAGINARY, ONE
-from exactid.kernel.theorem import Rule, Theorem, require
+from exactid.kernel.theorem import Theorem, require
 
 
 def without_divisors(process: Process) -> tuple[Process, list[Matrix]]:
@@ -64,8 +69,8 @@ def vanishing_value(process: Process, bound: int, witness: Any) -> Matrix:
 
 
 def substituted_process(process: Process, values: Matrix) -> Process:
-    expansion, matrices = Expansion(process.ring), [process.initial, process.final, *process.moves]
-    initial, final, *moves = (expansion.substituted(matrix, values) for matrix in matrices)
+    matrices = [process.initial, process.final, *process.moves]
+    initial, final, *moves = (substituted(matrix, values) for matrix in matrices)
     return Process(process.alphabet, initial, moves, final)
 
 
@@ -115,8 +120,8 @@ def prove_low_by_spans(process: Process, bound: int, branch: Matrix, witness: An
     read_object(witness, "a branch", "left right cofactors")
     left = spanning_rows(process, process.size, branch, witness["left"])
     right = spanning_rows(mirrored(process), bound, branch, witness["right"])
-    minors = [value for _, _, value in Expansion(process.ring).minors(left @ right.transposed(), bound)]
-    require_combination(stack([branch.take([]), *minors]), witness["cofactors"], branch, "the minors")
+    values = [value for _, _, value in minors(left @ right.transposed(), bound)]
+    require_combination(stack([branch.take([]), *values]), witness["cofactors"], branch, "the minors")
 
 
 def prove_conditions(whole: Process, bound: int, claim: dict[str, Any], witness: Any, what: str) -> Theorem:
@@ -138,7 +143,7 @@ def prove_conditions(whole: Process, bound: int, claim: dict[str, Any], witness:
         return "[" + ", ".join(spell_number(column, row) for row in range(column.height)) + "]"
 
     return Theorem(
-        f"Among the values of the parameters that make no denominator of the models 0, {what} exactly where "
+        f"Among all values of the parameters, valid or not, {what} exactly where "
         f"all of {spell(equations)} are 0. That is exactly where all of one of these lists are 0: "
         f"[{', '.join(map(spell, branches))}]."
     )
@@ -156,10 +161,3 @@ def check_drop_conditions(claim: dict[str, Any], witness: Any, ring: Ring) -> Th
     bound = read_index(claim["dimension"], "the dimension", COLUMN)
     require(bound, "no dimension is below 0")
     return prove_conditions(process, bound, claim, witness, f"model 1 has dimension below {bound}")
-
-
-CONDITIONS_RULES: dict[str, Rule] = {
-    "agreement-conditions": check_agreement_conditions,
-    "drop-conditions": check_drop_conditions,
-    "independent-parameters": check_independent_parameters,
-}

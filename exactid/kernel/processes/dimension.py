@@ -3,6 +3,7 @@
 from typing import Any
 
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.interior import valid_near
 from exactid.kernel.processes.meaning import read_processes
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import Residue, hankel_block, read_words
@@ -11,9 +12,6 @@ from exactid.kernel.reading import read_flag, read_list, read_matrix, read_objec
 from exactid.kernel.ring import Ring
 from exactid.kernel.terms import COLUMN
 from exactid.kernel.theorem import Theorem, require
-
-MAX_REDUCTIONS = 8
-GENERICALLY = " With parameters, this holds outside the zeros of some non-zero polynomial in them."
 
 
 def restricted(process: Process, step: Any) -> Process:
@@ -79,9 +77,7 @@ def prove_minimal(process: Process, witness: Any) -> None:
 
 def minimal_form(process: Process, witness: dict[str, Any]) -> Process:
     """The minimal representation to which the witness's reductions lead."""
-    steps = read_list(witness["reductions"], "the list of reductions")
-    require(len(steps) <= MAX_REDUCTIONS, f"there are more than {MAX_REDUCTIONS} reductions")
-    for step in steps:
+    for step in read_list(witness["reductions"], "the list of reductions"):
         process = restricted(process, step)
     prove_minimal(process, witness["minor"])
     return process
@@ -98,13 +94,14 @@ def require_same_form(claim: dict[str, Any], reduced: Process, automaton: Proces
 def check_minimal(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     read_object(claim, "the claim", "kind models")
     process, automaton = read_processes(claim, ring, 2)
-    reduced = minimal_form(process, read_object(witness, "the witness", "reductions minor"))
+    reduced = minimal_form(process, read_object(witness, "the witness", "reductions minor", "interior"))
     require_same_form(claim, reduced, automaton)
     statement = (
         f"Model 1 has dimension {reduced.size}. Model 2 has that many states and gives every word the same "
         "weight, and no automaton with fewer does."
     )
-    return Theorem(statement + GENERICALLY * bool(ring.parameters), {"dimension": reduced.size})
-
-
-DIMENSION_RULES = {"minimal": check_minimal}
+    if ring.parameters:
+        statement += " With parameters, this holds outside the zeros of some non-zero polynomial in them."
+    if "interior" in witness:
+        statement += valid_near(process.signs, witness, ring)
+    return Theorem(statement, {"dimension": reduced.size})

@@ -18,9 +18,6 @@ from exactid.kernel.spelling import spell_fraction, spell_number, spell_symbols
 from exactid.kernel.terms import Terms, by_column, combination, scaled_row
 from exactid.kernel.theorem import Theorem, require
 
-# In units of one weight of a word: some ten seconds.
-MAX_DISTANCE_WORK = 30_000_000
-TOO_MANY_WORDS = "the words up to this length are too many to add up"
 WEIGHTS_AT_ONCE = 1 << 16
 
 
@@ -59,11 +56,6 @@ class Rays(NamedTuple):
         vectors = Matrix(self.vectors.ring, self.vectors.width, rows)
         return Rays(vectors, totals, peaks, trails, self.scale * common, prolific)
 
-    def bits(self) -> int:
-        return max(self.totals, default=0).bit_length() + max(
-            (abs(value).bit_length() for row in self.vectors.rows[:9] for value in row.values()), default=0
-        )
-
 
 def trail_letters(trail: Any) -> list[int]:
     """The last letter comes first."""
@@ -89,84 +81,68 @@ def weighted_sizes(row: Terms, right: Rays, ring: Ring) -> tuple[Terms, Terms, i
     return combination({j: right.totals[j] for j in entries}, entries), *best
 
 
-class Gaps:
-    """Each word is a prefix and a suffix, and its weight is the product of their vectors.
+class Cut:
+    """The words of one length, each cut into a prefix and a suffix, whose vectors multiply to its weight.
 
-    So within a pair of classes the absolute weights add up to |product|·total·total, and the greatest is
-    |product|·peak·peak. That holds wherever the words are cut; the choice below only saves work.
+    Within a pair of classes the absolute weights add up to |product|·total·total, and the greatest is
+    |product|·peak·peak. That holds wherever the words are cut; the choice of a side only saves work.
     """
 
     def __init__(self, process: Process) -> None:
-        self.process, self.ring, self.work = process, process.ring, 0
-        self.gap, self.word = Matrix.constant(self.ring, 0), list[int]()
-        self.total = self.gap
+        self.process = process
         seed = Rays(process.initial, [1], [1], [None])
         self.left = seed.grown([process.initial])._replace(trails=[None], prolific=False)
         self.right = seed.grown([process.final.transposed()])._replace(trails=[None], prolific=True)
-        self._columns = self.right.vectors.transposed()
-        entries = sum(len(row) for move in process.moves for row in move.rows)
-        self._density = entries // (process.size * len(process.moves) + 1)
-        self._best: tuple[Any, Any] = None, None
+        self.columns = self.right.vectors.transposed()
 
-    def measure(self, length: int) -> None:
-        costs = [self._weigh()]
-        for rest in reversed(range(length)):
-            if not (self.left.totals and self.right.totals):
-                break
-            costs = [*costs[-2:], self._grow() + self._weigh()]
-            # Once some work is done, refuse as soon as the trend says that the rest is out of reach.
-            ahead = Fraction(costs[-1] * rest)
-            if self.left.prolific and self.right.prolific:
-                two_steps = Fraction(costs[-1], costs[0])
-                ahead = costs[-1] * two_steps ** (min(rest, 99) // 2) * (1 + rest % 2) * 2 * bool(rest)
-            require(100 * self.work < MAX_DISTANCE_WORK or ahead < MAX_DISTANCE_WORK, TOO_MANY_WORDS)
-        self.word = trail_letters(self._best[0])[::-1] + trail_letters(self._best[1])
+    @property
+    def has_words(self) -> bool:
+        return bool(self.left.totals and self.right.totals)
 
-    def _charge(self, work: int) -> int:
-        work = work * (1000 + self.left.bits() + self.right.bits()) ** 2 // 1000**2 * self.ring.degree
-        self.work += work
-        self.ring.budget.spend(-100 * work)
-        require(self.work <= MAX_DISTANCE_WORK, TOO_MANY_WORDS)
-        return work
+    @property
+    def grows_backwards(self) -> bool:
+        left, right = self.left, self.right
+        return left.prolific and (not right.prolific or len(right.totals) < len(left.totals))
 
-    def _grow(self) -> int:
-        left, right, process = self.left, self.right, self.process
-        backwards = left.prolific and (not right.prolific or len(right.totals) < len(left.totals))
-        terms = sum(len(row) + 4 for row in (right if backwards else left).vectors.rows)
-        work = self._charge(
-            ((3 + self._density // 8) * terms + 30) * len(process.alphabet) + 100 + process.size * backwards
-        )
-        if backwards:
-            self.right = right.grown(image.transposed() for image in process.images(self._columns))
-            self._columns = self.right.vectors.transposed()
+    def lengthen(self) -> None:
+        process, left = self.process, self.left
+        if self.grows_backwards:
+            self.right = self.right.grown(image.transposed() for image in process.images(self.columns))
+            self.columns = self.right.vectors.transposed()
         else:
             self.left = left.grown(process.after(left.vectors, a) for a in range(len(process.alphabet)))
-        return work
 
-    def _weigh(self) -> int:
-        """Find the sum of the absolute weights at the present length, and keep a greater gap."""
-        left, right, ring = self.left, self.right, self.ring
+    def weigh(self) -> tuple[Matrix, Matrix, tuple[Any, Any]]:
+        """The sum of the absolute weights, the greatest of them, and the two trails of its word."""
+        left, right, ring = self.left, self.right, self.process.ring
         total: Terms = {}
         top: Terms = {}
-        trails, work, count = self._best, 0, len(left.totals)
+        trails, count = (None, None), len(left.totals)
         step = WEIGHTS_AT_ONCE // (len(right.totals) + 1) + 16
         for start in range(0, count, step):
-            weights = left.vectors.take(range(start, min(start + step, count))) @ self._columns
-            each = self.process.size // 64 + (1 if ring.is_rational else 6)
-            work += self._charge(sum(len(row) + 10 for row in weights.rows) * each)
-            ahead = work * (count - start - weights.height) // (start + weights.height)
-            require(self.work + ahead <= MAX_DISTANCE_WORK, TOO_MANY_WORDS)
+            weights = left.vectors.take(range(start, min(start + step, count))) @ self.columns
             for i, row in enumerate(weights.rows, start):
                 if row:
                     size, peak, j = weighted_sizes(row, right, ring)
                     total = combination({0: 1, 1: left.totals[i]}, {0: total, 1: size})
                     if ring.sign(combination({0: left.peaks[i], 1: -1}, {0: peak, 1: top})) > 0:
                         top, trails = scaled_row(peak, left.peaks[i]), (left.trails[i], right.trails[j])
-        both = Matrix(ring, 1, [total, top], [left.scale * right.scale] * 2)
-        self.total = both.take([0])
-        if (both.take([1]) - self.gap).sign() > 0:
-            self.gap, self._best = both.take([1]), trails
-        return work
+        below = [left.scale * right.scale]
+        return Matrix(ring, 1, [total], below), Matrix(ring, 1, [top], below), trails
+
+
+def add_up_words(process: Process, length: int) -> tuple[Matrix, Matrix, list[int]]:
+    """The sum of the absolute weights at the length; the greatest up to it; a shortest word that has that."""
+    cut = Cut(process)
+    total, gap, best = cut.weigh()
+    for _ in range(length):
+        if not cut.has_words:
+            break
+        cut.lengthen()
+        total, top, trails = cut.weigh()
+        if (top - gap).sign() > 0:
+            gap, best = top, trails
+    return total, gap, trail_letters(best[0])[::-1] + trail_letters(best[1])
 
 
 def check_distance(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
@@ -176,23 +152,20 @@ def check_distance(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     require(length >= 0, "the length is negative")
     require(not ring.parameters, "a distance needs values for the parameters")
     process = difference(*read_processes(claim, ring, 2))
-    gaps = Gaps(process)
+    total, gap, letters = Matrix.constant(ring, 0), Matrix.constant(ring, 0), list[int]()
     if witness is None:
-        gaps.measure(length)
+        total, gap, letters = add_up_words(process, length)
     elif isinstance(witness, dict) and "below" in witness:
         below = read_integer(read_object(witness, "the witness", "below layers")["below"], "below")
         require(length < below <= process.size, "the layers do not reach past the length")
         prove_zero_below(process, below, witness["layers"])
     else:
         prove_zero(process, witness)
-    total, gap = gaps.total.times(Fraction(1, 2)).reduced(), gaps.gap.reduced()
-    word = None if gap.is_zero() else [process.alphabet[a] for a in gaps.word]
+    total, gap = total.times(Fraction(1, 2)).reduced(), gap.reduced()
+    word = None if gap.is_zero() else [process.alphabet[a] for a in letters]
     statement = (
         f"Half the sum of the absolute differences of models 1 and 2 on the words of length "
         f"{spell_fraction(length)} is {spell_number(total)}. Their greatest difference on a word up to that "
         f"length is {spell_number(gap)}" + ("." if word is None else f", on {spell_symbols(word)}.")
     )
     return Theorem(statement, {"total_variation": total, "gap": gap, "word": word})
-
-
-DISTANCE_RULES = {"distance": check_distance}

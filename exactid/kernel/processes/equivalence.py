@@ -13,7 +13,9 @@ from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_fraction, spell_number, spell_symbols
 from exactid.kernel.theorem import Theorem, require
 
-FOR_ALL_VALUES = ", at all values of the parameters that make no denominator of the models 0"
+
+def for_all_values(statement: str, ring: Ring) -> str:
+    return statement + (", at all values of the parameters." if ring.parameters else ".")
 
 
 def check_equivalent(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
@@ -22,7 +24,7 @@ def check_equivalent(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem
     first, second = read_processes(claim, ring, 2)
     size = prove_zero(difference(first, second), witness)
     statement = "Models 1 and 2 give every word the same weight"
-    return Theorem(statement + FOR_ALL_VALUES * bool(ring.parameters) + ".", {"size": size})
+    return Theorem(for_all_values(statement, ring), {"size": size})
 
 
 def check_relabelled(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
@@ -41,7 +43,7 @@ def check_relabelled(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem
     for move, other_move in zip(first.moves, second.moves, strict=True):
         require(other_move.take(order).columns(order).equals(move), "the relabelled transitions differ")
     statement = "Models 1 and 2 differ only in the order of their states, and give every word the same weight"
-    return Theorem(statement + FOR_ALL_VALUES * bool(ring.parameters) + ".", {"relabelling": order})
+    return Theorem(for_all_values(statement, ring), {"relabelling": order})
 
 
 def check_different(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
@@ -90,10 +92,3 @@ def weight_of(process: Process, symbols: Sequence[object]) -> Matrix:
     if set(symbols) <= set(process.alphabet):
         return process.weight(letters_of(process, symbols))
     return Matrix.constant(process.ring, 0)
-
-
-EQUIVALENCE_RULES = {
-    "equivalent": check_equivalent,
-    "relabelled": check_relabelled,
-    "different": check_different,
-}

@@ -5,7 +5,8 @@ from functools import reduce
 from typing import Any
 
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.dimension import GENERICALLY, minimal_form, require_same_form
+from exactid.kernel.processes.dimension import minimal_form, require_same_form
+from exactid.kernel.processes.interior import valid_near
 from exactid.kernel.processes.meaning import read_processes
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import prove_independent, require_diagonal
@@ -16,7 +17,20 @@ from exactid.kernel.terms import by_column
 from exactid.kernel.theorem import Theorem, require
 
 MARKOV_TYPES = ("hmm", "mealy")
-WHERE_VALID = GENERICALLY + " They must make no entry of a classical model 1 negative."
+
+
+def process_signs(process: Process, kind: str) -> Sequence[Matrix]:
+    """What must not be negative if the weights are to be probabilities."""
+    return [process.initial, process.final, *process.moves] if kind == "automaton" else process.signs
+
+
+def where_valid(signs: Sequence[Matrix], witness: dict[str, Any], ring: Ring) -> str:
+    """The end of a statement that needs a valid model."""
+    generically = (
+        " With parameters, this holds where model 1 is valid, outside the zeros of some non-zero polynomial "
+        "in them."
+    )
+    return (generically if ring.parameters else "") + valid_near(signs, witness, ring)
 
 
 def total_step(process: Process) -> Matrix:
@@ -37,7 +51,7 @@ def require_probabilities(automaton: Process, reduced: Process) -> None:
         (change(reduced) @ reduced.final).is_zero(),
         "the weights of a word's extensions by one symbol do not always sum to its own",
     )
-    # An entry with parameters is passed over. That only limits the claim to where the automaton's are valid.
+    # An entry with parameters is passed over. The caller shows those to be positive on an open set.
     forms = [automaton] if automaton.ring.parameters else [automaton, reduced]
     require(
         any(all(m.negative_entry() is None for m in (f.initial, f.final, *f.moves)) for f in forms),
@@ -64,28 +78,32 @@ def read_private(data: Any, vectors: Matrix) -> list[int]:
 
 
 def check_ergodic(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
-    """The first talk's theorem: a process is ergodic exactly when, in a minimal representation, the fixed
+    """Schönhuth's theorem (2009): a process is ergodic exactly when, in a minimal representation, the fixed
     space of ΣT(a) has dimension 1. A second model, if there is one, is that representation.
     """
     read_object(claim, "the claim", "kind models components")
     if isinstance(witness, dict) and "sink" in witness:
         return check_one_class(claim, witness, ring)
-    read_object(witness, "the witness", "reductions minor fixed private others")
-    process, *copies = read_processes(claim, ring, 1 + (len(claim["models"]) > 1))
+    read_object(witness, "the witness", "reductions minor fixed private others", "interior")
+    process, *copies = read_processes(claim, ring, 2 if len(claim["models"]) > 1 else 1)
     reduced = minimal_form(process, witness)
     for automaton in copies:
         require_same_form(claim, reduced, automaton)
-    if claim["models"][0]["type"] == "automaton":
+    kind = claim["models"][0]["type"]
+    if kind == "automaton":
         require_probabilities(process, reduced)
     components = read_index(claim["components"], "the number of components", reduced.size + 1)
     fixed = read_matrix(witness["fixed"], ring, "the fixed vectors", components, reduced.size)
     prove_null_space(change(reduced), fixed, witness)
+    subject, verb = "models 1 and 2" if copies else "model 1", "is" if components == 1 else "is not"
     statement = (
-        f"The process of {'models 1 and 2' if copies else 'model 1'} is {'not ' * (components > 1)}ergodic: "
+        f"The process of {subject} {verb} ergodic: "
         f"in a minimal representation, the fixed space of the sum of the matrices has dimension {components}."
     )
+    if kind == "automaton" and ring.parameters:
+        statement += " An automaton is valid where none of its entries is negative."
     values = {"components": components, "dimension": reduced.size}
-    return Theorem(statement + WHERE_VALID * bool(ring.parameters), values)
+    return Theorem(statement + where_valid(process_signs(process, kind), witness, ring), values)
 
 
 def check_one_class(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
@@ -94,12 +112,13 @@ def check_one_class(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     """
     (process,) = read_processes(claim, ring, 1)
     require(claim["models"][0]["type"] in MARKOV_TYPES, "only an hmm or a mealy model has a sink")
-    sink = read_index(read_object(witness, "the witness", "sink")["sink"], "the sink", process.size)
+    read_object(witness, "the witness", "sink", "interior")
+    sink = read_index(witness["sink"], "the sink", process.size)
     leading = reached([sink], predecessors(total_step(process)), set())
     require(len(leading) == process.size, "a state does not lead to the sink")
     require(read_index(claim["components"], "the number of components", 2), "there is no component")
     statement = "The process of model 1 is ergodic: its states have only one closed class."
-    return Theorem(statement + WHERE_VALID * bool(ring.parameters), {"components": 1})
+    return Theorem(statement + where_valid(process.signs, witness, ring), {"components": 1})
 
 
 def predecessors(step: Matrix) -> list[set[int]]:
@@ -136,7 +155,8 @@ def check_stationary(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem
     read_object(claim, "the claim", "kind models laws", "limit")
     (process,) = read_processes(claim, ring, 1)
     markov = claim["models"][0]["type"] in MARKOV_TYPES
-    read_object(witness, "the witness", "private" + " others" * (not markov) + " drift" * ("limit" in claim))
+    keys = ("private" if markov else "private others") + (" drift" if "limit" in claim else "")
+    read_object(witness, "the witness", keys, "interior")
     laws, moved = read_matrix(claim["laws"], ring, "the laws", None, process.size), change(process)
     statement = f"The rows that the sum of the matrices of model 1 fixes have the basis {spell_matrix(laws)}."
     if markov:
@@ -158,7 +178,4 @@ def check_stationary(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem
             f" A fixed part of its initial vector is {spell_matrix(limit)}: the rest lies in the row space "
             "of that sum less the identity."
         )
-    return Theorem(statement + WHERE_VALID * bool(ring.parameters), {"laws": laws})
-
-
-ERGODICITY_RULES = {"ergodic": check_ergodic, "stationary": check_stationary}
+    return Theorem(statement + where_valid(process.signs, witness, ring), {"laws": laws})

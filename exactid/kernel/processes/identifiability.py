@@ -20,7 +20,7 @@ from exactid.kernel.processes.subspace import emission_classes, prove_zero
 from exactid.kernel.reading import read_index, read_list, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.terms import Terms, by_column
-from exactid.kernel.theorem import Rejected, Theorem, require
+from exactid.kernel.theorem import Rejected, Theorem, chosen, require
 
 
 def read_markov(claim: dict[str, Any], ring: Ring, count: int) -> list[Process]:
@@ -155,13 +155,8 @@ UNIQUENESS_PROOFS: dict[str, Callable[[Process, Any], None]] = {
 def check_identifiable(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     (process,) = read_markov(claim, ring, 1)
     rule = witness.get("rule") if isinstance(witness, dict) else None
-    if not isinstance(rule, str) or rule not in UNIQUENESS_PROOFS:
-        raise Rejected(f"the witness's rule is not one of {', '.join(UNIQUENESS_PROOFS)}")
-    UNIQUENESS_PROOFS[rule](process, witness)
+    chosen(UNIQUENESS_PROOFS, rule, "the witness's rule")(process, witness)
     return Theorem(
         "Model 1 is identifiable: every model of its type and size that gives every word the same "
         "probability is a relabelling of it."
     )
-
-
-IDENTIFIABILITY_RULES = {"identifiable": check_identifiable, "twin": check_twin}

@@ -6,6 +6,7 @@ from typing import Any
 
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.cases import read_polynomials
+from exactid.kernel.processes.interior import valid_near
 from exactid.kernel.processes.meaning import read_point, read_processes
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.quantum import part
@@ -89,7 +90,7 @@ def check_independent_parameters(claim: dict[str, Any], witness: Any, ring: Ring
     are independent at one point are so at almost all, and they lie in the kernel of the Jacobian.
     """
     read_object(claim, "the claim", "kind models lower upper")
-    read_object(witness, "the witness", "point words rank directions independence subspaces")
+    read_object(witness, "the witness", "point words rank directions independence subspaces", "interior")
     (process,), count = read_processes(claim, ring, 1), len(ring.parameters)
     require(count, "the model has no parameters")
     lower, upper = (read_index(claim[key], f"the {key} bound", count + 1) for key in ("lower", "upper"))
@@ -105,7 +106,9 @@ def check_independent_parameters(claim: dict[str, Any], witness: Any, ring: Ring
     require_rank(at_point, count - upper, witness["independence"], "the matrix of directions")
     for j, subspace in enumerate(read_list(witness["subspaces"], "the subspaces", count - upper)):
         prove_zero(tangent_process(process, directions.take([j])), subspace)
-    return Theorem(
-        f"At almost all values of its {count} parameters, the Jacobian of the weights that model 1 gives to "
-        f"all words has rank {lower if lower == upper else f'from {lower} to {upper}'}."
+    weights = "real and imaginary parts of the weights" if ring.imaginary else "weights"
+    statement = (
+        f"At almost all values of the {count} parameters, the Jacobian of the {weights} that model 1 gives "
+        f"to all words has rank {lower if lower == upper else f'from {lower} to {upper}'}."
     )
+    return Theorem(statement + (valid_near(process.signs, witness, ring) if "interior" in witness else ""))

@@ -9,7 +9,7 @@ from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.quantum import read_quantum_hmm, read_quantum_walk
 from exactid.kernel.reading import map_matrices, read_fraction, read_list, read_matrix
 from exactid.kernel.ring import Ring
-from exactid.kernel.theorem import Rejected
+from exactid.kernel.theorem import chosen
 
 MEANINGS: dict[str, Callable[[Any, Ring], Process]] = {
     "hmm": read_hmm,
@@ -22,9 +22,7 @@ MEANINGS: dict[str, Callable[[Any, Ring], Process]] = {
 
 def read_process(model: Any, ring: Ring) -> Process:
     kind = model.get("type") if isinstance(model, dict) else None
-    if not isinstance(kind, str) or kind not in MEANINGS:
-        raise Rejected(f"a model's type is not one of {', '.join(MEANINGS)}")
-    return MEANINGS[kind](model, ring)
+    return chosen(MEANINGS, kind, "a model's type")(model, ring)
 
 
 def read_processes(claim: dict[str, Any], ring: Ring, count: int) -> list[Process]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from exactid.kernel.matrix import Matrix, beside, direct_sum, stack
 from exactid.kernel.reading import Symbol
-from exactid.kernel.theorem import require
 
 MAX_ENUMERATED_TERMS = 2_000_000
 
@@ -25,6 +24,8 @@ class Process:
 
     Without an emission matrix, T(a) = moves[a]. With one, `moves` holds a single matrix M with
     M·final = final, and T(a) = diag(emission[:, a])·M.
+
+    The model that it came from is valid wherever no entry of its `signs` is negative.
     """
 
     def __init__(
@@ -34,9 +35,10 @@ class Process:
         moves: Sequence[Matrix],
         final: Matrix,
         emission: Matrix | None = None,
+        signs: Sequence[Matrix] = (),
     ) -> None:
         self.alphabet, self.initial, self.moves, self.final = tuple(alphabet), initial, tuple(moves), final
-        self.emission = emission
+        self.emission, self.signs = emission, signs
         self.ring, self.size = initial.ring, initial.width
         self._diagonals: dict[int, Matrix] = {}
 
@@ -73,19 +75,16 @@ class Process:
         return (vector @ self.endings).columns(word[-1:]) if word else vector @ self.final
 
     def levels(self) -> Iterator[Level]:
-        """The words of length 0, 1, 2, … It rejects before their vectors outgrow a fixed budget."""
-        level, budget = Level([()], self.initial), MAX_ENUMERATED_TERMS
+        """The words of length 0, 1, 2, …"""
+        level = Level([()], self.initial)
         while True:
             yield level
             words, parts = [], [self.initial.take([])]
             for letter in range(len(self.alphabet)):
                 moved = self.after(level.vectors, letter)
-                self.ring.budget.spend(-10 * self.ring.term_cost * sum(map(len, moved.rows)))
                 kept = [i for i, row in enumerate(moved.rows) if row]
                 words += [(*level.words[i], letter) for i in kept]
                 parts.append(moved.take(kept))
-                budget -= sum(map(len, moved.rows)) + sum(len(level.words[i]) + 8 for i in kept)
-                require(budget >= 0, "there are too many words to try one by one")
             level = Level(words, stack(parts))
 
     def by_letters(self) -> Process:

@@ -4,13 +4,11 @@ The state is a Hermitian matrix ρ, held as the real numbers x(e, f) = Re ρ(e, 
 determine ρ, since its real part is symmetric and its imaginary part antisymmetric.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
 
-from exactid.kernel.budget import STORING
 from exactid.kernel.matrix import Matrix, beside, moved_row
 from exactid.kernel.processes.classical import read_alphabet
 from exactid.kernel.processes.process import Process
@@ -19,9 +17,6 @@ from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import WrongValue
 from exactid.kernel.terms import COLUMN, IMAGINARY, Terms
 from exactid.kernel.theorem import require
-
-MAX_COORDINATES = 1_000_000
-MAX_QUANTUM_TERMS = 10_000_000
 
 
 class Blocks:
@@ -32,8 +27,6 @@ class Blocks:
         members: dict[int, list[int]] = {}
         for e, block in enumerate(block_of):
             members.setdefault(block, []).append(e)
-        size = sum(len(block) ** 2 for block in members.values())
-        require(size <= MAX_COORDINATES, f"a quantum model needs more than {MAX_COORDINATES} coordinates")
         self.pairs = [(e, f) for e, block in enumerate(block_of) for f in members[block]]
         self.coordinate = {pair: place for place, pair in enumerate(self.pairs)}
 
@@ -70,15 +63,14 @@ def read_quantum_walk(model: Any, ring: Ring) -> Process:
     rest, so only those blocks need coordinates, and each coordinate "emits" its vertex for certain.
     """
     alphabet, tails, unitary, state = read_walk(model, ring)
-    ring.budget.spend(10 * STORING * sum(count**2 for count in Counter(tails).values()))
     blocks, images = Blocks(tails), unitary.transposed()
     initial = conjugation([state @ images], Blocks([0]), blocks)
     emission = Matrix(ring, len(alphabet), [{tails[e]: 1} for e, _ in blocks.pairs])
     return Process(alphabet, initial, [conjugation([images], blocks, blocks)], blocks.trace(ring), emission)
 
 
-def read_instrument(model: Any, ring: Ring) -> tuple[list[Symbol], list[list[Matrix]], Matrix]:
-    """The alphabet, the Kraus operators of each symbol, and the density matrix."""
+def read_instrument(model: Any, ring: Ring) -> tuple[list[Symbol], list[list[Matrix]], Matrix, list[Matrix]]:
+    """The alphabet, the Kraus operators of each symbol, the density matrix, and its signs."""
     read_object(model, "a quantum hidden Markov model", "type alphabet kraus rho")
     alphabet = read_alphabet(model["alphabet"])
     rho = read_matrix(model["rho"], ring, "rho")
@@ -97,14 +89,14 @@ def read_instrument(model: Any, ring: Ring) -> tuple[list[Symbol], list[list[Mat
     require(rho.width == size and rho.equals(rho.conjugate().transposed()), "rho is not Hermitian")
     if not rho.trace().equals(Matrix.identity(ring, 1)):
         raise WrongValue("rho has the trace {}, not 1", rho.trace())
-    require(size**4 <= MAX_QUANTUM_TERMS, "rho is too large")
-    require_no_negative_eigenvalue(rho)
-    return alphabet, kraus, rho
+    signs = symmetric_functions(rho)
+    require(all(sign.negative_entry() is None for sign in signs), "rho has a negative eigenvalue")
+    return alphabet, kraus, rho, signs
 
 
 def read_quantum_hmm(model: Any, ring: Ring) -> Process:
     """Symbol a takes ρ to the sum of KρK* over its Kraus operators, and p is the trace at the end."""
-    alphabet, kraus, rho = read_instrument(model, ring)
+    alphabet, kraus, rho, signs = read_instrument(model, ring)
     blocks = Blocks([0] * rho.height)
     flat = beside([rho.take([e]) for e in range(rho.height)])
     moves = [
@@ -113,7 +105,7 @@ def read_quantum_hmm(model: Any, ring: Ring) -> Process:
         else Matrix.constant(ring, 0, flat.width, flat.width)
         for group in kraus
     ]
-    return Process(alphabet, part(flat, 0) + part(flat, IMAGINARY), moves, blocks.trace(ring))
+    return Process(alphabet, part(flat, 0) + part(flat, IMAGINARY), moves, blocks.trace(ring), signs=signs)
 
 
 def conjugation(operators: Sequence[Matrix], source: Blocks, target: Blocks) -> Matrix:
@@ -122,17 +114,6 @@ def conjugation(operators: Sequence[Matrix], source: Blocks, target: Blocks) -> 
     With C((e, f), (g, h)) = Σ K(g, e)·conj K(h, f), the new x(g, h) is the sum over (e, f) of
     x(e, f)·[Re C((e, f), (g, h)) + Im C((f, e), (g, h))].
     """
-    tiles = Counter(
-        (number, source.block_of[e], target.block_of[g])
-        for number, operator in enumerate(operators)
-        for e, row in enumerate(operator.rows)
-        for g in {key & COLUMN for key in row}
-    )
-    require(
-        sum(count**2 for count in tiles.values()) <= MAX_QUANTUM_TERMS,
-        f"a quantum model's step has more than {MAX_QUANTUM_TERMS} terms",
-    )
-    operators[0].ring.budget.spend(-20 * STORING * sum(count**2 for count in tiles.values()))
     products = reduce(Matrix.__add__, (pair_products(operator, source, target) for operator in operators))
     if not products.ring.imaginary:
         return products.reduced()
@@ -156,7 +137,6 @@ def pair_products(operator: Matrix, source: Blocks, target: Blocks) -> Matrix:
         }
         for e, f in source.pairs
     ]
-    require(len(inner) <= COLUMN, "a quantum model's step is too large")
     right = [
         {
             key - (key & COLUMN) + target.coordinate[g, key & COLUMN]: value
@@ -188,14 +168,13 @@ def require_identity(matrix: Matrix, what: str) -> None:
             raise WrongValue(f"{what} has {{}} in row {i} column {j}, not {int(i == j)}", matrix.entry(i, j))
 
 
-def require_no_negative_eigenvalue(hermitian: Matrix) -> None:
-    """Real eigenvalues are all non-negative if their elementary symmetric functions are.
+def symmetric_functions(hermitian: Matrix) -> list[Matrix]:
+    """The elementary symmetric functions of the eigenvalues. If none is negative, no eigenvalue is.
 
-    Those come from the recurrence of Faddeev and LeVerrier, and are all 0 once its matrix is.
+    They come from the recurrence of Faddeev and LeVerrier, and the rest are all 0 once its matrix is.
     """
-    power, order = hermitian, 1
-    while not power.is_zero() and order <= hermitian.height:
-        symmetric = power.trace().times(Fraction(1, order)).reduced()
-        require(symmetric.negative_entry() is None, "rho has a negative eigenvalue")
-        power = (hermitian @ (Matrix.identity(power.ring, power.height).times(symmetric) - power)).reduced()
-        order += 1
+    power, found = hermitian, list[Matrix]()
+    while not power.is_zero() and len(found) < hermitian.height:
+        found.append(power.trace().times(Fraction(1, len(found) + 1)).reduced())
+        power = (hermitian @ (Matrix.identity(power.ring, power.height).times(found[-1]) - power)).reduced()
+    return found

@@ -86,7 +86,6 @@ def test_true_certificates(data, statement):
         (FROM_RIGHT, "witness.reductions.0", step([[1, 0], [1, 0]], EYE, graded=True), "vector is 0"),
         (FROM_RIGHT, "claim.models.0", ALTERNATING_AUTOMATON, "only models whose states emit"),
         (FROM_RIGHT, "witness.reductions.0", step([[1, 0, 0]] * 2, [[1, 0]] * 3), "adds states"),
-        (AS_IT_IS, "witness.reductions", [step(EYE, EYE)] * 9, "more than 8"),
         (FROM_RIGHT, "witness.reductions", [], "has 1 items, not 2"),
         (FROM_RIGHT, "claim.models.1.initial", matrix([[2]]), "do not lead to model 2"),
         (FROM_RIGHT, "claim.models.1.final", matrix([[2]]), "do not lead to model 2"),

@@ -171,14 +171,6 @@ def test_a_separating_word():
     assert_rejected(different([COIN, STUCK], "ab", 1), "not true or false")
 
 
-def test_words_are_tried_one_by_one_only_within_a_budget():
-    size = 40
-    shift = [[int(j == i + 1) for j in range(size)] for i in range(size)]
-    start = [1] + [0] * (size - 1)
-    models = [automaton(start, {"a": shift, "b": shift}, [0] * (size - 1) + [k]) for k in (1, 2)]
-    assert_rejected(different(models, "a" * (size - 1), True), "too many words")
-
-
 def delay(steps, value=1):
     """Weight `value` on the word of `steps` letters, and on every longer one."""
     move = [[int(j == min(i + 1, steps)) for j in range(steps + 1)] for i in range(steps + 1)]

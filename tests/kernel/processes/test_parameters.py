@@ -7,7 +7,6 @@ from random import Random
 import pytest
 
 from exactid.kernel.check import check
-from exactid.kernel.processes import cases, distance
 from exactid.kernel.theorem import Rejected
 from tests.forgery import altered, assert_rejected, automaton, certificate, hmm, matrix
 from tests.kernel.processes.parameter_claims import (
@@ -150,7 +149,6 @@ def test_a_certificate_is_accepted(data, words):
         (RANK, "witness.directions", over(RANK["witness"]["directions"], Q), "has a divisor"),
         (RANK, "witness.subspaces", [], "the subspaces has 0 items"),
         (SUMMED, "claim.length", -1, "negative"),
-        (SUMMED, "claim.length", 10**9, "too many"),
         (SUMMED, "field", FIELD, "values for the parameters"),
         (SUMMED, "witness", line(1, 1), "does not hold"),
         (EARLY, "claim.length", 2, "do not reach"),
@@ -194,15 +192,6 @@ def test_a_case_may_end_where_a_divisor_is_0():
     )
     assert "are 0: []" in check(data).statement
     assert_rejected(altered(data, "claim.models.0", power_of(poly((1, 2, 0)))), "a step's target")
-
-
-def test_work_is_bounded(monkeypatch):
-    monkeypatch.setattr(cases, "MAX_EXPANSION_WORK", 10_000)
-    assert_rejected(altered(AGREEMENT, "witness.cover.0.powers", [1, 10_000]), "too large")
-    monkeypatch.setattr(cases, "MAX_MINOR_ORDER", 1)
-    assert_rejected(DROP, "too large")
-    monkeypatch.setattr(distance, "MAX_DISTANCE_WORK", 10)
-    assert_rejected(SUMMED, "too many")
 
 
 def test_a_distance_needs_real_weights():

@@ -9,15 +9,13 @@ import pytest
 import sympy
 
 from exactid.kernel.check import check
-from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes import distance
-from exactid.kernel.processes.cases import Expansion
+from exactid.kernel.processes.cases import minors, substituted
 from exactid.kernel.processes.conditions import mirrored, real_equations
 from exactid.kernel.processes.jacobian import partial_derivative
 from exactid.kernel.processes.meaning import read_process
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_matrix
-from exactid.kernel.theorem import Rejected
 from tests.forgery import ROOT_TWO, altered, assert_rejected, automaton, certificate, matrix
 from tests.kernel.lopsided_models import LOPSIDED, WORDS
 from tests.kernel.processes import parameter_claims as rules
@@ -27,37 +25,15 @@ from tests.kernel.processes.quantum_models import EVERYTHING, P, held
 def test_minors_are_determinants():
     rows = [[2, 3, 5, 7], [1, -4, 9, 6], [8, 1, -2, 3], [5, 5, 1, -7]]
     for order in 1, 3, 4:
-        minors = list(Expansion(Ring()).minors(held(rows), order))
-        assert len(minors) == sympy.binomial(4, order) ** 2
-        for above, beside, value in minors:
+        found = list(minors(held(rows), order))
+        assert len(found) == sympy.binomial(4, order) ** 2
+        for above, beside, value in found:
             assert value.fractions() == [[int(sympy.Matrix(rows).extract(list(above), list(beside)).det())]]
-
-
-def test_the_order_of_a_minor_is_limited_only_where_one_exists(monkeypatch):
-    monkeypatch.setattr("exactid.kernel.processes.cases.MAX_MINOR_ORDER", 1)
-    assert len(list(Expansion(Ring()).minors(held([[1, 2], [3, 4]]), 1))) == 4
-    assert not list(Expansion(Ring()).minors(held([[1, 2]]), 2))
 
 
 def test_substitution():
     square, value = held([[[[3, 0, 1, 2]], 5]], EVERYTHING), held([[[*P, [1, 0, 0, 0]]]], EVERYTHING)
-    assert spell_matrix(Expansion(EVERYTHING).substituted(square, value)) == "[[3*I + 6*I*p + 3*I*p^2, 5]]"
-
-
-def test_the_terms_of_a_substitution_must_fit_a_column(monkeypatch):
-    monkeypatch.setattr("exactid.kernel.processes.cases.COLUMN", 2)
-    assert Expansion(Ring()).substituted(held([[1, 2]]), Matrix(Ring(), 1, []))
-    with pytest.raises(Rejected, match="too large"):
-        Expansion(Ring()).substituted(held([[1, 2, 3]]), Matrix(Ring(), 1, []))
-
-
-def test_long_numbers_cost_more_to_expand():
-    def work(number):
-        expansion = Expansion(Ring())
-        expansion.times(held([[number]]), held([[number]]))
-        return expansion.work
-
-    assert 0 < 100 * work(1) < work(2**51200) < 1000 * work(1)
+    assert spell_matrix(substituted(square, value)) == "[[3*I + 6*I*p + 3*I*p^2, 5]]"
 
 
 def test_the_power_of_a_factor_is_limited(monkeypatch):
@@ -137,11 +113,6 @@ def test_nothing_is_left_to_add_once_every_weight_is_zero(end):
     assert check(certificate("distance", models, None, length=10**9)).values["gap"].is_zero()
 
 
-def test_even_the_first_step_of_a_distance_is_charged(monkeypatch):
-    monkeypatch.setattr(distance, "MAX_DISTANCE_WORK", 1)
-    assert_rejected(altered(rules.SUMMED, "claim.length", 0), "too many")
-
-
 def test_a_class_keeps_its_greatest_multiple():
     rays = distance.Rays(held([[1], [1]]), [5, 2], [5, 2], ["first", "second"]).grown([held([[2], [6]])])
     assert (rays.totals, rays.peaks, rays.trails) == ([22], [12], [("second", 0)])
@@ -159,10 +130,5 @@ def test_a_distance_is_the_same_however_many_weights_are_taken_at_once(monkeypat
     assert check(data).statement == statement
 
 
-def test_work_on_a_distance_is_refused_before_it_is_done():
-    with pytest.raises(Rejected, match="too many"):
-        distance.Gaps(read_process(LOPSIDED, Ring()))._charge(distance.MAX_DISTANCE_WORK + 1)
-
-
 def test_the_rows_of_minors_that_have_no_columns_are_not_listed():
-    assert not list(Expansion(Ring()).minors(held([[1]] * 60), 30))
+    assert not list(minors(held([[1]] * 60), 30))

@@ -85,20 +85,3 @@ def test_a_small_negative_eigenvalue_shows_only_in_the_determinant():
 
 def test_a_walk_is_not_relabelled():
     assert_rejected(certificate("relabelled", [WALK, WALK], [0, 1], FIELD), "not of one classical type")
-
-
-def test_sizes_are_refused_before_the_work():
-    def loops(count, unitary):
-        state = {"columns": count, "rows": [{"0": 1}], "denominators": [1]}
-        return {**WALK, "edges": [[0, 0]] * count, "unitary": unitary, "state": state}
-
-    identity = {"columns": 1001, "rows": [{str(i): 1} for i in range(1001)], "denominators": [1] * 1001}
-    assert_rejected(weighed(loops(1001, identity)), "more than 1000000 coordinates")
-    grover = {
-        "columns": 60,
-        "rows": [[1 - 30 * (i == j) for j in range(60)] for i in range(60)],
-        "denominators": [30] * 60,
-    }
-    assert_rejected(weighed(loops(60, grover)), "more than 10000000 terms")
-    large = {**INSTRUMENT, "alphabet": ["a"], "kraus": [[diagonal([1] * 60)]], "rho": diagonal(["1/60"] * 60)}
-    assert_rejected(weighed(large), "rho is too large")

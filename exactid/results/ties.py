@@ -1,0 +1,53 @@
+"""Whether an accepted claim is about the user's own models: their numbers, their poles and their rounding."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+
+from exactid.fields.algebraic import field_of_ring
+from exactid.fields.field import Field
+from exactid.fields.product import fast_product
+from exactid.kernel import views
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.reading import map_matrices, matrices_in, read_matrix, read_ring
+from exactid.kernel.theorem import Rejected
+from exactid.models.base import Model, common_field, same_data
+
+
+def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
+    """A sentence for each model that gives its place in the claim. No place is used twice."""
+    ring = read_ring(data["field"], fast_product)
+    own, convert = field_of_ring(ring)
+    field = own.join(common_field(*models)) if models else own
+
+    def moved(data: Any) -> Matrix:
+        """Its divisor moves by itself, since cancelling would hide a pole."""
+        matrix = read_matrix(data, ring, "a matrix")
+        above = Matrix(ring, matrix.width, matrix.rows, matrix.denominators)
+        above, below = (field.embed(convert(part), own) for part in (above, views.divisor(matrix)))
+        return views.divided(above, below).times(below.denominators[0])
+
+    claimed = dict(enumerate(map_matrices(data["claim"]["models"], moved)))
+    sentences = []
+    for number, model in enumerate(models, 1):
+        given, fault = model.claim(field), f"it is not about given model number {number}"
+        for place in [place for place, other in claimed.items() if same_data(given, other)]:
+            if has_other_poles(claimed[place], given, field):
+                fault = f"it leaves out values at which given model number {number} has no denominator 0"
+            else:
+                break
+        else:
+            raise Rejected(f"the certificate is valid, but {fault}")
+        del claimed[place]
+        sentences.append(f"Given model {number} is model {place + 1} of the statement.")
+    return sentences
+
+
+def has_other_poles(claimed: Any, given: Any, field: Field) -> bool:
+    """Whether a divisor in the claim has a factor that divides none of the user's."""
+
+    def divisors(model: Any) -> list[Any]:
+        return [field.scalar(views.divisor(m)).real for m in matrices_in(model) if views.has_divisor(m)]
+
+    allowed = prod(divisors(given), start=field.one.real)
+    return any(allowed % factor for divisor in divisors(claimed) for factor, _ in divisor.factor()[1])

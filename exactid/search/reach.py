@@ -1,0 +1,77 @@
+"""Whether the words of a process can be tried one by one. The kernel does not count its work, so ask here."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import chain
+
+from exactid.kernel import views
+from exactid.kernel.processes.distance import Cut, Rays
+from exactid.kernel.processes.process import Level, Process
+from exactid.search.proposal import OutOfReach
+
+MAX_ENUMERATED_TERMS = 2_000_000
+# In units of one weight of a word: some ten seconds.
+MAX_DISTANCE_WORK = 30_000_000
+TOO_MANY_WORDS = "the words up to this length are too many to add up"
+
+
+def words_of_length(process: Process, length: int) -> Level:
+    """Raises `OutOfReach` once the words on the way outgrow a fixed size."""
+    terms = 0
+    for reached, level in enumerate(process.levels()):
+        terms += views.term_count(level.vectors) + (reached + 8) * len(level.words)
+        if reached == length or not level.words:
+            break
+        if terms + len(level.words) * len(process.alphabet) > MAX_ENUMERATED_TERMS:
+            raise OutOfReach(TOO_MANY_WORDS)
+    return level
+
+
+def require_summable(process: Process, length: int) -> None:
+    """Raises `OutOfReach` if the kernel would take long over the distance at this length.
+
+    The classes of prefixes and suffixes are grown as the kernel will grow them. Weighing each pair, which
+    is most of the work, is only counted.
+    """
+    cut = Cut(process)
+    costs, work = [weighing_work(cut)], 0
+    for rest in reversed(range(length)):
+        if not cut.has_words:
+            return
+        growing = growing_work(cut)
+        if work + growing > MAX_DISTANCE_WORK:
+            raise OutOfReach(TOO_MANY_WORDS)
+        cut.lengthen()
+        costs = [*costs[-2:], growing + weighing_work(cut)]
+        work += costs[-1]
+        # Once some work is done, refuse as soon as the trend says that the rest is out of reach.
+        ahead = Fraction(costs[-1] * rest)
+        if cut.left.prolific and cut.right.prolific and rest:
+            ahead = 2 * costs[-1] * Fraction(costs[-1], costs[0]) ** (min(rest, 99) // 2) * (1 + rest % 2)
+        if work > MAX_DISTANCE_WORK or (100 * work > MAX_DISTANCE_WORK and ahead > MAX_DISTANCE_WORK):
+            raise OutOfReach(TOO_MANY_WORDS)
+
+
+def growing_work(cut: Cut) -> int:
+    process, side = cut.process, cut.right if cut.grows_backwards else cut.left
+    density = sum(map(views.term_count, process.moves)) // (process.size * len(process.moves) + 1)
+    terms = views.term_count(side.vectors) + 4 * len(side.totals)
+    turning = process.size if cut.grows_backwards else 0
+    return on_long_numbers(cut, ((3 + density // 8) * terms + 30) * len(process.alphabet) + 100 + turning)
+
+
+def weighing_work(cut: Cut) -> int:
+    """A prefix and a suffix have a weight only if their vectors share a state."""
+    prefixes, suffixes = (Counter(chain(*views.supports(side.vectors))) for side in (cut.left, cut.right))
+    sharing = sum(count * suffixes[state] for state, count in prefixes.items())
+    pairs = min(sharing, len(cut.left.totals) * len(cut.right.totals)) + 10 * len(cut.left.totals)
+    each = cut.process.size // 64 + (1 if cut.process.ring.is_rational else 6)
+    return on_long_numbers(cut, pairs * each + 1)
+
+
+def on_long_numbers(cut: Cut, work: int) -> int:
+    def bits(side: Rays) -> int:
+        entries = (abs(value) for row in side.vectors.rows[:9] for value in row.values())
+        return max(side.totals, default=0).bit_length() + max(entries, default=0).bit_length()
+
+    return work * (1000 + bits(cut.left) + bits(cut.right)) ** 2 // 1000**2 * cut.process.ring.degree
