@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import json
 import sys
 from collections.abc import Callable
@@ -22,6 +23,16 @@ def split_labels(context: click.Context, option: click.Parameter, text: str | No
     return None if text is None else [label.strip() for label in text.split(",") if label.strip()]
 
 
+def split_lists(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> list[str] | None:
+    """An option may be repeated, and a name that holds a comma stands in double quotes."""
+    names = [
+        name.strip()
+        for row in csv.reader("\n".join(texts).splitlines(), skipinitialspace=True)
+        for name in row
+    ]
+    return list(filter(None, names)) if texts else None
+
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 certificate_option = click.option("--certificate", metavar="PATH", help="Write the certificate to PATH.")
 labels_option = click.option(
@@ -34,9 +45,22 @@ labels_option = click.option(
 
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options that say how to read a table. Each reaches the command as a keyword of `load`."""
-    kinds = click.Choice(["matrix", "scores"])
+    kinds = click.Choice(["matrix", "scores", "correlations"])
+    lists = [
+        ("--items", "A,B", "Use these columns, and no others."),
+        ("--drop", "A,B", "Leave these columns out."),
+        ("--reverse", "A,B", "Reverse the scores on these items."),
+        ("--missing", "-99,9", "The codes for a missing score; 'none' says that there are no others."),
+    ]
     options = [
-        click.option("--table", "--as", "table", type=kinds, help="How to read a table that could be either.")
+        click.option(
+            "--table", "--as", "table", type=kinds, help="How to read a table that could be several things."
+        ),
+        *(
+            click.option(name, metavar=example, multiple=True, callback=split_lists, help=text)
+            for name, example, text in lists
+        ),
+        click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     ]
     for option in reversed(options):
         command = option(command)

@@ -1,7 +1,5 @@
 """Open any file that the library reads."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from os import PathLike
@@ -12,7 +10,8 @@ from typing import Any
 from exactid.fields.errors import InputError
 from exactid.fields.memory import without_collection
 from exactid.formats.chains import is_chain, read_chains
-from exactid.formats.text import naming
+from exactid.formats.foreign import refuse_foreign
+from exactid.formats.text import decode, naming
 from exactid.kernel.reading import parse_json
 from exactid.kernel.theorem import Rejected
 from exactid.models.base import Model
@@ -20,19 +19,28 @@ from exactid.models.files import from_json
 from exactid.models.storage import FilePath, read_bytes
 
 WORKBOOKS = (".xlsx", ".xlsm")
-JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
-REFUSED = {
-    ".lab": "this holds only a chain's labels; give the .tra file beside it",
-    **dict.fromkeys((".pm", ".nm", ".sm", ".prism", ".jani"), "export this model as .tra with .lab, or .drn"),
-    **dict.fromkeys((".xls", ".ods", ".sav", ".dta", ".rds", ".rdata"), "save this table as .csv or .xlsx"),
-}
+TABLE_KINDS = ("matrix", "scores", "correlations")
+JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{(?!\\rtf)")
 
 
-def load(path: FilePath, *, labels: Iterable[str] | None = None, table: str | None = None) -> Any:
-    """The model in a JSON model file, a Markov chain (.tra with .lab, or .drn), or a table.
+def load(
+    path: FilePath,
+    *,
+    labels: Iterable[str] | None = None,
+    table: str | None = None,
+    items: Any = None,
+    drop: Any = None,
+    reverse: Any = None,
+    missing: Any = None,
+    sheet: str | None = None,
+) -> Any:
+    """The model in a JSON model file, a Markov chain (.tra with .lab, .pexp or .drn), or a table.
 
-    A chain's state emits the sorted tuple of its labels; `labels` chooses the observed ones. A table (CSV,
-    TSV, white-space text or xlsx) gives a `Covariance`; `table` says whether it is a "matrix" or "scores".
+    A chain's state emits the sorted tuple of its labels; `labels` chooses the observed ones.
+
+    A table (CSV, TSV, white-space text or xlsx) gives a `Covariance`. `table` says whether it is a "matrix",
+    "correlations" or "scores". `items`, `drop` and `reverse` name columns to keep, leave out or reverse,
+    `missing` lists the codes for a missing score, and `sheet` names a sheet of a workbook.
 
     >>> import exactid as ex, pathlib
     >>> _ = pathlib.Path("coin.tra").write_text("dtmc\\n0 0 2/3\\n0 1 1/3\\n1 1 1\\n")
@@ -40,47 +48,60 @@ def load(path: FilePath, *, labels: Iterable[str] | None = None, table: str | No
     >>> ex.load("coin.tra").probability([(), (), ("done",)])
     2/9
     """
-    return load_together([path], labels=labels, table=table)[0]
+    return load_together(
+        [path],
+        labels=labels,
+        table=table,
+        items=items,
+        drop=drop,
+        reverse=reverse,
+        missing=missing,
+        sheet=sheet,
+    )[0]
 
 
 @without_collection
 def load_together(
-    paths: Sequence[FilePath], *, labels: Iterable[str] | None = None, table: str | None = None
+    paths: Sequence[FilePath], *, labels: Iterable[str] | None = None, **reading: Any
 ) -> list[Any]:
-    """Models that are to be compared. Chains must have the same labels, unless `labels` chooses some."""
-    if table not in (None, "matrix", "scores"):
-        raise InputError(f'table is {brief(table)}; give "matrix" or "scores"')
+    """Models that are to be compared. Chains must have the same labels, unless `labels` chooses some.
+
+    `reading` holds the options of `load` for tables.
+    """
+    reading = {option: value for option, value in reading.items() if value is not None}
+    if reading.get("table", "matrix") not in TABLE_KINDS:
+        raise InputError(
+            f'table is {brief(reading["table"])}; give "matrix" or "scores", or else "correlations"'
+        )
     if isinstance(labels, Iterable) and not isinstance(labels, str):
         labels = list(labels)
-    files = {place: read_bytes(path) for place, path in enumerate(paths) if not names_chain(path)}
-    kinds = [
-        kind_of(Path(path), files[place]) if place in files else "chain" for place, path in enumerate(paths)
-    ]
-    for option, value, kind in (("labels", labels, "chain"), ("table", table, "table")):
-        if value is not None and kind not in kinds:
-            raise InputError(f"{paths[0]} is not a {kind}; leave out the option {option}")
     chain_paths = [Path(path) for path in paths if names_chain(path)]
+    if labels is not None and not chain_paths:
+        raise InputError(f"{paths[0]} is not a chain; leave out the option labels")
     chains = iter(read_chains(chain_paths, labels) if chain_paths else [])
-    models: list[Model] = []
-    for place, (path, kind) in enumerate(zip(paths, kinds, strict=True)):
-        with naming(path):
-            if kind == "chain":
-                models.append(next(chains))
-            else:
-                data = files[place]
-                models.append(read_model(data) if kind == "model" else read_table(Path(path), data, table))
-    return models
+    files = [(next(chains), False) if names_chain(path) else read_file(path, reading) for path in paths]
+    if reading and not any(is_table for _, is_table in files):
+        raise InputError(f"{paths[0]} is not a table; leave out the option {next(iter(reading))}")
+    return [model for model, _ in files]
 
 
 def names_chain(path: FilePath) -> bool:
     return isinstance(path, str | PathLike) and is_chain(Path(path))
 
 
-def kind_of(path: Path, data: bytes) -> str:
-    suffix = path.suffix.lower()
-    if suffix in REFUSED:
-        raise InputError(f"{path}: {REFUSED[suffix]}")
-    return "model" if suffix == ".json" or JSON_START.match(data) else "table"
+def read_file(path: FilePath, reading: dict[str, Any]) -> tuple[Model, bool]:
+    """The model in a file that is no chain, and whether the file is a table."""
+    data, suffix = read_bytes(path), Path(path).suffix.lower()
+    with naming(path):
+        if JSON_START.match(data):
+            return read_model(data), False
+        refuse_foreign(data, suffix)
+        if suffix in WORKBOOKS or data.startswith(b"PK\x03\x04"):
+            return read_table(data, **reading), True
+        text = decode(data)
+        if suffix == ".json" or text.lstrip().startswith("{"):
+            return read_model(text.encode()), False
+        return read_table(text, **reading), True
 
 
 def read_model(data: bytes) -> Model:
@@ -91,13 +112,25 @@ def read_model(data: bytes) -> Model:
     return from_json(contents)
 
 
-# Each reader is imported when a file asks for it, so that a command on small models starts quickly.
+def read_table(
+    contents: str | bytes,
+    table: str | None = None,
+    items: Any = None,
+    drop: Any = None,
+    reverse: Any = None,
+    missing: Any = None,
+    sheet: Any = None,
+) -> Model:
+    """From text, or from the bytes of a workbook."""
+    # Imported here, so that a command on small models starts quickly.
+    from exactid.formats.tables.cells import read_text_sheet
+    from exactid.formats.tables.reading import covariance_of
+    from exactid.formats.tables.workbook import read_workbook
+    from exactid.models.scores.choice import Choice
 
-
-def read_table(path: Path, data: bytes, table: str | None) -> Model:
-    from exactid.formats.cells import read_text_sheet
-    from exactid.formats.tables import covariance_of
-    from exactid.formats.workbook import read_workbook
-
-    sheet = read_workbook(data) if path.suffix.lower() in WORKBOOKS else read_text_sheet(data)
-    return covariance_of(sheet, table)
+    choice = Choice.of(items, drop, reverse, missing)
+    if isinstance(contents, bytes):
+        return covariance_of(read_workbook(contents, None if sheet is None else str(sheet)), table, choice)
+    if sheet is not None:
+        raise InputError("it is not a workbook; leave out the option sheet")
+    return covariance_of(read_text_sheet(contents), table, choice)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 
 from exactid.fields.errors import InputError
 from exactid.fields.limits import shorten
@@ -9,12 +10,21 @@ from exactid.models.storage import FilePath
 
 Line = tuple[int, str]
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
 
 def decode(data: bytes) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"byte {error.start} is not UTF-8 text; save the file as UTF-8") from None
+    from charset_normalizer import from_bytes
+
+    # Numbers are no prose, so no reading is too chaotic, and of those that fit the first encoding is taken.
+    fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    best = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
+    if best is None or "\0" in (text := str(best)):
+        raise InputError(
+            "this is not text in UTF-8, UTF-16 or Windows-1252, but a format that exactid does not read; "
+            "save it as text, such as .csv"
+        )
+    return text
 
 
 def numbered_lines(data: bytes) -> list[Line]:

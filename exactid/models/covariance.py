@@ -20,7 +20,8 @@ from exactid.kernel.factor.gaussian import Gaussian, plain_gaussian, read_gaussi
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.base import Model
-from exactid.models.scores import sample_covariance
+from exactid.models.scores.choice import Choice
+from exactid.models.scores.sample import Sample, sample_covariance, sample_of
 
 
 @dataclasses.dataclass(frozen=True)
@@ -101,10 +102,22 @@ class Covariance(CovarianceModel):
         self._fill(lifted, mirrored(lifted.matrices[0]), names, [*as_notes(notes), *mended])
 
     @classmethod
-    def from_scores(cls, rows: Any, names: Any = None, notes: Sequence[str] = ()) -> Self:
+    def from_scores(
+        cls,
+        rows: Any,
+        names: Any = None,
+        notes: Sequence[str] = (),
+        *,
+        items: Any = None,
+        drop: Any = None,
+        reverse: Any = None,
+        missing: Any = None,
+    ) -> Self:
         """The exact sample covariance of a table with a row for each case and a column for each item.
 
-        A row with a missing score (None, NaN, "NA" or "") is left out, and `notes` gives the count.
+        A row with a missing score (None, NaN, "NA" or "") is left out, and `notes` gives the count. `items`,
+        `drop` and `reverse` name columns to keep, leave out or reverse, and `missing` lists codes for a
+        missing score. What looks like such a code, or like a column that is no item, raises `InputError`.
 
         >>> import exactid as ex
         >>> sample = ex.Covariance.from_scores([[1, 2], [2, 2], [4, 5], [3, None]])
@@ -113,10 +126,16 @@ class Covariance(CovarianceModel):
         >>> sample.notes[0]
         'The sample covariance of 3 cases, with the divisor 2. Listwise deletion left out 1 of 4 rows, ...'
         """
-        lifted, note = sample_covariance(rows)
-        model = object.__new__(cls)
-        model._fill(lifted, lifted.matrices[0], names, [*as_notes(notes), note])
-        return model
+        choice = Choice.of(items, drop, reverse, missing)
+        return cls.of_sample(sample_of(rows, names, choice), choice, as_notes(notes))
+
+    @classmethod
+    def of_sample(cls, sample: Sample, choice: Choice, notes: list[str]) -> Self:
+        """For the library's own use."""
+        lifted, remarks = sample_covariance(sample, choice)
+        model, selection = object.__new__(cls), sample.selection
+        model._fill(lifted, lifted.matrices[0], selection.names, [*notes, *remarks])
+        return model.with_reversed(selection.reversed) if selection.reversed else model
 
     def _fill(self, lifted: Lifted, matrix: Matrix, names: Any, notes: list[str]) -> None:
         variables = as_names(lifted.labels[0][1] if names is None else names, "names", matrix.width)

@@ -1,49 +1,24 @@
-import datetime
 import re
-import zipfile
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
-from statistics import mean
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
 import exactid as ex
-
-MATRIX = [["1", "0.45", "-0.3"], ["0.45", "2", "0.25"], ["-0.3", "0.25", "1.5"]]
-CLEAN = "1,0.45,-0.3\n0.45,2,0.25\n-0.3,0.25,1.5\n"
-NAMED = '"","a","b","c"\n"a",1,0.45,-0.3\n"b",0.45,2,0.25\n"c",-0.3,0.25,1.5\n'
-SCORES = [[3, 2, 4], [1, 1, 2], [4, 5, 5], [2, 2, 1], [5, 3, 4], [3, 4, 4], [2, 1, 3]]
-
-
-def lines(rows, separator=",", side=None):
-    rows = rows if side is None else [[name, *row] for name, row in zip(side, rows, strict=False)]
-    return "".join(separator.join(map(str, row)) + "\n" for row in rows)
-
-
-def entries(model):
-    return model.sigma.fractions()
-
-
-def sample_covariance(rows):
-    centred = [[x - mean(map(Fraction, column)) for x in column] for column in zip(*rows, strict=True)]
-    return [[sum(map(Fraction.__mul__, u, v)) / (len(rows) - 1) for v in centred] for u in centred]
-
-
-EXPECTED = [[Fraction(x) for x in row] for row in MATRIX]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(text, **options):
-        (tmp_path / "table.csv").write_bytes(text.encode())
-        return ex.load(tmp_path / "table.csv", **options)
-
-    return read
+from tests.formats.tables.samples import (
+    CLEAN,
+    EXPECTED,
+    MATRIX,
+    NAMED,
+    SCORES,
+    entries,
+    lines,
+    sample_covariance,
+)
 
 
 @pytest.mark.parametrize(
@@ -106,6 +81,14 @@ def read(tmp_path):
         "\ufeff" + NAMED.replace("\n", "\r\n"),
         NAMED.replace("\n", "\r"),
         NAMED.replace("\n", ",\n"),
+        NAMED + "M,3,4,5\nSD,1,1.4,1.2\n",
+        NAMED.replace("0.25", ".25**"),
+        *(
+            f"# {header}\n" + lines(MATRIX, " ") + "# 2 runs\n"
+            for header in ["my data", "3 3", "a b c d", "1 2 3"]
+        ),
+        "# a,b,c\n" + CLEAN,
+        "# seed 4, wave 2, n = 50, final\n" + CLEAN,
         CLEAN.replace("0.45", "9/20").replace("-", "−").replace("1.5", "+15E-1"),
     ],
 )
@@ -183,10 +166,10 @@ def test_asymmetry_in_the_last_digit_is_mended_and_reported(read):
         (CLEAN.replace("0.45", "0.54", 1), "--table scores"),
         (NAMED.replace("0.45", "0.54", 1), "symmetric"),
         (NAMED.replace("0.25", "", 1), "line 3, column 'c' has no number"),
-        (NAMED.replace("0.25", ".25**", 1), "line 3, column 'c' holds '.25**', which is not a number"),
+        (NAMED.replace("0.25", "(.25)", 1), "line 3, column 'c' holds '(.25)', which is not a number"),
         ("3,x,4\n" + lines(SCORES), "line 1, column 2 holds 'x'"),
         ("a,b,c\n5%,4%,3%\n" + lines(SCORES), "line 2, column 'a' holds '5%'"),
-        ("5 700\t12 500\n6 100\t11 000\n2 300\t14 200\n", "holds '12 500'"),
+        ("5 700\t12 500\n6 100\t11 000\n2 300\t14 200\n", "line 1 begins with '5 700'"),
         ("x,1,4\n" + lines(SCORES), "line 1, column 1 holds 'x'"),
         ("a,b,c\n" + lines(SCORES) + "1,2020-01-16,2\n", "holds '2020-01-16'"),
         ("a,b,c\n" + lines(SCORES) + "a,b,c\n" + lines(SCORES), "line 9, column 'a' holds 'a'"),
@@ -204,7 +187,7 @@ def test_asymmetry_in_the_last_digit_is_mended_and_reported(read):
         ("w,a,b,c\n" + lines(SCORES, side=[f"{k}%" for k in range(9)]), "line 2 begins with '0%'"),
         (pd.DataFrame(SCORES).to_csv(index=False), "line 1 counts upward, so it may be a header"),
         (",a,b,c\n" + lines(SCORES, side=[*"uvwxyz", "Mean"]), "line 8 is named 'Mean'"),
-        (NAMED + "SD,1,1.4,1.2\n", "4 rows and 3 columns"),
+        (NAMED + "Loading,1,1.4,1.2\n", "4 rows and 3 columns"),
         (CLEAN + "0.1,0.2,0.3\n", "4 rows and 3 columns"),
         (",a,b,c\na,,,\nb,.5,,\nc,.3,.4,\n", "diagonal"),
         (",a,b\nb,.5,\nc,.3,.4\n", "diagonal"),
@@ -224,61 +207,12 @@ def test_other_refusals(read, tmp_path):
     with pytest.raises(ex.InputError, match='give "matrix" or "scores"'):
         read(CLEAN, table="covariance")
     for name, message in [
-        ("a.txt", "save the file as UTF-8"),
         ("a.xlsx", "not an xlsx"),
         ("a.xls", "as .csv"),
     ]:
         (tmp_path / name).write_bytes(CLEAN.encode("utf-16"))
         with pytest.raises(ex.InputError, match=message):
             ex.load(tmp_path / name)
-
-
-def workbook(path, *sheets):
-    book = openpyxl.Workbook()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-    book.save(path / "table.xlsx")
-    return path / "table.xlsx"
-
-
-def test_a_matrix_anywhere_on_a_sheet(tmp_path):
-    rows = [
-        [None, name, *map(float, row[: i + 1])]
-        for i, (name, row) in enumerate(zip("abc", MATRIX, strict=True))
-    ]
-    path = workbook(tmp_path, [["Read me"]], [["Covariances"], [], [None, None, "a", "b", "c"], *rows])
-    model = ex.load(path)
-    assert (entries(model), model.variables) == (EXPECTED, ("a", "b", "c"))
-
-
-def test_scores_on_a_sheet(tmp_path):
-    path = workbook(tmp_path, [["a", "b", "c"], [1, 2], ["1", "#N/A", 2], *SCORES])
-    assert entries(ex.load(path)) == sample_covariance(SCORES)
-
-
-def test_a_formula_gives_its_stored_result(tmp_path):
-    source = zipfile.ZipFile(workbook(tmp_path, [[2, 1], ["=B1", 2]]))
-    with zipfile.ZipFile(tmp_path / "computed.xlsx", "w") as target:
-        for name in source.namelist():
-            target.writestr(name, re.sub(rb"</f><v ?(/>|></v>)", b"</f><v>1</v>", source.read(name)))
-    assert entries(ex.load(tmp_path / "computed.xlsx")) == [[2, 1], [1, 2]]
-
-
-@pytest.mark.parametrize(
-    ("sheets", "message"),
-    [
-        ([SCORES, SCORES], "several sheets hold numbers"),
-        ([[["words"]]], "no sheet holds numbers"),
-        ([[*SCORES, [1, "=A1", 2]]], "cell B8 holds a formula with no stored result"),
-        ([[*SCORES, [1, datetime.date(2020, 1, 16), 2]]], "line 8, column 2 holds '2020-01-16"),
-        ([[*SCORES, [1, "#DIV/0!", 2]]], "holds '#DIV/0!'"),
-    ],
-)
-def test_workbooks_that_are_refused(tmp_path, sheets, message):
-    with pytest.raises(ex.InputError, match=message):
-        ex.load(workbook(tmp_path, *sheets))
 
 
 def random_form(random, rows, is_matrix):

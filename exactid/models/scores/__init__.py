@@ -1,0 +1,1 @@
+"""Item scores: which columns and cases count, and their exact sample covariance."""
