@@ -1,8 +1,9 @@
 """Turn tables of entries into kernel matrices over one field, checking each law on the way."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, compress, count, islice
+from itertools import chain, compress, count
 from math import gcd
 from typing import Any, NamedTuple
 
@@ -11,8 +12,8 @@ from exactid.fields.field import Field, Number, join_all
 from exactid.fields.limits import LONG_BITS, MAX_BITS, too_long
 from exactid.inputs.bounded import divisor_terms
 from exactid.inputs.containers import Block, Labels, Table
-from exactid.inputs.entries import EXACT_KINDS, Entry, Reader, declared, plain
-from exactid.inputs.floats import NARROW, narrowed, widened
+from exactid.inputs.entries import Entry, Reader, declared
+from exactid.inputs.floats import narrowed, widened
 from exactid.inputs.record import Lifting, Record
 from exactid.inputs.rows import (
     DIVIDED,
@@ -87,19 +88,17 @@ class _Part:
 
 
 def lift_tables(blocks: Sequence[Block], tables: Sequence[Table], parameters: Any, normalize: bool) -> Lifted:
-    reader, record = Reader(tables, declared(parameters)), Record()
+    reader = Reader(tables, declared(parameters))
     parts = list(map(_Part, blocks, tables))
-    _find_widened(parts, reader)
-    laws: dict[Any, list[_Part]] = {}
-    for part in parts:
-        if part.block.law is None:
-            _lift_free(part, reader, record)
-        else:
-            laws.setdefault(part.block.law, []).append(part)
-    missed = [row for group in laws.values() for row in _lift_law(group, reader, record, normalize)]
-    if digits := max(map(written_digits, missed), default=0):
-        for group in laws.values():
-            _allow_for_cutting(group, reader, digits)
+    try:
+        record = _lift_rows(parts, reader, normalize)
+    except InputError:  # what is noise in float32 is a negative entry in doubles
+        if not _find_widened(parts, reader):
+            raise
+        record = _lift_rows(parts, reader, normalize)
+    else:
+        if record.changes and _find_widened(parts, reader):
+            record = _lift_rows(parts, reader, normalize)
     field = reader.field
     if numbers := [number for part in parts if part.waiting for number in part.numbers()]:
         field = join_all([field, *(number.field for number in numbers)])
@@ -114,33 +113,45 @@ def lift_tables(blocks: Sequence[Block], tables: Sequence[Table], parameters: An
     return Lifted(field, matrices, [table.labels for table in tables], record.lifting())
 
 
-def _find_widened(parts: Sequence[_Part], reader: Reader) -> None:
+def _lift_rows(parts: Sequence[_Part], reader: Reader, normalize: bool) -> Record:
+    record, laws = Record(), defaultdict(list)
+    for part in parts:
+        part.waiting.clear()
+        if part.block.law is None:
+            _lift_free(part, reader, record)
+        else:
+            laws[part.block.law].append(part)
+    missed = [row for group in laws.values() for row in _lift_law(group, reader, record, normalize)]
+    if digits := max(map(written_digits, missed), default=0):
+        for group in laws.values():
+            _allow_for_cutting(group, reader, digits)
+    return record
+
+
+def _find_widened(parts: Sequence[_Part], reader: Reader) -> bool:
     """Mark the arguments that were float32. One with no double of full precision goes with the others."""
     arguments: dict[str, list[_Part]] = {}
     for part in parts:
         arguments.setdefault(part.block.name.partition("[")[0], []).append(part)
 
     def was_narrow(group: Sequence[_Part]) -> bool:
-        return widened(chain.from_iterable(_doubles(part, reader) for part in group))
+        return widened(row for part in group for row in _distinct_rows(part, reader))
 
     if narrow := [group for group in arguments.values() if was_narrow(group)]:
         for part in parts if was_narrow(parts) else chain.from_iterable(narrow):
             part.narrow = True
+    return bool(narrow)
 
 
-def _doubles(part: _Part, reader: Reader) -> Iterator[Iterable[Any]]:
-    """The rows that may hold doubles. Most arguments show their width in the first."""
-    block, table = part.block, part.table
-    yield from (reader.row(block, table, i) for i in islice(compress(count(), table.rows), 1))
-    kinds = set(map(type, chain.from_iterable(table.rows)))
-    if kinds <= {int, float}:
-        yield set(filter(float.__instancecheck__, chain.from_iterable(table.rows))) if float in kinds else ()
-    elif kinds <= {int, str}:
-        texts = set(chain.from_iterable(table.rows))
-        with suppress(InputError):  # lifting will name the place
-            yield [plain(text) for text in texts if type(text) is str and "." in text and len(text) < 100]
-    elif not kinds <= {*EXACT_KINDS, *NARROW.values()}:
-        yield from (reader.row(block, table, i) for i in compress(count(), table.rows))
+def _distinct_rows(part: _Part, reader: Reader) -> Iterator[Sequence[Entry]]:
+    """Most arguments show their width in the first row. A large chain repeats a few rows many times."""
+    rows, seen = part.table.rows, set()
+    key_of = _row_key([part]) if len(rows) > MANY_ROWS else None
+    for i in compress(count(), rows):
+        if (key := key_of(rows[i]) if key_of and len(rows[i]) <= SHORT_ROW else i) not in seen:
+            seen.add(key)
+            with suppress(InputError):  # lifting names the first fault
+                yield reader.row(part.block, part.table, i)
 
 
 def _check_length(reader: Reader, numerators: Sequence[int], denominator: int) -> None:

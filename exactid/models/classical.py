@@ -128,6 +128,13 @@ class HMM(MarkovModel):
     def emissionprob(self) -> Any:
         return self._sympy("emissionprob")
 
+    def printed_at(self, digits: int) -> HMM:
+        """The model with its transitions marked as rounded at so many significant digits. For readers."""
+        lifting = self.lifting.printed_at(
+            digits, "transmat", [len(row) > 1 for row in self.data["transmat"].rows]
+        )
+        return self.assemble(self.field, self.data, self.names, lifting)
+
     def as_mealy(self) -> MealyHMM:
         """The same process on the same states, as a Mealy model.
 
