@@ -1,0 +1,97 @@
+"""One Lean file from a theorem and the parts of the library that it uses.
+
+A part is named as Lean imports it: `Proofs.Sign` is `library/Proofs/Sign.lean`.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from exactid.lean.text import comment
+
+IMPORT = re.compile(r"^import (\S+)\n", re.MULTILINE)
+OPTIONS = """\
+set_option autoImplicit false
+set_option linter.all false
+set_option linter.unusedVariables false
+set_option linter.unusedSectionVars false
+set_option maxRecDepth 1000000
+set_option maxHeartbeats 0
+open Lean.Grind Std"""
+NATIVE = (
+    "This proof uses native_decide, so it also trusts Lean's compiler, and its list of axioms shows that."
+)
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """What an exporter makes of a certificate. All but `summary` and the names of parts is Lean source."""
+
+    summary: str
+    """The claim in a sentence or two."""
+    definitions: Sequence[str]
+    """The parts that the models and the statement mention."""
+    models: str
+    statement: str
+    """A proposition."""
+    lemmas: Sequence[str]
+    """The parts that the proof uses."""
+    witness: str
+    """Definitions and lemmas about this certificate. The tactic `compute` proves what evaluation shows."""
+    proof: str
+    """A term or a `by` block, of the statement's type."""
+    native: bool = False
+
+
+@cache
+def source(part: str) -> str:
+    return files("exactid.lean").joinpath("library", *f"{part}.lean".split(".")).read_text(encoding="utf-8")
+
+
+def with_imports(parts: Iterable[str]) -> list[str]:
+    """The parts and all that they import, each after its imports."""
+    found: dict[str, None] = {}
+    for part in parts:
+        found |= dict.fromkeys([*with_imports(IMPORT.findall(source(part))), part])
+    return list(found)
+
+
+def library(parts: Iterable[str]) -> str:
+    return "\n\n".join(f"section\n{IMPORT.sub('', source(part)).strip()}\nend" for part in parts)
+
+
+def claim(theorem: Theorem) -> str:
+    """The models and the statement."""
+    return (
+        f"/-! # The models -/\n\n{theorem.models}\n\n"
+        f"/-! # The statement -/\n\n{comment(theorem.summary)}\n"
+        f"def Statement : Prop :=\n  {theorem.statement}"
+    )
+
+
+def argument(theorem: Theorem) -> str:
+    """The witness and the theorem."""
+    tactic = "native_decide" if theorem.native else "decide +kernel"
+    return (
+        f'/-! ## The witness -/\n\nlocal macro "compute" : tactic => `(tactic| {tactic})\n\n'
+        f"{theorem.witness}\n\ntheorem main : Statement := {theorem.proof}\n\n#print axioms main"
+    )
+
+
+def assemble(theorem: Theorem) -> str:
+    definitions = with_imports(theorem.definitions)
+    lemmas = [part for part in with_imports(theorem.lemmas) if part not in definitions]
+    guide = "Check this file with `lean FILE`. Read it down to the heading The proof; Lean checks the rest."
+    pieces = [
+        "\n".join(map(comment, [theorem.summary, guide, *([NATIVE] if theorem.native else [])])),
+        OPTIONS,
+        "/-! # The definitions -/",
+        library(definitions),
+        claim(theorem),
+        "/-! # The proof -/",
+        library(lemmas),
+        argument(theorem),
+    ]
+    return "\n\n".join(pieces) + "\n"

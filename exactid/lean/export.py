@@ -1,0 +1,43 @@
+"""From a certificate's JSON to a Lean file, and to Lean's verdict."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from exactid.fields.errors import InputError
+from exactid.lean.assembly import Theorem, assemble
+from exactid.lean.runner import SECONDS, Report, run
+
+# Each takes the certificate, and whether the proof may use native_decide.
+EXPORTERS: dict[str, Callable[[Mapping[str, Any], bool], Theorem]] = {}
+
+
+class Malformed(InputError):
+    """The certificate is not one of format 1, or its witness does not fit its claim."""
+
+
+def theorem(certificate: Any, native: bool = False) -> Theorem:
+    try:
+        kind = certificate["claim"]["kind"]
+        if certificate["format"] != 1:
+            raise ValueError("only format 1 is known")
+        if kind not in EXPORTERS:
+            raise InputError(f"Lean cannot prove a claim of kind {kind!r}; it proves {', '.join(EXPORTERS)}")
+        return EXPORTERS[kind](certificate, native)
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise Malformed(f"the certificate is malformed ({type(error).__name__}: {error})") from error
+
+
+def to_lean(certificate: Any, native: bool = False) -> str:
+    """One file that needs only Lean. If `native`, it is checked faster and trusts Lean's compiler."""
+    return assemble(theorem(certificate, native))
+
+
+def check_with_lean(certificate: Any, native: bool = False, seconds: float | None = SECONDS) -> Report:
+    """Lean's verdict. Raises `InputError` if there is no Lean, or no exporter for this kind of claim."""
+    try:
+        text = to_lean(certificate, native)
+    except Malformed as error:
+        return Report("no", str(error))
+    return run(text, native, seconds)
