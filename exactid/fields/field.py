@@ -558,14 +558,8 @@ class Field:
                 divisor *= (divisor / below).denominator()
             if divisor != 1:
                 rows = [{j: divisor * entry for j, entry in row.items()} for row in rows]
-        built, denominators = [], []
-        for row in rows:
-            parts = list(map(self.terms, row.values()))
-            common = lcm(*{part[1] for part in parts})
-            entries = zip(row, parts, strict=True)
-            built.append({j: views.scaled_row(terms, common // own) for j, (terms, own, _) in entries})
-            denominators.append(common)
-        matrix = views.from_entries(self.ring, width, built, denominators)
+        quotients = (dict(zip(row, map(self.terms, row.values()), strict=True)) for row in rows)
+        matrix = views.from_quotients(self.ring, width, quotients)
         return matrix if divisor is self.one else views.divided(matrix, self.matrix([[divisor]]))
 
     def lowest_terms(self, matrix: Matrix) -> Matrix:

@@ -23,12 +23,24 @@ def degree(polynomial: Number) -> int:
     return max((int(sum(m[1:])) for part in _parts(polynomial) for m in part.monoms()), default=0)
 
 
+def is_constant(number: Number) -> bool:
+    """Whether no parameter occurs, in a quotient of polynomials too."""
+    if number.field.degree > 1 or not number.field.parameters:
+        return not number.parameters()
+    return number.below is None and number.real.is_constant() and number.imag.is_constant()
+
+
 def occurs(polynomial: Number, place: int) -> bool:
-    return any(part.degrees()[place + 1] > 0 for part in _parts(polynomial))
+    return _has_variable(polynomial, place + 1)
 
 
 def uses_root(polynomial: Number) -> bool:
-    return any(part.degrees()[0] > 0 for part in _parts(polynomial))
+    return polynomial.field.degree > 1 and _has_variable(polynomial, 0)
+
+
+def _has_variable(polynomial: Number, variable: int) -> bool:
+    real, imag = _parts(polynomial)
+    return bool(real.degrees()[variable] > 0 or (imag and imag.degrees()[variable] > 0))
 
 
 def spelling(polynomial: Number) -> str:
@@ -61,7 +73,7 @@ def with_values(polynomial: Number, values: Mapping[int, fmpq]) -> Number:
 
 def value_at(polynomial: Number, point: Sequence[fmpq]) -> Any:
     """The value at a rational point, as an `fmpq` if the coefficients are rational and else as a `Number`."""
-    if point and not polynomial.imag and (polynomial.field.degree == 1 or not uses_root(polynomial)):
+    if point and not polynomial.imag and not uses_root(polynomial):
         return polynomial.real(ZERO, *point)
     return with_values(polynomial, dict(enumerate(point))) if point else polynomial
 

@@ -8,6 +8,7 @@ divisor is `Coefficients`.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
+from math import lcm
 from typing import Any
 
 from exactid.kernel.matrix import Matrix
@@ -160,11 +161,21 @@ def from_terms(
     return Matrix(ring, width, packed, denominators)
 
 
-def from_entries(
-    ring: Ring, width: int, rows: Iterable[Mapping[int, Coefficients]], denominators: list[int] | None = None
+def from_quotients(
+    ring: Ring, width: int, rows: Iterable[Mapping[int, tuple[Coefficients, int, object]]]
 ) -> Matrix:
-    """The reverse of `row_entries`."""
-    packed = [{name + j: value for j, entry in row.items() for name, value in entry.items()} for row in rows]
+    """From entries by column, each of which begins with its numerator and its own denominator."""
+    packed, denominators = [], []
+    for row in rows:
+        common = lcm(*{entry[1] for entry in row.values()})
+        denominators.append(common)
+        packed.append(
+            {
+                name + column: value * (common // own)
+                for column, (numerator, own, _) in row.items()
+                for name, value in numerator.items()
+            }
+        )
     return Matrix(ring, width, packed, denominators)
 
 

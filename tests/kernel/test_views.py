@@ -29,7 +29,6 @@ def test_real_and_imaginary_parts():
 
 def test_building_reverses_looking():
     assert views.from_terms(FIELD.ring, 3, views.row_terms(MATRIX)).equals(MATRIX)
-    assert views.from_entries(FIELD.ring, 3, [views.row_entries(MATRIX, i) for i in range(3)]).equals(MATRIX)
     assert FIELD.numbers(views.from_integers(FIELD.ring, 3, [[0, 4]], [2])) == [[0, 2, 0]]
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactid.fields.field import Field, Number
+from exactid.fields.polynomials import is_constant
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.equivalence import weight_of
@@ -21,8 +22,13 @@ def separating_point(
     """A value for each of `field.parameters` at which both models are valid and differ on the word."""
     first, second = (weight_of(model.process(field), word) for model in models)
     claims = [model.claim(field) for model in models]
-    divisors = [field.scalar(views.divisor(matrix)) for claim in claims for matrix in split(claim)[1]]
-    signed = [x for claim in claims for x in nonnegative_numbers(claim, field) if x.parameters()]
+    divisors = [
+        field.scalar(views.divisor(matrix))
+        for claim in claims
+        for matrix in split(claim)[1]
+        if views.has_divisor(matrix)
+    ]
+    signed = [x for claim in claims for x in nonnegative_numbers(claim, field) if not is_constant(x)]
     gap = field.scalar(first - second).numerator()
     region = Region(field, signed, nonzero=[*divisors, gap])
     return next((point for point in region.points() if is_valid(claims, field, point)), None)

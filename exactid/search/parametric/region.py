@@ -13,7 +13,7 @@ from typing import Any
 
 from exactid.fields import polynomials
 from exactid.fields.field import Field, Number
-from exactid.fields.polynomials import occurs, value_at, with_values
+from exactid.fields.polynomials import is_constant, occurs, value_at, with_values
 from exactid.fields.rationals import as_fraction, rational, simplest_between
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
@@ -75,8 +75,9 @@ class Region:
 
     def _set_polynomials(self, signed: Iterable[Number], nonzero: Iterable[Number]) -> None:
         signed, nonzero = distinct(signed), distinct(nonzero)
-        self.empty = not all(nonzero) or any(not p.parameters() and p < 0 for p in signed)
-        self.signed, self.nonzero = ([p for p in group if p.parameters()] for group in (signed, nonzero))
+        self.empty = not all(nonzero) or any(is_constant(p) and p < 0 for p in signed)
+        self.signed = [p for p in signed if not is_constant(p)]
+        self.nonzero = [p for p in nonzero if not is_constant(p)]
 
     def points(self) -> Iterator[Point]:
         """Some points of the region, the simplest first. One may come twice."""
