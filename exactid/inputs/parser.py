@@ -65,7 +65,7 @@ def _descend(text: str, field: Field) -> Finite:
 
 
 def _short_sum(text: str, field: Field) -> Finite | None:
-    """Most entries are like "(1 + 3*sqrt(2))/4", and are read over three times as fast here. None for others."""
+    """Most entries are like "(1 + 3*sqrt(2))/4", and are read thrice as fast here. None for others."""
     outer = 1
     if text.startswith("(") and (quotient := QUOTIENT.fullmatch(text)):
         text, outer = quotient[1], int(quotient[2])

@@ -144,7 +144,7 @@ def _float_error(values: Sequence[Entry], kinds: set[type]) -> float:
     return error
 
 
-def is_noise(value: Entry, law: Sequence[Entry]) -> bool:
+def is_noise(value: Entry, law: Sequence[Any]) -> bool:
     """Whether a negative entry is a rounded 0. Among tiny weights, it must be tiny beside them."""
     if not isinstance(value, float | Written) or value >= 0:
         return False

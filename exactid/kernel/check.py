@@ -18,6 +18,7 @@ from exactid.kernel.processes.equivalence import check_different, check_equivale
 from exactid.kernel.processes.ergodicity import check_ergodic, check_stationary
 from exactid.kernel.processes.identifiability import check_identifiable, check_twin
 from exactid.kernel.processes.jacobian import check_independent_parameters
+from exactid.kernel.processes.robust import check_robustly
 from exactid.kernel.reading import matrices_in, read_list, read_matrix, read_object, read_ring
 from exactid.kernel.spelling import spell_matrix, spell_polynomial, spell_ring, spell_symbols
 from exactid.kernel.terms import ONE, Product, plain_product
@@ -53,13 +54,16 @@ RULES: dict[str, Rule] = {
 def check(certificate: Any, product: Product = plain_product) -> Theorem:
     """The theorem that a certificate proves. Raises `Rejected` if it proves none."""
     read_object(certificate, "the certificate", "format field claim witness")
-    version, claim = certificate["format"], certificate["claim"]
+    version, claim, witness = certificate["format"], certificate["claim"], certificate["witness"]
     require(type(version) is int and version == FORMAT, f"this checker reads format {FORMAT} only")
     rule = chosen(RULES, claim.get("kind") if isinstance(claim, dict) else None, "the claim's kind")
     read_list(claim.get("models"), "the claim's list of models")
     ring = read_ring(certificate["field"], product)
     try:
-        statement, values = rule(claim, certificate["witness"], ring)
+        robust = isinstance(witness, dict) and "robust" in witness
+        statement, values = (
+            check_robustly(rule, claim, witness, ring) if robust else rule(claim, witness, ring)
+        )
         # Every statement names its poles here, since a matrix that is 0 or large does not show its own.
         matrices = matrices_in(claim) if ring.parameters else []
         divisors = [read_matrix(matrix, ring, "a matrix").divisor for matrix in matrices]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import Any, ClassVar, Self
 
 from exactid.display.document import Document, Grid, Heading, Line, Name
@@ -14,9 +15,10 @@ from exactid.inputs.labels import align, require_shape
 from exactid.inputs.lift import Block, lift
 from exactid.inputs.names import as_names, by_symbol, counted, spell_by_symbol
 from exactid.inputs.reach import lift_markov
+from exactid.inputs.record import round_up
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
-from exactid.kernel.reading import Symbol
+from exactid.kernel.reading import Symbol, matrices_in
 from exactid.models.process import Origin, ProcessModel
 
 
@@ -50,10 +52,21 @@ class ClassicalModel(ProcessModel):
     def _spelled_states(self) -> dict[str, Any]:
         return {} if self.states == tuple(range(len(self.states))) else {"states": self.states}
 
-    def _error(self, field: Field, block: str, height: int) -> Matrix:
-        """The relative error of each row of one argument. Without one for each row, all get the worst."""
+    def _row_errors(self, block: str, height: int) -> Sequence[Fraction]:
+        """The error of each row of one argument. Without one for each row, all get the worst."""
         errors = self.lifting.errors.get(block) or [self.lifting.worst if block in self.data else Fraction(0)]
-        return field.matrix([[errors[i] if len(errors) == height else max(errors)] for i in range(height)], 1)
+        return errors if len(errors) == height else [max(errors)] * height
+
+    def _error(self, field: Field, block: str, height: int) -> Matrix:
+        """As a claim spells it: each row's relative and absolute error, or one pair for all."""
+        errors = self._row_errors(block, height)
+        relative, absolute = self._error_shares(block)
+        rows = {error: [error * relative, round_up(error * absolute)] for error in set(errors)}
+        return field.matrix(map(rows.__getitem__, errors if len(rows) > 1 else rows), 2)
+
+    def _error_shares(self, block: str) -> tuple[int, Fraction]:
+        """The errors of a law are absolute."""
+        return 0, Fraction(1)
 
 
 class MarkovModel(ClassicalModel):
@@ -133,6 +146,7 @@ class HMM(MarkovModel):
         lifting = self.lifting.printed_at(
             digits, "transmat", [len(row) > 1 for row in self.data["transmat"].rows]
         )
+        lifting = lifting.with_errors({"startprob": [0], "emissionprob": [0], **lifting.errors})
         return self.assemble(self.field, self.data, self.names, lifting)
 
     def as_mealy(self) -> MealyHMM:
@@ -145,24 +159,19 @@ class HMM(MarkovModel):
         moves = tuple(map(self.field.lowest_terms, self.process(self.field).by_letters().moves))
         data = {"alphabet": self.alphabet, "startprob": self.data["startprob"], "transitions": moves}
         lifting = self.lifting
-        if errors := self.errors(self.field.constants):
-            start, move, emit = (
-                [row[0] for row in matrix.fractions()]
-                for matrix in (errors["initial"], errors["moves"][0], errors["emission"])
-            )
-            joint = tuple(x + y + x * y for x, y in zip(move, emit, strict=True))
-            lifting = lifting.derived({"startprob": tuple(start), "transitions": joint})
+        if lifting.bounds:
+            move, emit = (self._row_errors(block, len(self.states)) for block in ("transmat", "emissionprob"))
+            joint = [x + y + x * y for x, y in zip(move, emit, strict=True)]
+            lifting = lifting.derived({"startprob": self._row_errors("startprob", 1), "transitions": joint})
         return MealyHMM.assemble(self.field, data, self.names, lifting)
 
-    def errors(self, field: Field) -> dict[str, Any] | None:
+    def _errors(self, field: Field) -> dict[str, Any]:
         size = len(self.states)
-        if not self.lifting.bounds:
-            return None
         return {
             "initial": self._error(field, "startprob", 1),
             "moves": [self._error(field, "transmat", size)],
             "emission": self._error(field, "emissionprob", size),
-            "final": Matrix.constant(field.ring, 0, size),
+            "final": Matrix.constant(field.ring, 0),
         }
 
     def _arguments(self) -> dict[str, Any]:
@@ -222,10 +231,8 @@ class LetterModel(ClassicalModel):
             lifting = lifting.with_errors(errors)
         self._hold(lifted.field, data, names, lifting)
 
-    def errors(self, field: Field) -> dict[str, Any] | None:
+    def _errors(self, field: Field) -> dict[str, Any]:
         size = len(self.states)
-        if not self.lifting.bounds:
-            return None
         return {
             "initial": self._error(field, self.start_name, 1),
             "moves": [self._error(field, "transitions", size)] * len(self.alphabet),
@@ -322,6 +329,12 @@ class WeightedAutomaton(LetterModel):
         }
         names = {"states": tuple(range(process.size))}
         return cls.assemble(field, data, names, source.lifting.derived(), origin=origin)
+
+    def _error_shares(self, block: str) -> tuple[int, Fraction]:
+        """A weight's error is relative, but it may also be a difference of larger ones, as 1 − p is."""
+        rows = (zip(m.rows, m.denominators, strict=True) for m in matrices_in(self.data[block]))
+        sizes = (Fraction(max(map(abs, row.values())), below) for row, below in chain(*rows) if row)
+        return 1, min(Fraction(1), max(sizes, default=Fraction(0)))
 
     @property
     def initial(self) -> Any:

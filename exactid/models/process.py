@@ -73,7 +73,13 @@ class ProcessModel(Model):
         return letters_of(self.process(self.field), symbols)
 
     def errors(self, field: Field) -> dict[str, Any] | None:
-        """The relative error of each row of the process's matrices, if the model has such bounds."""
+        """The model's item of a claim's `errors`. None if it is exact, or if no bound is known."""
+        source = self.origin and self.origin.model
+        if source is None or source.field.parameters or not (errors := source.errors(field)):
+            return self._errors(field) if self.lifting.bounds else None
+        return {"source": source.claim(field), "errors": errors}
+
+    def _errors(self, field: Field) -> dict[str, Any] | None:
         return None
 
     def process(self, field: Field) -> Process:

@@ -96,6 +96,8 @@ class BasisSearch(Result, HankelBasis):
     ) -> None:
         super().__init__([minimal.source], minimal.certificate)
         self.source, self.dimension = minimal.source, minimal.dimension
+        self.dimension_bounds, self._minimal = minimal.dimension_bounds, minimal
+        self._independent = independent
         self.rows, self.columns = tuple(rows), tuple(columns)
         self._field, self._process = self.source.field, self.source.process(self.source.field)
         kept = [step for step in rows if step.kept]
@@ -104,6 +106,16 @@ class BasisSearch(Result, HankelBasis):
         self._prefixes = [step.letters for step in columns if step.kept]
         self.column_words = self.prefixes
         self.pruned = tuple(step.word for i, step in enumerate(kept) if i not in independent)
+
+    @cached_property
+    def lifted(self) -> BasisSearch:
+        """The same steps, with the dimension of the numbers as read."""
+        minimal = self._minimal.lifted
+        return (
+            self
+            if minimal is self._minimal
+            else BasisSearch(minimal, self.rows, self.columns, self._independent)
+        )
 
     def compare(self, other: ProcessModel) -> Comparison:
         """The talk's comparison of this model with another, on this model's basis words."""
@@ -159,7 +171,7 @@ class BasisSearch(Result, HankelBasis):
         ]
 
     def _facts(self) -> dict[str, Any]:
-        keys = "dimension", "row_words", "pruned", "suffixes", "prefixes"
+        keys = "dimension", "dimension_bounds", "row_words", "pruned", "suffixes", "prefixes"
         return {key: getattr(self, key) for key in keys}
 
 
@@ -172,6 +184,8 @@ class Comparison(Verdict):
     def __init__(self, checks: Sequence[tuple[Line, bool]], equivalence: Verdict) -> None:
         answer = bool(equivalence) if equivalence.decided else None
         super().__init__(answer, equivalence.models, equivalence.certificate, equivalence.reason)
+        if equivalence.lifted is not equivalence:
+            self.lifted = Comparison(checks, equivalence.lifted)
         self.equivalence, self._checks = equivalence, checks
         self.checks = tuple(passed for _, passed in checks)
 

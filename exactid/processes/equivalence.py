@@ -25,6 +25,7 @@ from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.processes.process import Process, aligned, difference
 from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel, comparison_field
+from exactid.processes.rounding import beyond_rounding
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
@@ -62,12 +63,8 @@ class Equivalence(Verdict):
         super().__init__(answer, models, certificate, reason)
         self.pair = tuple(models)
         self._claim = certificate.claim if certificate else {}
-        self._lifted = lifted
-
-    @property
-    def lifted(self) -> Equivalence:
-        """The exact answer for the models as they were lifted, with no allowance for rounding."""
-        return self if self._lifted is None else self._lifted
+        if lifted is not None:
+            self.lifted = lifted
 
     @property
     def word(self) -> tuple[Symbol, ...] | None:
@@ -241,11 +238,9 @@ class Equivalence(Verdict):
             field = self.proof.field
             values = (str(field.number(x)) for x in self._claim["point"])
             facts["point"] = dict(zip(field.parameters, values, strict=True))
-        if self.rounded and self.verdict != "yes":
-            facts["lifted"] = self.lifted.verdict
-            if self._nearest is not None:
-                order, gap = self._nearest
-                facts["nearest"] = {"relabelling": list(self._by_name(order).items()), "difference": str(gap)}
+        if self.rounded and self.verdict != "yes" and self._nearest is not None:
+            order, gap = self._nearest
+            facts["nearest"] = {"relabelling": list(self._by_name(order).items()), "difference": str(gap)}
         return facts
 
 
@@ -273,8 +268,6 @@ def equivalent(a: ProcessModel, b: ProcessModel) -> Equivalence:
     lifted = compare_exactly(a, b)
     if not lifted.rounded or lifted.verdict != "no":
         return lifted
-    from exactid.processes.rounding import beyond_rounding
-
     try:
         return Equivalence(False, [a, b], beyond_rounding([a, b], lifted.proof), lifted=lifted)
     except OutOfReach as limit:

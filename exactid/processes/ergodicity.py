@@ -9,9 +9,11 @@ from exactid.kernel.processes.ergodicity import total_step
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.processes.minimization import explain_reductions, origin_of_process
+from exactid.processes.rounding import robust_ergodic
 from exactid.processes.stationary import TOTAL, StationaryLaws, stationary_laws
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
+from exactid.search.proposal import OutOfReach
 from exactid.search.structure.support import closed_classes
 from exactid.search.witnesses.fixed_vectors import fixed_columns
 
@@ -19,10 +21,10 @@ from exactid.search.witnesses.fixed_vectors import fixed_columns
 class Ergodicity(Verdict):
     """What `ergodic` returns. The stationary laws can have long entries, so they are found when asked for."""
 
-    def __init__(self, model: ProcessModel, certificate: Certificate) -> None:
-        self.components: int = certificate.values["components"]
+    def __init__(self, model: ProcessModel, certificate: Certificate | None, reason: str = "") -> None:
+        self.components: int | None = certificate.values["components"] if certificate else None
         self._model = model
-        super().__init__(self.components == 1, [model], certificate)
+        super().__init__(self.components == 1 if certificate else None, [model], certificate, reason)
 
     @cached_property
     def stationary(self) -> StationaryLaws:
@@ -40,11 +42,27 @@ class Ergodicity(Verdict):
         return self.stationary.laws
 
     def _summary(self) -> Document:
+        if not self.decided:
+            return [Heading(f"undecided: {self.reason}")]
         verdict = "ergodic" if self else f"not ergodic: {self.components:,} components"
+        if not self and self.lifted is not self and self.components != 2:
+            verdict += " as read, and at least 2 under any rounding"
         scope = ", for generic values of the parameters" if self.proof.field.parameters else ""
         return [Heading(verdict + scope)]
 
     def _proof(self) -> Document:
+        if not self.decided:
+            return [Line("Nothing was proved, so there is no certificate.")]
+        if self.lifted is self:
+            return self._proof_as_read()
+        margin = (
+            "The probabilities that lead to the closed classes are too large for rounding to make them 0."
+            if self
+            else "A word's long-run frequency differs between two closed classes, beyond rounding."
+        )
+        return [*self._proof_as_read(), Line(margin)]
+
+    def _proof_as_read(self) -> Document:
         if "sink" in self.proof.witness:
             sink = Name(self._model.names["states"][self.proof.witness["sink"]])
             return [
@@ -81,6 +99,18 @@ def ergodic(a: ProcessModel) -> Ergodicity:
     >>> bool(result), result.components, result.stationary_laws
     (False, 2, (Matrix([[1, 0]]), Matrix([[0, 1]])))
     """
+    lifted = ergodic_as_read(a)
+    if not lifted.rounded:
+        return lifted
+    try:
+        result = Ergodicity(a, robust_ergodic(a.origin.model if a.origin else a, lifted.proof))
+    except OutOfReach as limit:
+        result = Ergodicity(a, None, str(limit))
+    result.lifted = lifted
+    return result
+
+
+def ergodic_as_read(a: ProcessModel) -> Ergodicity:
     field = require_process(a).field
     if a.is_markov and len(classes := closed_classes(total_step(a.process(field)))) == 1:
         claim: dict[str, Any] = {"kind": "ergodic", "models": [a.claim(field)], "components": 1}

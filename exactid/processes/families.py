@@ -19,13 +19,16 @@ class FamilyIdentifiability(Verdict):
 
     twin = None
 
-    def __init__(self, model: ProcessModel, certificate: Certificate) -> None:
+    def __init__(self, model: ProcessModel, certificate: Certificate, as_read: bool = False) -> None:
         self.model, self.count = model, len(model.field.parameters)
         lower, upper = self.bounds = certificate.claim["lower"], certificate.claim["upper"]
         answer = True if lower == self.count else False if upper < self.count else None
         reason = (
             f"the Jacobian has rank {lower} at a random point, but no proof was found that it is never more"
         )
+        if answer and model.lifting.rounded and not as_read:
+            answer, reason = None, "no proof was found that rounding cannot lower the Jacobian's rank"
+            self.lifted = FamilyIdentifiability(model, certificate, as_read=True)
         super().__init__(answer, [model], certificate, reason if answer is None else "")
 
     @property

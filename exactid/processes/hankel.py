@@ -12,6 +12,7 @@ from exactid.inputs.names import as_count
 from exactid.kernel.matrix import Matrix
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.hankel_basis import Letters, hankel_matrix
+from exactid.processes.rounding import robust_block_rank
 from exactid.results.result import Result
 from exactid.search.modular.minors import independent_rows
 
@@ -30,6 +31,7 @@ class HankelTable(Result):
         prefixes: Sequence[Letters],
         block: Matrix,
         basis: tuple[list[int], list[int]],
+        least_rank: int | None = None,
     ) -> None:
         """`basis` has the first independent rows and the first independent columns of the block."""
         super().__init__([model], None)
@@ -40,6 +42,9 @@ class HankelTable(Result):
         )
         self._rows, self._columns = basis
         self.rank = len(self._columns)
+        self.rank_bounds = self.rank if least_rank is None else least_rank, self.rank
+        if least_rank is not None:
+            self.lifted = HankelTable(model, suffixes, prefixes, block, basis)
         self.basis_suffixes = tuple(self.suffixes[i] for i in self._rows)
         self.basis_prefixes = tuple(self.prefixes[j] for j in self._columns)
 
@@ -60,9 +65,15 @@ class HankelTable(Result):
             for c, j in enumerate(columns, 1)
             if i in self._rows and j in self._columns
         )
+        lower, upper = self.rank_bounds
+        rank = (
+            f"{upper:,}"
+            if lower == upper
+            else f"from {lower:,} to {upper:,}: all above {lower:,} may be due to rounding"
+        )
         part = f" Shown are {len(rows)} of {height:,} rows and {len(columns)} of {width:,} columns."
         return [
-            Heading(f"Hankel block p(wv) of rank {self.rank:,}"),
+            Heading(f"Hankel block p(wv) of rank {rank}"),
             Table(["v \\ w", *(Word(self.prefixes[j]) for j in columns)], body, marked),
             Line(
                 "The first independent rows and columns meet in the marked cells.",
@@ -71,11 +82,21 @@ class HankelTable(Result):
         ]
 
     def _proof(self) -> Document:
+        if (lower := self.rank_bounds[0]) < self.rank:
+            return [
+                Line(f"The marked minor is invertible as read. No rounding takes the rank below {lower:,}.")
+            ]
         return [Line(f"The marked minor is invertible, so the dimension is at least {self.rank:,}.")]
 
     def _facts(self) -> dict[str, Any]:
         cells = [list(map(str, row)) for row in self._field.numbers(self._block)]
-        return {"suffixes": self.suffixes, "prefixes": self.prefixes, "matrix": cells, "rank": self.rank}
+        return {
+            "suffixes": self.suffixes,
+            "prefixes": self.prefixes,
+            "matrix": cells,
+            "rank": self.rank,
+            "rank_bounds": self.rank_bounds,
+        }
 
 
 def shown(count: int, basis: list[int], limit: int) -> list[int]:
@@ -101,7 +122,8 @@ def hankel(model: ProcessModel, length: int = 2, prefixes: Any = None, suffixes:
     block = hankel_matrix(field, process, rows, columns)
     down = independent_rows(field, [], block, min(process.size, len(columns)))
     across = independent_rows(field, [], block.take(down).transposed(), len(down))
-    return HankelTable(model, rows, columns, block, (down, across))
+    least = robust_block_rank(model, columns, rows) if model.lifting.rounded and across else None
+    return HankelTable(model, rows, columns, block, (down, across), least)
 
 
 def read(model: ProcessModel, words: Any, place: str, length: int) -> list[Letters]:

@@ -26,6 +26,7 @@ class HankelBasis:
 
     _field: Field
     _process: Process
+    dimension_bounds: tuple[int, int]
     _suffixes: Sequence[Letters]
     _prefixes: Sequence[Letters]
 
@@ -37,7 +38,11 @@ class HankelBasis:
 
     @property
     def _dimension_in_words(self) -> str:
-        return f"{'generic dimension' if self._field.parameters else 'dimension'} {len(self._prefixes):,}"
+        lower, upper = self.dimension_bounds
+        noun = "generic dimension" if self._field.parameters else "dimension"
+        if lower == upper:
+            return f"{noun} {upper:,}"
+        return f"{noun} from {lower:,} to {upper:,}: all above {lower:,} may be due to rounding"
 
     @cached_property
     def _minor(self) -> Matrix:

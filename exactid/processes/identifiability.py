@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain, islice
 from typing import Any
 
 from exactid.display.document import Document, Heading, Line, Name, Part, Table, Word, joined
@@ -14,6 +15,7 @@ from exactid.models.catalogue import choices
 from exactid.models.classical import MarkovModel
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.minimization import MAX_SHOWN_STATES, MAX_SHOWN_WORDS
+from exactid.processes.rounding import robust_identifiable, robust_twin, rounding_of
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
@@ -25,6 +27,7 @@ from exactid.search.witnesses.separation import zero_proposals
 from exactid.search.witnesses.twins import Candidate, TwinSearch
 from exactid.search.witnesses.uniqueness import anchors, kruskal
 
+MAX_ROUNDED_TWINS = 20
 # For each rule of the kernel: what it checked, and why that suffices.
 RULES = {
     "single-state": (
@@ -86,7 +89,12 @@ class Identifiability(Verdict):
 
     def _proof(self) -> Document:
         if self.rule:
-            return [*self._evidence(self.proof.witness), Line(RULES[self.rule][1])]
+            lines = [*self._evidence(self.proof.witness), Line(RULES[self.rule][1])]
+            if robust := self.proof.witness.get("robust"):
+                lines.append(
+                    Line("For every model within the rounding, this holds: ", RULES[robust["rule"]][0])
+                )
+            return lines
         if self.twin is None:
             return [Line("Nothing was proved, so there is no certificate.")]
         return [
@@ -142,6 +150,35 @@ def identifiable(hmm: ProcessModel) -> Verdict:
             f"identifiable up to relabelling; give {choices(MarkovModel)}, or compare two models with "
             "equivalent"
         )
+    lifted = as_read(hmm)
+    if not (lifted.rounded and lifted.decided):
+        return lifted
+    try:
+        result = within_rounding(hmm, lifted)
+    except OutOfReach as limit:
+        result = Identifiability(None, hmm, None, str(limit))
+    result.lifted = lifted
+    return result
+
+
+def within_rounding(model: MarkovModel, lifted: Identifiability) -> Identifiability:
+    """The first twin may lie too near the model, so the others are tried too."""
+    if lifted:
+        return Identifiability(True, model, robust_identifiable(model, lifted.proof))
+    process, field = rounding_of(model).process, model.field
+    search = TwinSearch(process, field)
+    candidates: Iterable[Candidate] = search.quick()
+    if process.size <= MAX_DIMENSION:
+        candidates = chain(candidates, search.hidden(Reducer(process, field)))
+    for candidate in islice(candidates, MAX_ROUNDED_TWINS):
+        if (found := first_twin(model, [candidate])) is not None:
+            with suppress(OutOfReach):
+                certificate = robust_twin(model, found.proof)
+                return Identifiability(False, model, certificate, "", found.twin, *candidate[1:])
+    raise OutOfReach("no twin was found that differs from a relabelling by more than rounding")
+
+
+def as_read(hmm: MarkovModel) -> Identifiability:
     process = hmm.process(hmm.field)
     if process.size == 1:
         return proved(hmm, {"rule": "single-state"})

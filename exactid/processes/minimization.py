@@ -1,6 +1,7 @@
 """What is the dimension of a process, and a representation of that size?"""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +9,16 @@ from exactid.display.document import Document, Grid, Heading, Line, Part, Table,
 from exactid.fields.errors import InputError
 from exactid.inputs.names import counted
 from exactid.kernel.processes.ergodicity import require_probabilities
+from exactid.kernel.processes.robust import without
 from exactid.kernel.theorem import Rejected
 from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import Origin, ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.processes.hankel_basis import HankelBasis
+from exactid.processes.rounding import robust_minimal
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
+from exactid.search.proposal import OutOfReach
 from exactid.search.witnesses.reduction import reduce_to_minimal
 
 MAX_SHOWN_STATES = 6
@@ -24,13 +28,32 @@ MAX_SHOWN_WORDS = 12
 class Minimization(Result, HankelBasis):
     """What `minimize` returns."""
 
-    def __init__(self, source: ProcessModel, model: WeightedAutomaton, certificate: Certificate) -> None:
+    def __init__(
+        self, source: ProcessModel, model: WeightedAutomaton, certificate: Certificate, as_read: bool = False
+    ) -> None:
         super().__init__([source], certificate)
         self.source, self.model = source, model
         self.dimension: int = certificate.values["dimension"]
+        self._as_read = as_read or not source.lifting.rounded
+        lower = (
+            self.dimension
+            if self._as_read
+            else certificate.values.get("lower", int(source.gives_probabilities))
+        )
+        self.dimension_bounds = lower, self.dimension
         self._field, self._process = model.field, model.process(model.field)
         self._suffixes, self._prefixes = (
             certificate.witness["minor"][key] for key in ("suffixes", "prefixes")
+        )
+
+    @cached_property
+    def lifted(self) -> "Minimization":
+        """The answer for the numbers as read."""
+        if self._as_read:
+            return self
+        claim, witness = without(self.proof.claim, "errors"), without(self.proof.witness, "robust")
+        return Minimization(
+            self.source, self.model, Certificate(self.proof.field, claim, witness), as_read=True
         )
 
     @property
@@ -49,6 +72,11 @@ class Minimization(Result, HankelBasis):
 
     def _summary(self) -> Document:
         lines: Document = [Heading(self._dimension_in_words)]
+        if self.dimension_bounds[0] < self.dimension:
+            return [
+                *lines,
+                Line(f"For the numbers as read, .model is minimal with {counted(self.dimension, 'state')}."),
+            ]
         if 0 < self.dimension <= MAX_SHOWN_STATES:
             return [*lines, Line("A minimal representation:"), *self.model._document()[1:]]
         return [*lines, Line(f"A minimal representation has {counted(self.dimension, 'state')}.")]
@@ -71,6 +99,7 @@ class Minimization(Result, HankelBasis):
                 Line("Take the block of the Hankel matrix with the prefixes ", *listed(self.prefixes)),
                 Line("and the suffixes ", *listed(self.suffixes), "."),
             ]
+        lower = self.proof.values.get("lower")
         where = " at one value of the parameters" if self._field.parameters else ""
         return [
             *lines,
@@ -79,10 +108,16 @@ class Minimization(Result, HankelBasis):
                 f"rank {self.dimension:,}. No block of the Hankel matrix has a rank above the number of "
                 "states of a representation, so none has fewer."
             ),
+            *([Line(f"Another block keeps rank {lower:,} under any rounding.")] if lower else []),
         ]
 
     def _facts(self) -> dict[str, Any]:
-        return {"dimension": self.dimension, "prefixes": self.prefixes, "suffixes": self.suffixes}
+        return {
+            "dimension": self.dimension,
+            "dimension_bounds": self.dimension_bounds,
+            "prefixes": self.prefixes,
+            "suffixes": self.suffixes,
+        }
 
 
 def explain_reductions(certificate: Certificate) -> Document:
@@ -110,8 +145,9 @@ def listed(words: Sequence[Sequence[Any]]) -> list[Part]:
 def minimize(a: ProcessModel) -> Minimization:
     """The `.dimension` of a model, and an equivalent weighted automaton `.model` with that many states.
 
-    With parameters it is the generic dimension, and `.drop_conditions` says where it is less. The first
-    talk's objects are `.suffixes`, `.prefixes`, `.V`, `.W`, `.x` and `.y`.
+    For a rounded model, `.dimension_bounds` has a dimension that no rounding can lower, and that of the
+    numbers as read. With parameters it is the generic dimension, and `.drop_conditions` says where it is
+    less. The first talk's objects are `.suffixes`, `.prefixes`, `.V`, `.W`, `.x` and `.y`.
 
     >>> import exactid as ex
     >>> twins = ex.HMM(["1/3", "2/3"], [[0, 1], [1, 0]], [["1/4", "3/4"], ["1/4", "3/4"]], alphabet="ab")
@@ -124,7 +160,11 @@ def minimize(a: ProcessModel) -> Minimization:
     reduced, witness = reduce_to_minimal(a.process(field), field)
     automaton = WeightedAutomaton.from_process(reduced, a, a.origin or Origin(a, reduced, witness))
     claim = {"kind": "minimal", "models": [a.claim(field), automaton.claim(field)]}
-    return Minimization(a, automaton, Certificate(field, claim, {**witness, **interior}))
+    witness = {**witness, **interior}
+    if a.lifting.rounded:
+        with suppress(OutOfReach):
+            return Minimization(a, automaton, robust_minimal(a, claim, witness))
+    return Minimization(a, automaton, Certificate(field, claim, witness))
 
 
 def origin_of_process(model: ProcessModel) -> Origin:

@@ -1,60 +1,127 @@
-"""Rounded models that differ once lifted: is the gap more than rounding?"""
+"""Answers about rounded models: from a proof for the numbers as read to one for all within the rounding.
 
-from collections.abc import Iterator, Sequence
+A function that returns a certificate raises `OutOfReach`, with the reason, where it finds none.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from typing import Any
 
 from exactid.fields.field import Field
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.process import difference
-from exactid.kernel.reading import Symbol
+from exactid.kernel.processes.robust import robust_rank
+from exactid.kernel.processes.rounding import Rounding
+from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
-from exactid.search.proposal import OutOfReach
-from exactid.search.witnesses.noise import promising_words
+from exactid.search.proposal import OutOfReach, Word
+from exactid.search.witnesses.sinks import sink_witness
+
+
+def errors_of(model: ProcessModel, field: Field) -> dict[str, Any] | None:
+    errors = model.errors(field.constants)
+    if model.lifting.rounded and errors is None:
+        raise OutOfReach(
+            "a model was computed from a rounded one, with no bound on its errors; ask about the original"
+        )
+    return errors
+
+
+def rounding_of(model: ProcessModel, field: Field | None = None) -> Rounding:
+    field = field or model.field
+    return Rounding(model.process(field), errors_of(model, field))
+
+
+def real_rounding(model: ProcessModel) -> Rounding:
+    """For the searches in floats."""
+    if not is_real_constant(model.field):
+        raise OutOfReach("no margin for rounding is proved where there are parameters or complex numbers")
+    return rounding_of(model)
+
+
+def is_real_constant(field: Field) -> bool:
+    return not field.parameters and not field.imaginary
+
+
+def made_robust(
+    model: ProcessModel, claim: dict[str, Any], witness: dict[str, Any], proofs: Iterable[Any], reason: str
+) -> Certificate:
+    """The claim with the errors of its first model. A second is a construction, and stands as it is."""
+    errors = [errors_of(model, model.field), *[None] * (len(claim["models"]) - 1)]
+    attempts = (({**claim, "errors": errors}, {**witness, "robust": proof}) for proof in proofs)
+    if certificate := first_accepted(model.field, attempts):
+        return certificate
+    raise OutOfReach(reason)
+
+
+def robust_minimal(model: ProcessModel, claim: dict[str, Any], witness: dict[str, Any]) -> Certificate:
+    from exactid.search.witnesses.margins import rank_witness
+
+    proof = rank_witness(real_rounding(model), model.field)
+    return made_robust(model, claim, witness, [proof], "rounding could lower the dimension")
+
+
+def robust_block_rank(model: ProcessModel, prefixes: Sequence[Word], suffixes: Sequence[Word]) -> int:
+    """A rank that this block of the Hankel matrix keeps under any rounding."""
+    from exactid.search.witnesses.margins import rank_witness
+
+    with suppress(OutOfReach, Rejected):
+        rounding = real_rounding(model)
+        return robust_rank(rounding, rank_witness(rounding, model.field, prefixes, suffixes))
+    return 0
+
+
+def robust_identifiable(model: ProcessModel, exact: Certificate) -> Certificate:
+    from exactid.search.witnesses.margins import uniqueness_witnesses
+
+    proofs = uniqueness_witnesses(real_rounding(model), model.field)
+    reason = "no proof of identifiability was found that holds for every model within the rounding"
+    return made_robust(model, exact.claim, exact.witness, proofs, reason)
+
+
+def robust_twin(model: ProcessModel, exact: Certificate) -> Certificate:
+    return made_robust(model, exact.claim, exact.witness, [None], "rounding could explain the twin")
+
+
+def robust_ergodic(model: ProcessModel, exact: Certificate) -> Certificate:
+    """`model` is the first of the claim."""
+    if not model.is_markov:
+        raise OutOfReach("no margin for rounding is proved for an automaton's ergodicity")
+    if exact.claim["components"] == 1:
+        proofs: Iterable[Any] = [sink_witness(rounding_of(model))]
+        reason = "its states hang together only by probabilities that rounding could make 0"
+    else:
+        from exactid.search.witnesses.margins import mixture_witnesses
+
+        proofs = mixture_witnesses(real_rounding(model), model.field)
+        reason = "no two components were found that are reached, and differ, by more than rounding"
+    return made_robust(model, exact.claim, exact.witness, proofs, reason)
+
+
+def stationary_errors(model: ProcessModel, law: Matrix) -> dict[str, Sequence[Fraction]]:
+    """The errors of a Markov model once it starts from the law of a closed class, if a bound is found."""
+    from exactid.search.witnesses.margins import stationary_error
+
+    error = stationary_error(rounding_of(model), law, model.field)
+    return {} if error is None else {**model.lifting.errors, "startprob": [error]}
 
 
 def beyond_rounding(models: Sequence[ProcessModel], exact: Certificate) -> Certificate:
-    """The certificate that some word's gap passes its rigorous bound. Raises `OutOfReach` without one."""
-    errors = [model.errors(exact.field.constants) for model in models]
-    if any(model.lifting.rounded and bounds is None for model, bounds in zip(models, errors, strict=True)):
-        raise OutOfReach(
-            "a model was computed from a rounded one, with no bound on its errors; compare the original"
-        )
+    """The certificate that some word's gap passes its rigorous bound."""
+    field = exact.field
 
     def attempts() -> Iterator[Attempt]:
-        claim = {**exact.claim, "errors": errors}
+        claim = {**exact.claim, "errors": [errors_of(model, field) for model in models]}
         yield claim, exact.witness
-        for word in other_words(models, errors, exact.field):
-            yield {**claim, "word": word, "shortest": False}, None
+        # The shortest separating word may show only noise, while a longer one shows a real difference.
+        if is_real_constant(field):
+            from exactid.search.witnesses.noise import promising_words
 
-    if certificate := first_accepted(exact.field, attempts()):
+            for word in promising_words([rounding_of(model, field) for model in models], field):
+                yield {**claim, "word": word, "shortest": False}, None
+
+    if certificate := first_accepted(field, attempts()):
         return certificate
     raise OutOfReach("no difference beyond rounding found")
-
-
-def other_words(
-    models: Sequence[ProcessModel], errors: Sequence[Any], field: Field
-) -> Iterator[list[Symbol]]:
-    """The shortest separating word may show only noise, while a longer one shows a real difference."""
-    processes = [model.process(field) for model in models]
-    by_state = [
-        error
-        for process, columns in zip(processes, errors, strict=True)
-        for error in state_errors(columns, process.size)
-    ]
-    gap = difference(*processes)
-    return ([gap.alphabet[letter] for letter in word] for word in promising_words(gap, by_state, field))
-
-
-def state_errors(columns: dict[str, Any] | None, size: int) -> list[float]:
-    """Roughly the relative error that one step from each state takes on."""
-    if columns is None:
-        return [0.0] * size
-
-    def floats(column: Matrix) -> list[float]:
-        return [row.get(0, 0) / below for row, below in zip(column.rows, column.denominators, strict=True)]
-
-    moving = map(max, zip(*map(floats, [columns["final"], *columns["moves"]]), strict=True))
-    emitting = floats(columns["emission"]) if "emission" in columns else [0.0] * size
-    return [(x + y + floats(columns["initial"])[0] / 4) / 2 for x, y in zip(moving, emitting, strict=True)]

@@ -12,9 +12,11 @@ from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.processes.minimization import origin_of_process
+from exactid.processes.rounding import rounding_of, stationary_errors
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.witnesses.fixed_vectors import class_laws, fixed_rows, limit_and_drift
+from exactid.search.witnesses.sinks import sure_classes
 
 TOTAL = Formula("M = Σ T(a)", r"M = \sum_a T(a)")
 
@@ -116,10 +118,20 @@ def stationary(model: ProcessModel, law: int | str | None = None) -> ProcessMode
     >>> ex.stationary(model).startprob
     Matrix([[5/12, 7/12]])
     """
-    found = stationary_laws(require_process(model))
+    found, chosen_by_default = stationary_laws(require_process(model)), law is None
     if isinstance(law, str) and law == "limit":
         found, law = found if found.count == 1 else stationary_laws(model, with_limit=True), None
-    return found.model.started_from(chosen_row(found, law))
+    row = chosen_row(found, law)
+    started = found.model.started_from(row)
+    if not (model.is_markov and model.lifting.bounds) or "limit" in found.proof.claim:
+        return started
+    if chosen_by_default and len(sure_classes(rounding_of(model))) > 1:
+        raise InputError(
+            "the model has one stationary law only by probabilities that rounding could make 0; "
+            "stationary(model, law=0) takes that of the numbers as read"
+        )
+    lifting = model.lifting.derived(stationary_errors(model, row))
+    return started.assemble(started.field, started.data, started.names, lifting)
 
 
 def chosen_row(found: StationaryLaws, law: object) -> Matrix:

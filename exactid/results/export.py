@@ -35,6 +35,7 @@ def needs_of(certificate: Any) -> Needs:
         needs = {
             "RULES": {claim["kind"]} & RULES.keys(),
             "MEANINGS": {model["type"] for model in claim["models"]},
+            "ROBUST_RULES": {claim["kind"]} if "errors" in claim else set(),
             "FIELD_KEYS": set(certificate["field"]),
             "UNIQUENESS_PROOFS": {witness.get("rule", "")} if isinstance(witness, dict) else set(),
         }

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Line, Symbolic
@@ -36,6 +37,11 @@ class Result(Shown):
         """Whether one of the models came from rounded numbers."""
         return any(model.lifting.rounded for model in self.models)
 
+    @cached_property
+    def lifted(self) -> Any:
+        """The answer for the numbers as read. A question that allows for rounding sets it."""
+        return self
+
     @property
     def denominators(self) -> tuple[Any, ...]:
         """The polynomials in the parameters that the answer assumes to be non-zero."""
@@ -65,6 +71,8 @@ class Result(Shown):
         lines: Document = [
             Line("Assumes that ", Symbolic(factor), " is not 0.") for factor in self.denominators
         ]
+        if self.rounded and self.lifted is self:
+            lines.append(Line("This is for the numbers as read, with no allowance for their rounding."))
         if self.rounded:
             lines.append(Line("The input was rounded: see each model's .lifting for the exact numbers used."))
         return lines
@@ -97,9 +105,20 @@ class Verdict(Result):
             raise ValueError(f"the verdict is undecided ({self.reason}); test .decided first")
         return self._answer
 
+    def _caveats(self) -> Document:
+        lifted = self.lifted
+        if self.decided or lifted is None or not lifted.decided:
+            return super()._caveats()
+        return [
+            Line(f"For the numbers as read (.lifted), the answer is {lifted.verdict}."),
+            *super()._caveats(),
+        ]
+
     def to_json(self) -> dict[str, Any]:
+        lifted = self.lifted
         return {
             "verdict": self.verdict,
+            **({"lifted": lifted.verdict} if lifted is not None and lifted is not self else {}),
             **({"reason": self.reason} if self.reason else {}),
             **super().to_json(),
         }

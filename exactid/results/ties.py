@@ -1,6 +1,6 @@
 """Whether an accepted claim is about the user's own models: their numbers, their poles and their rounding."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
 from typing import Any
 
@@ -8,10 +8,12 @@ from exactid.fields.algebraic import field_of_ring
 from exactid.fields.field import Field
 from exactid.fields.product import fast_product
 from exactid.kernel import views
+from exactid.kernel.check import check
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices, matrices_in, read_matrix, read_ring
-from exactid.kernel.theorem import Rejected
+from exactid.kernel.theorem import Rejected, require
 from exactid.models.base import Model, common_field, same_data
+from exactid.models.process import ProcessModel
 
 
 def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
@@ -28,7 +30,7 @@ def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
         return views.divided(above, below).times(below.denominators[0])
 
     claimed = dict(enumerate(map_matrices(data["claim"]["models"], moved)))
-    sentences = []
+    sentences, rounded = [], {}
     for number, model in enumerate(models, 1):
         given, fault = model.claim(field), f"it is not about given model number {number}"
         for place in [place for place, other in claimed.items() if same_data(given, other)]:
@@ -40,7 +42,35 @@ def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
             raise Rejected(f"the certificate is valid, but {fault}")
         del claimed[place]
         sentences.append(f"Given model {number} is model {place + 1} of the statement.")
-    return sentences
+        if isinstance(model, ProcessModel) and model.lifting.rounded:
+            rounded[place] = model
+    return sentences + rounding_ties(data, rounded, own)
+
+
+def rounding_ties(data: dict[str, Any], rounded: Mapping[int, ProcessModel], field: Field) -> list[str]:
+    """Check the claim again with the errors of the user's models, whatever errors it came with."""
+    claim = data["claim"]
+    if claim["kind"] != "different":
+        # A second model is a construction, and a claim with no errors says nothing about rounding.
+        if rounded and "errors" not in claim:
+            return ["The statement is for the numbers as read, and does not allow for their rounding."]
+        rounded = {place: model for place, model in rounded.items() if not place}
+    if not rounded:
+        return []
+    errors = list(claim.get("errors", [None, None]))
+    for place, model in rounded.items():
+        errors[place] = model.errors(field.constants)
+        require(
+            errors[place],
+            "the certificate is valid, but a given model is rounded with no bound on its errors",
+        )
+    try:
+        check({**data, "claim": {**claim, "errors": errors}}, fast_product)
+    except Rejected as reason:
+        raise Rejected(
+            f"the certificate is valid, but not with the errors of the given models: {reason}"
+        ) from None
+    return ["It also holds with the errors of the given models."]
 
 
 def has_other_poles(claimed: Any, given: Any, field: Field) -> bool:

@@ -45,7 +45,7 @@ def test_a_real_difference_behind_a_word_that_shows_only_noise():
     move[0] += [1e-11, -1e-11, 0]
     result = ex.equivalent(ex.HMM(*arrays), ex.HMM(start, move, emit))
     assert (bool(result), len(result.lifted.word), len(result.word), result.shortest) == (False, 1, 2, False)
-    assert "more than the relative errors" in ex.verify(result.certificate.to_json()).statement
+    assert "within their roundings differ" in ex.verify(result.certificate.to_json()).statement
     assert result.nearest.difference == pytest.approx(1e-11, rel=1e-3)
     assert result.to_json()["nearest"]["relabelling"] == [(0, 0), (1, 1), (2, 2)]
 

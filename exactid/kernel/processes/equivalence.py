@@ -6,7 +6,7 @@ from typing import Any
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.meaning import processes_at, read_point, read_processes
 from exactid.kernel.processes.process import Process, aligned, difference
-from exactid.kernel.processes.rounding import absolute, weight_radius
+from exactid.kernel.processes.rounding import read_roundings, spell_errors
 from exactid.kernel.processes.subspace import prove_zero, prove_zero_below
 from exactid.kernel.reading import read_flag, read_indices, read_list, read_object, read_symbol
 from exactid.kernel.ring import Ring
@@ -73,12 +73,10 @@ def check_different(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     require(gap.is_nonzero(), "the models agree on the word")
     values = {"weights": weights, "weights_at_point": at_point}
     if "errors" in claim:
-        excess = absolute(gap)
-        for process, errors in zip(processes, read_list(claim["errors"], "the errors", 2), strict=True):
-            if errors is not None and set(symbols) <= set(process.alphabet):
-                excess -= weight_radius(process, errors, letters_of(process, symbols))
-        require(excess.sign() > 0, "rounding could explain the gap")
-        statement += " The gap is more than the relative errors in the claim could make."
+        roundings = read_roundings(claim, processes)
+        first, second = (r.enclose(lambda p: weight_of(p, symbols), shorten=False) for r in roundings)
+        require((first + -second).nonzero()[0], "rounding could explain the gap")
+        statement += " Any two models within their roundings differ on this word." + spell_errors(roundings)
     return Theorem("Models 1 and 2 differ. " + statement, values)
 
 

@@ -1,59 +1,144 @@
-"""Look for a word on which two rounded models differ by more than their rounding can explain."""
+"""The vectors of words in floats, with the noise that rounding puts on them, to guide a search."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from exactid.fields.field import Field
-from exactid.kernel.processes.process import Process
+from exactid.kernel.processes.process import difference
+from exactid.kernel.processes.rounding import Rounding
+from exactid.kernel.reading import Symbol
 from exactid.search.floats import floats
 from exactid.search.modular.echelon import MAX_INNER, Floats
-from exactid.search.modular.images import Shadow, Shadows
+from exactid.search.modular.images import ModularProcess
 from exactid.search.modular.span import Span
 from exactid.search.proposal import Word
 
 # Floats misjudge a ratio near 1, so words from this ratio up are worth an exact look.
 PROMISING = 0.7
 MAX_CANDIDATES = 6
+MAX_DENSE = 300
+MAX_STRONG_WORDS = 500
+TINY = float(np.finfo(float).tiny)
+FLOAT_NOISE = 2.0**-51  # of the search's own arithmetic
 
 
-def promising_words(process: Process, errors: Sequence[float], field: Field) -> list[Word]:
-    """The basis words of a difference and their extensions whose gap seems to pass its bound, best first.
+class Vectors(NamedTuple):
+    """A column for each word: its vector, the same under absolute values, and how far rounding moves it."""
 
-    `errors` has each state's largest relative error. To first order, a word's bound is the sum over its
-    paths of the path's absolute weight times the errors that it meets.
-    """
-    if process.size > MAX_INNER or field.parameters or field.imaginary:
+    values: Floats
+    sizes: Floats
+    noise: Floats
+
+    def times(self, matrix: Any, size: Any, radius: Any) -> "Vectors":
+        noise = size @ self.noise + radius @ (self.sizes + self.noise)
+        return Vectors(matrix @ self.values, size @ self.sizes, noise)
+
+    def columns(self, chosen: Sequence[int], scale: Any = 1.0) -> "Vectors":
+        return Vectors(*(part[:, chosen] / scale for part in self))
+
+    @staticmethod
+    def beside(parts: Sequence["Vectors"]) -> "Vectors":
+        return Vectors(*map(np.hstack, zip(*parts, strict=True)))
+
+
+class NoisyProcess:
+    """One side of a rounded process. Prefixes grow at their end, and suffixes at their start."""
+
+    def __init__(self, rounding: Rounding, field: Field, suffixes: bool) -> None:
+        process = rounding.process
+        self.suffixes, self.letters = suffixes, range(len(process.alphabet))
+        pairs = ((floats(part.middle, field), floats(part.radius, field)) for part in rounding.parts)
+        parts = [(middle, abs(middle), radius) for middle, radius in pairs]
+        initial, *moves, final = parts[: len(process.moves) + 2]
+        row, column = Vectors(*(m.T.toarray() for m in initial)), Vectors(*(m.toarray() for m in final))
+        self.start, self.end = (column, row) if suffixes else (row, column)
+        self.emission = [m.toarray() for m in parts[-1]] if process.emission else None
+        self.moves = [[m if suffixes else m.T for m in move] for move in moves]
+        if process.size <= MAX_DENSE:
+            self.moves = [[m.toarray() for m in move] for move in self.moves]
+
+    def after(self, vectors: Vectors, letter: int) -> Vectors:
+        if self.emission is None:
+            return vectors.times(*self.moves[letter])
+        value, size, radius = (m[:, [letter]] for m in self.emission)
+        values, sizes, noise = vectors.times(*self.moves[0]) if self.suffixes else vectors
+        emitted = Vectors(value * values, size * sizes, size * noise + radius * (sizes + noise))
+        return emitted if self.suffixes else emitted.times(*self.moves[0])
+
+    def vectors(self, word: Word) -> Vectors:
+        found = self.start
+        for letter in reversed(word) if self.suffixes else word:
+            found = self.after(found, letter)
+        return found
+
+    @np.errstate(all="ignore")
+    def strong_words(self, among: Sequence[Word] | None = None) -> tuple[list[Word], Vectors]:
+        """Words whose vectors are independent by more than their noise, each the best of those left.
+
+        The candidates are the given words, or else the extensions of those that were chosen.
+        """
+        words = list(among or [()])
+        pool = Vectors.beside(list(map(self.vectors, words)))
+        found, rest = [pool.columns([j]) for j in range(len(words))], signal(pool)
+        basis, chosen = rest[:, :0], list[int]()
+        while len(chosen) < min(len(rest), MAX_STRONG_WORDS):
+            lengths = np.linalg.norm(rest, axis=0)
+            lengths[chosen] = 0
+            if not lengths[best := int(lengths.argmax())] > 1:
+                break
+            direction = rest[:, [best]] - basis @ (basis.T @ rest[:, [best]])
+            direction /= np.linalg.norm(direction)
+            basis, rest = np.hstack([basis, direction]), rest - direction @ (direction.T @ rest)
+            chosen.append(best)
+            if among is None and self.letters:
+                word = words[best]
+                words += [(a, *word) if self.suffixes else (*word, a) for a in self.letters]
+                found += (new := [self.after(found[best], a) for a in self.letters])
+                added = signal(Vectors.beside(new))
+                rest = np.hstack([rest, added - basis @ (basis.T @ added)])
+        return [words[j] for j in chosen], Vectors.beside([pool.columns([]), *(found[j] for j in chosen)])
+
+
+def noise_levels(vectors: Vectors) -> Floats:
+    return (vectors.noise + FLOAT_NOISE * vectors.sizes).sum(axis=0) + TINY  # type: ignore[no-any-return]
+
+
+def signal(vectors: Vectors) -> Floats:
+    """Each vector in units of its noise, or 0 if floats cannot hold it."""
+    return np.nan_to_num(vectors.values / noise_levels(vectors), posinf=0, neginf=0)
+
+
+@np.errstate(all="ignore")
+def promising_words(roundings: Sequence[Rounding], field: Field) -> list[list[Symbol]]:
+    """The basis words of a difference and their extensions whose gap seems to pass its bound, best first."""
+    gap = difference(*(rounding.process for rounding in roundings))
+    if gap.size > MAX_INNER:
         return []
-    shadows = Shadows(process)
-    kept = set(Span(Shadow(shadows, next(iter(shadows))[0])).grow().words[0])
-    initial, final = (floats(end, field).toarray() for end in (process.initial, process.final))
-    moves = [floats(move, field) for move in process.moves]
-    if not shadows.sparse:
-        moves = [move.toarray() for move in moves]
-    emission = floats(process.emission, field).toarray() if process.emission else None
-    error = np.array(errors)[:, None]
-
-    def step(vectors: Floats, absolute: bool) -> Floats:
-        images = [(abs(move) if absolute else move) @ vectors for move in moves]
-        return np.hstack(
-            images if emission is None else [column[:, None] * images[0] for column in emission.T]
-        )
-
-    ratios: dict[Word, float] = {}
-    words: list[Word] = [()]
-    values, sizes, slack = final, abs(final), abs(final) * error
-    while words:
-        bounds = (abs(initial) @ (slack + error * sizes))[0]
-        ratios.update(zip(words, abs(initial @ values)[0] / (bounds + np.finfo(float).tiny), strict=True))
-        live = [j for j, word in enumerate(words) if word in kept]
-        scale = sizes[:, live].max(axis=0, initial=np.finfo(float).tiny)  # against underflow in long words
-        words = [(letter, *words[j]) for letter in range(len(process.alphabet)) for j in live]
-        if words:
-            values, sizes = step(values[:, live] / scale, False), step(sizes[:, live] / scale, True)
-            slack = step(slack[:, live] / scale, True) + error * sizes
+    kept = set(Span(ModularProcess(gap).first_image()).grow().words[0])
+    ratios = dict(gap_ratios(roundings, field, gap.alphabet, kept))
     clear = sorted((word for word, ratio in ratios.items() if ratio > 4), key=len)
-    best = sorted(
-        (word for word, ratio in ratios.items() if ratio > PROMISING), key=lambda word: -ratios[word]
-    )
-    return list(dict.fromkeys(clear[:1] + best[:MAX_CANDIDATES]))
+    best = sorted((word for word, ratio in ratios.items() if ratio > PROMISING), key=lambda w: -ratios[w])
+    return [[gap.alphabet[a] for a in word] for word in dict.fromkeys(clear[:1] + best[:MAX_CANDIDATES])]
+
+
+def gap_ratios(
+    roundings: Sequence[Rounding], field: Field, alphabet: Sequence[Symbol], kept: set[Word]
+) -> Iterator[tuple[Word, float]]:
+    sides = [NoisyProcess(rounding, field, suffixes=True) for rounding in roundings]
+    letters = [{symbol: a for a, symbol in enumerate(r.process.alphabet)} for r in roundings]
+    words: list[Word] = [()]
+    pair = [side.start for side in sides]
+    while words:
+        first, second = (v.times(*(m.T for m in side.end)) for v, side in zip(pair, sides, strict=True))
+        ratios = abs(first.values - second.values) / (first.noise + second.noise + TINY)
+        yield from zip(words, ratios[0], strict=True)
+        live = [j for j, word in enumerate(words) if word in kept]
+        words = [(letter, *words[j]) for letter in range(len(alphabet)) for j in live]
+        scale = np.vstack([v.sizes[:, live] for v in pair]).max(axis=0, initial=TINY)  # against underflow
+        for place, (side, own) in enumerate(zip(sides, letters, strict=True)):
+            parents, nothing = pair[place].columns(live, scale), pair[place].columns(live, np.inf)
+            pair[place] = Vectors.beside(
+                [side.after(parents, own[s]) if s in own else nothing for s in alphabet] or [nothing]
+            )

@@ -232,7 +232,7 @@ def test_a_gap_must_pass_what_rounding_can_explain(sign):
     def claim(first, second=None):
         return different([scalar(100 * sign, -1), scalar(121 * sign)], "aa", errors=[first, second])
 
-    assert "more than the relative errors" in check(claim(errors(move="99/1000"))).statement
+    assert "within their roundings differ" in check(claim(errors(move="99/1000"))).statement
     assert check(claim(errors(initial="1/5")))
     for bounds in errors(move="1/10"), errors(initial="21/100"), errors(final="21/100"):
         assert_rejected(claim(bounds), "rounding could explain")
