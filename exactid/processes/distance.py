@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Formula, Heading, Line, Word
+from exactid.fields.algebraic import principal_root
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.names import as_count
+from exactid.kernel import views
 from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.reading import Symbol
-from exactid.kernel.terms import IMAGINARY
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.processes.equivalence import compare_exactly
 from exactid.results.attempts import first_accepted
@@ -143,9 +144,7 @@ def has_few_words(process: Process, length: int) -> bool:
 def has_real_weights(a: ProcessModel, b: ProcessModel, field: Field) -> bool:
     processes = [model.process(field) for model in (a, b)] if field.imaginary else []
     matrices = (matrix for p in processes for matrix in (p.initial, *p.moves, p.final))
-    return not field.parameters and not any(
-        key & IMAGINARY for m in matrices for row in m.rows for key in row
-    )
+    return not field.parameters and all(map(views.is_real, matrices))
 
 
 def agreements(process: Process, field: Field, length: int) -> Iterator[Any]:
@@ -176,7 +175,7 @@ def sum_of_moduli(process: Process, field: Field, length: int) -> Any:
     weights = [row[0] for row in field.entries(level.vectors @ process.final) if row]
     if field.parameters:
         return Add(*(Abs(weight.sympy(), evaluate=not weight.parameters()) for weight in weights))
-    return Add(*(field.adjoin_sqrt(weight * weight.conjugate())[1].sympy() for weight in weights))
+    return Add(*(principal_root(weight * weight.conjugate(), 2).sympy() for weight in weights))
 
 
 def out_of_reach(length: int) -> InputError:

@@ -71,16 +71,6 @@ def minors(matrix: Matrix, order: int) -> Iterator[tuple[Sequence[int], Sequence
             yield rows, columns, minor(rows, columns)
 
 
-class Expansion:
-    def __init__(self, ring: Ring) -> None:
-        self.work = 0
-
-    def minors(self, matrix: Matrix, order: int) -> Iterator[tuple[Sequence[int], Sequence[int], Matrix]]:
-        for rows, columns, value in minors(matrix, order):
-            self.work += 50 + order * len(value.rows[0]) ** 2
-            yield rows, columns, value
-
-
 def prove_cases(known: Matrix, targets: Sequence[Matrix], steps: Any) -> None:
     """At each point where the known polynomials all vanish, all those of some target do.
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from math import comb, prod
 from typing import NamedTuple
 
 from exactid.fields.field import Field
 from exactid.fields.linear import inverse
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.cases import Expansion
+from exactid.kernel.processes.cases import minors
 from exactid.kernel.processes.conditions import mirrored, substituted_process
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.processes.residues import word_rows
@@ -20,6 +21,8 @@ from exactid.search.proposal import Witness, Word
 # Two curves meet in many points that a third would rule out at less cost than finding them.
 MINORS_AT_ONCE = 3
 PRIMES_TRIED = 20
+PRODUCT_COST = 250  # of two of the kernel's polynomials, at the least, in the units of the budget
+MAX_SUBSTITUTED_TERMS = 2_000_000
 
 Cofactors = dict[Fact, Polynomial]
 
@@ -50,6 +53,8 @@ class Branch:
 
     def by_values(self, values: Sequence[Polynomial]) -> Witness | list[Minor]:
         """Where the equations are solved: put the values in, and find a smaller automaton."""
+        if substituted_terms(self.process, values) > MAX_SUBSTITUTED_TERMS:
+            raise TooCostly
         column = self.ring.column(values)
         process = substituted_process(self.process, column)
         for prefixes, suffixes in islice(hankel_words(process, self.bound), PRIMES_TRIED):
@@ -104,10 +109,13 @@ class Branch:
         return cofactors, lacking
 
     def _minors(self, matrix: Matrix) -> Iterator[tuple[Sequence[int], Sequence[int], Polynomial]]:
-        for rows, columns, value in Expansion(matrix.ring).minors(matrix, self.bound):
+        if self.bound <= min(matrix.shape):
+            # The first minor comes only after one for each subset of its columns.
+            self.brancher.charge(self.bound * PRODUCT_COST << self.bound - 1)
+        for rows, columns, value in minors(matrix, self.bound):
             # Laplace's expansion multiplies `bound` entries by smaller minors.
             entry_terms = views.term_count(matrix.take(rows[:1])) // matrix.width + 1
-            self.brancher.charge(self.bound * (250 + 2 * entry_terms * views.term_count(value)))
+            self.brancher.charge(self.bound * (PRODUCT_COST + 2 * entry_terms * views.term_count(value)))
             yield rows, columns, self.ring.scalar(value)
 
     def _vanishing(self, matrix: Matrix) -> Matrix | None:
@@ -159,6 +167,19 @@ class Branch:
             rows.append(row)
         fresh = {place - known: together[place] for place in independent[known:]}
         return fresh, self.ring.sparse(rows, first_vector + len(independent))
+
+
+def substituted_terms(process: Process, values: Sequence[Polynomial]) -> int:
+    """A bound on the terms that the process's monomials give, with the values in the parameters' places."""
+    total = 0
+    for name in set().union(*map(views.monomials, [process.initial, process.final, *process.moves])):
+        powers = [
+            (x, n) for x, n in zip(values, views.exponents(name, len(values))[2:], strict=True) if n and x
+        ]
+        by_terms = prod(comb(len(x) + n - 1, n) for x, n in powers)
+        degrees = zip(*([n * int(degree) for degree in x.degrees()] for x, n in powers), strict=True)
+        total += min(by_terms, prod(sum(column) + 1 for column in degrees))
+    return total
 
 
 def realisation(
