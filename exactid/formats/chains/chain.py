@@ -10,6 +10,7 @@ from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.fields.limits import shorten
+from exactid.inputs.floats import DOUBLE
 from exactid.models.classical import HMM
 
 STATE = "([0-9]{1,18})"
@@ -46,9 +47,11 @@ class Chain:
         start = [0] * self.size
         start[self._initial_state] = 1
         try:
-            return chain_model(start, transitions, symbols, sorted(set(symbols)), parameters=self.parameters)
+            model = chain_model(start, transitions, symbols, sorted(set(symbols)), parameters=self.parameters)
         except InputError as error:
             raise InputError(self._in_terms_of_the_file(str(error))) from None
+        # Text that holds all of a double is read as that double, with its own errors.
+        return model.printed_at(self.digits) if self.digits and self.digits < DOUBLE.full_digits else model
 
     def require_every_state(self) -> None:
         """A state with no move, unless it is a declared deadlock, may mean lost lines."""

@@ -5,7 +5,7 @@ from functools import cache
 
 from exactid.fields.errors import InputError
 from exactid.formats.chains.chain import STATE, Chain, require_dtmc
-from exactid.formats.chains.precision import STORM_DIGITS, printed_digits
+from exactid.formats.chains.precision import STORM_DIGITS, exported_digits
 from exactid.formats.text import Line, bad_line
 
 SECTIONS = ("type", "value_type", "parameters", "placeholders", "reward_models", "nr_states", "nr_choices")
@@ -44,7 +44,7 @@ def read_drn(lines: list[Line]) -> Chain:
     declared = frozenset[str]().union(*set(labelling.values()))
     digits = None
     if value_type in ("", "double"):
-        digits = printed_digits(values.values(), STORM_DIGITS if signed or value_type else None)
+        digits = exported_digits(values.values(), STORM_DIGITS if signed or value_type else None)
     return Chain(size, transitions, labelling, declared, words.get("parameters", "").split(), digits)
 
 

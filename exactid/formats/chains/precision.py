@@ -13,7 +13,7 @@ DECIMAL = re.compile(r"(?:[0-9]{1,40}(?:\.[0-9]{0,400})?|\.[0-9]{1,400})(?:[eE][
 NEARLY_ROUND = re.compile(r"[0-9]{0,3}(?:0{4,}|9{4,})[0-9]{0,2}")
 
 
-def printed_digits(values: Iterable[str], usual: int | None) -> int | None:
+def exported_digits(values: Iterable[str], usual: int | None) -> int | None:
     """The significant digits that the values were rounded at, or None if they are exact.
 
     `usual` is the precision of the tool that signed the file, if one did. A tool that computes exactly

@@ -12,7 +12,7 @@ from exactid.formats.chains.chain import STATE, Chain, require_dtmc
 from exactid.formats.chains.functions import from_braces, parameters_in
 from exactid.formats.chains.lab import read_labels
 from exactid.formats.chains.paths import labels_beside, unpacked
-from exactid.formats.chains.precision import PRISM_DIGITS, printed_digits
+from exactid.formats.chains.precision import PRISM_DIGITS, exported_digits
 from exactid.formats.text import Line, bad_line, naming, numbered_lines
 
 ACTION = r"[A-Za-z_]\w*+"
@@ -85,7 +85,7 @@ def read_transitions(lines: list[Line]) -> Chain:
         raise bad_line(header, f"but {len(printed)} transitions follow, so export the whole chain again")
     if sizes and int(sizes[1]) < reached:
         raise bad_line(header, f"but a transition has state {reached - 1}; number the states from 0")
-    digits = printed_digits(printed, usual_digits)
+    digits = exported_digits(printed, usual_digits)
     return Chain(
         int(sizes[1]) if sizes else reached,
         [(source, target, value) for (source, target), value in values.items()],
