@@ -40,7 +40,7 @@ def labels_beside(path: Path) -> Path:
 
 
 def unpacked(path: Path) -> bytes:
-    data: bytes = read_bytes(path)
+    data = read_bytes(path)
     ending = path.suffix.lower()
     if ending not in PACKERS:
         return data
@@ -49,13 +49,13 @@ def unpacked(path: Path) -> bytes:
 
     try:
         with import_module(PACKERS[ending]).open(BytesIO(data)) as file:
-            data = file.read(MAX_UNPACKED + 1)
+            contents: bytes = file.read(MAX_UNPACKED + 1)
     except (OSError, EOFError, zlib.error, lzma.LZMAError):
         raise InputError(
             f"{path}: this is not a whole {ending} file; copy it again, or drop {ending} if it is plain text"
         ) from None
-    if len(data) > MAX_UNPACKED:
+    if len(contents) > MAX_UNPACKED:
         raise InputError(
             f"{path}: it unpacks to more than the limit of {MAX_UNPACKED:,} bytes; unpack it first"
         )
-    return data
+    return contents
