@@ -6,7 +6,7 @@ import sympy
 
 import exactid as ex
 from benchmarks.harness import expect, in_products
-from exactid.factor.derivation import derive_dominant, derive_non_dominant
+from exactid.search.stars.derivation import derive_dominant, derive_non_dominant
 
 
 def prove(length):

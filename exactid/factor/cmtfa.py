@@ -1,20 +1,14 @@
-"""Minimum trace factor analysis: by formula where there is one, and otherwise by the general solver."""
+"""Minimum trace factor analysis. `decomposition` answers for numbers, and `symbolic` for formulas."""
 
 from numbers import Integral
 from reprlib import repr as brief
 from typing import Any
 
-from exactid.factor.closed_form import closed_form
-from exactid.factor.decomposition import Decomposition
+from exactid.factor.decomposition import MAX_DIGITS, decompose
 from exactid.fields.errors import InputError
 from exactid.inputs.names import as_count
 from exactid.models.covariance import CovarianceModel, as_covariance_model
 from exactid.models.star import Star
-
-MAX_DIGITS = 10_000
-# Bounds that straddle a point where rounding flips settle a digit less. Up to this size it is cheap to go on.
-LARGEST_RETRIED = 64
-GUARD_DIGITS = 20
 
 
 def cmtfa(model_or_matrix: Any, digits: int = 12, constrained: bool = True) -> Any:
@@ -32,21 +26,10 @@ def cmtfa(model_or_matrix: Any, digits: int = 12, constrained: bool = True) -> A
     digits, constrained = as_count(digits, "digits", MAX_DIGITS, least=1), as_flag(constrained)
     model = as_covariance_model(model_or_matrix)
     if model.field.parameters:
-        from exactid.factor.symbolic import symbolic_cmtfa
+        from exactid.factor.symbolic.decomposition import symbolic_cmtfa
 
         return symbolic_cmtfa(require_star(model), constrained)
     return decompose(model, digits, constrained)
-
-
-def decompose(model: CovarianceModel, digits: int, constrained: bool) -> Decomposition:
-    if result := closed_form(model, digits, constrained):
-        return result
-    from exactid.factor.general import solve
-
-    result = solve(model, digits, constrained)
-    if result.exact or model.size > LARGEST_RETRIED or result.shows_all_digits():
-        return result
-    return Decomposition(model, solve(model, digits + GUARD_DIGITS, constrained).certificate, digits)
 
 
 def as_flag(constrained: Any) -> bool:

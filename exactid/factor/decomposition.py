@@ -1,29 +1,74 @@
-"""The result of minimum trace factor analysis: the optimum itself, or proven bounds on its value."""
+"""The least trace of a matrix of numbers: the optimum itself, or proven bounds on its value."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from exactid.display.document import Document, Formula, Grid, Heading, Line, Part
-from exactid.display.numbers import IN_PROSE, Rounded, readable
-from exactid.factor.digits import digit_count, proven_decimal
-from exactid.fields import linear
+from exactid.display.document import Document, Formula, Grid, Heading, Line, Name, Part, joined
+from exactid.display.numbers import IN_PROSE, Rounded, digit_count, proven_decimal, readable
+from exactid.factor.optimum import Problem, nearby_problems
+from exactid.factor.rank import rank_as_read, survives_rounding
+from exactid.factor.reversal import better_reversal
 from exactid.fields.field import Number
 from exactid.inputs.names import counted
+from exactid.inputs.record import EXACT
 from exactid.inputs.squares import require_few_variables
-from exactid.kernel.factor.gaussian import Gaussian
+from exactid.kernel.factor.gaussian import Gaussian, plain_gaussian
 from exactid.kernel.matrix import Matrix, beside
-from exactid.models.covariance import CovarianceModel
+from exactid.kernel.reading import Symbol
+from exactid.models.covariance import Covariance, CovarianceModel
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
+from exactid.search.stars.closed_form import ClosedForm, closed_form, semidefinite_witness
 
 Bounds = tuple[Number, Number]
+
+MAX_DIGITS = 10_000
+# Bounds that straddle a point where rounding flips settle a digit less. Up to this size it is cheap to go on.
+LARGEST_RETRIED = 64
+GUARD_DIGITS = 20
+NEARBY_NOTE = (
+    "The matrix is singular, and rounding has left it just short of semidefinite. "
+    "The answer is for a semidefinite matrix within the rounding (.nearby)."
+)
 
 SIGMA_T = Formula("Σt", r"\Sigma_t")
 SPLIT = Formula("Σ = Σt + D", r"\Sigma = \Sigma_t + D")
 TOTAL = Formula("1ᵀΣ1", r"\mathbf{1}^\top \Sigma \mathbf{1}")
+
+
+def decompose(model: CovarianceModel, digits: int, constrained: bool) -> Decomposition:
+    """By formula, else by the general solver, and else for a matrix within the rounding."""
+    problem = Problem(model, constrained)
+    if result := by_formula(problem, digits) or by_solver(problem, digits):
+        return result
+    return next(filter(None, (by_solver(near, digits) for near in nearby_problems(model, constrained))))
+
+
+def by_formula(problem: Problem, digits: int) -> Decomposition | None:
+    model, field = problem.model, problem.model.field
+    if (formula := closed_form(field, model.gaussian)) is None:
+        return None
+    # Only d ≥ 0 makes Σ = Σt + D semidefinite by itself.
+    if formula.d.negative_entry() and (
+        problem.constrained or isinstance(semidefinite_witness(field, model.sigma), list)
+    ):
+        return None
+    certificate = Certificate(field, problem.claim(field, "minimum-trace", formula.d), formula.witness)
+    return Decomposition(model, certificate, digits, formula)
+
+
+def by_solver(problem: Problem, digits: int) -> Decomposition | None:
+    """None if Σ is indefinite."""
+    if (certificate := problem.solve(digits)) is None:
+        return None
+    result = Decomposition(problem.model, certificate, digits)
+    if result.exact or problem.model.size > LARGEST_RETRIED or result.shows_all_digits():
+        return result
+    return Decomposition(problem.model, problem.solve(digits + GUARD_DIGITS) or certificate, digits)
 
 
 class Decomposition(Result):
@@ -43,19 +88,34 @@ class Decomposition(Result):
     certificate: Certificate
 
     def __init__(
-        self, model: CovarianceModel, certificate: Certificate, digits: int, rank: int | None = None
+        self, model: CovarianceModel, certificate: Certificate, digits: int, formula: ClosedForm | None = None
     ) -> None:
-        """The certificate is of the kind "minimum-trace" or "trace-bounds". A formula may know the rank."""
+        """The certificate is of the kind "minimum-trace" or "trace-bounds". A formula knows the rank."""
         super().__init__([model], certificate)
-        self.model, self.digits, self._known_rank = model, digits, rank
+        self.model, self.digits, self._formula = model, digits, formula
         self.exact: bool = certificate.claim["kind"] == "minimum-trace"
         self.constrained: bool = certificate.claim["constrained"]
         self._field, self._d = certificate.field, certificate.claim["d"]
+        self._nearby: Matrix | None = certificate.claim.get("nearby")
 
     @property
     def notes(self) -> tuple[str, ...]:
         """How the input was read."""
-        return self.model.notes
+        return self.model.notes if self._nearby is None else (*self.model.notes, NEARBY_NOTE)
+
+    @cached_property
+    def nearby(self) -> Any:
+        """The matrix that stands in for Σ if rounding has made that indefinite, and otherwise None."""
+        return None if self._nearby is None else self._field.sympy(self._nearby)
+
+    @cached_property
+    def lifted(self) -> Decomposition | None:
+        """For rounded input, the result for the numbers exactly as read, if they have one."""
+        model = self.model
+        if not self.rounded or self._nearby is not None:
+            return None
+        as_read = model.assemble(model.field, model.data, model.names, EXACT)
+        return Decomposition(as_read, self.certificate, self.digits, self._formula)
 
     @cached_property
     def sigma_t(self) -> Any:
@@ -75,7 +135,7 @@ class Decomposition(Result):
     @cached_property
     def glb(self) -> Any:
         """1 − Σdᵢ / 1ᵀΣ1, the greatest lower bound to reliability. Undefined, and None, where 1ᵀΣ1 = 0."""
-        return self._glb_at(self.own_trace).sympy() if self._total else None
+        return None if self._own_glb is None else self._own_glb.sympy()
 
     @cached_property
     def trace_bounds(self) -> tuple[Any, ...]:
@@ -87,14 +147,14 @@ class Decomposition(Result):
 
     @cached_property
     def rank(self) -> int | None:
-        """The rank of the optimal Σt."""
-        if not self.exact or self._known_rank is not None:
-            return self._known_rank
-        proof = self.certificate.witness["semidefinite"]
-        if proof.keys() == {"dominant"}:
-            # The kernel has shown that Σt is definite on the basis, and that the other rows depend on it.
-            return len(proof["dominant"].get("basis", range(self.model.size)))
-        return len(linear.rref(self._field, self.common.dense)[1])
+        """The rank of the optimal Σt. It is None too where the rounding of the input could change it."""
+        if not self.exact:
+            return None
+        rank = rank_as_read(self.certificate, self.common, self._formula)
+        firm = not self.rounded or survives_rounding(
+            self.model, self._field, self.common, rank, self._formula
+        )
+        return rank if firm else None
 
     @cached_property
     def T(self) -> Any:
@@ -128,7 +188,7 @@ class Decomposition(Result):
 
     @cached_property
     def _sigma(self) -> Gaussian:
-        return self.model.gaussian_over(self._field)
+        return self.model.gaussian_over(self._field) if self._nearby is None else plain_gaussian(self._nearby)
 
     @cached_property
     def common(self) -> Gaussian:
@@ -141,11 +201,12 @@ class Decomposition(Result):
         return self._field.scalar(self.common.trace())
 
     @cached_property
-    def _total(self) -> Number:
-        return self._field.scalar(self._sigma.total())
-
-    def _glb_at(self, trace: Number) -> Number:
-        return 1 - (self._field.scalar(self._sigma.trace()) - trace) / self._total
+    def _own_glb(self) -> Number | None:
+        """The glb falls short of its upper bound by as much as the trace does, over 1ᵀΣ1."""
+        if self._glb_bounds is None:
+            return None
+        shortfall, upper = self._trace_bounds[1] - self.own_trace, self._glb_bounds[1]
+        return upper - shortfall / self._field.scalar(self._sigma.total()) if shortfall else upper
 
     @cached_property
     def _trace_bounds(self) -> Bounds:
@@ -156,8 +217,16 @@ class Decomposition(Result):
 
     @cached_property
     def _glb_bounds(self) -> Bounds | None:
-        lower, upper = self._trace_bounds
-        return (self._glb_at(lower), self._glb_at(upper)) if self._total else None
+        if "glb" not in self.certificate.claim:
+            return None
+        (ends,) = self._field.numbers(self.certificate.claim["glb"])
+        return ends[0], ends[-1]
+
+    @cached_property
+    def _reversal(self) -> tuple[Sequence[Symbol], Decomposition] | None:
+        """The items whose reversal raises the glb, and the result once they are reversed."""
+        found = better_reversal(self.model, self.certificate)
+        return found and (found.items, Decomposition(found.model, found.certificate, self.digits))
 
     def _decimal(self, bounds: Bounds) -> Decimal | None:
         return proven_decimal(*bounds, self.digits)
@@ -175,17 +244,28 @@ class Decomposition(Result):
 
     def _summary(self) -> Document:
         name = "CMTFA" if self.constrained else "MTFA"
-        glb = self._value(self._glb_bounds) if self._glb_bounds else ["undefined, since ", TOTAL, " = 0"]
         document: Document = [
             Heading(f"{name}: " + ("the exact optimum" if self.exact else "proven bounds on the optimum")),
             Line("Minimum trace: ", *self._value(self._trace_bounds)),
             Line(
-                "Greatest lower bound to reliability" + " (with d free)" * (not self.constrained) + ": ", *glb
+                f"Greatest lower bound to reliability{'' if self.constrained else ' (with d free)'}: ",
+                *self._glb(),
             ),
         ]
+        if self._reversal:
+            items, turned = self._reversal
+            document.append(
+                Line("With ", *joined(map(Name, items)), " reversed, the glb is ", *turned._glb())
+            )
+        if isinstance(self.model, Covariance):
+            document.append(Line("Variables used: ", *joined(map(Name, self.model.variables))))
         if self.exact:
-            document += [Line("Rank of ", SIGMA_T, f": {self.rank}"), self._variances()]
+            rank = "undecided, as rounding could change it" if self.rank is None else self.rank
+            document += [Line("Rank of ", SIGMA_T, f": {rank}"), self._variances()]
         return document + [Line(note) for note in self.notes]
+
+    def _glb(self) -> list[Part]:
+        return self._value(self._glb_bounds) if self._glb_bounds else ["undefined, since ", TOTAL, " = 0"]
 
     def _variances(self) -> Line:
         table = beside([self.common.variances, self._d])
@@ -212,18 +292,28 @@ class Decomposition(Result):
             ),
         ]
 
+    def _value_facts(self, key: str, own: Number | None, bounds: Bounds | None) -> dict[str, Any]:
+        decimal = self._decimal(bounds) if bounds else None
+        return {
+            key: None if own is None else str(own),
+            f"{key}_bounds": bounds and list(map(str, bounds)),
+            f"{key}_decimal": None if decimal is None else f"{decimal:g}",
+        }
+
     def _facts(self) -> dict[str, Any]:
-        facts: dict[str, Any] = {"constrained": self.constrained, "exact": self.exact}
-        own_glb = str(self._glb_at(self.own_trace)) if self._total else None
-        for key, own, bounds in [
-            ("trace", str(self.own_trace), self._trace_bounds),
-            ("glb", own_glb, self._glb_bounds),
-        ]:
-            decimal = self._decimal(bounds) if bounds else None
-            facts[key] = own
-            facts[f"{key}_bounds"] = bounds and list(map(str, bounds))
-            facts[f"{key}_decimal"] = None if decimal is None else f"{decimal:g}"
-        return facts | {
+        reversal = None
+        if self._reversal:
+            items, turned = self._reversal
+            reversal = {
+                "items": list(items),
+                **turned._value_facts("glb", turned._own_glb, turned._glb_bounds),
+            }
+        return {
+            "constrained": self.constrained,
+            "exact": self.exact,
+            **self._value_facts("trace", self.own_trace, self._trace_bounds),
+            **self._value_facts("glb", self._own_glb, self._glb_bounds),
+            "reversal": reversal,
             "rank": self.rank,
             "variables": list(self.model.variables),
             "d": [str(entry) for (entry,) in self._field.numbers(self._d)],
@@ -239,7 +329,8 @@ class Decomposition(Result):
             Line(
                 "Feasible: ",
                 SPLIT,
-                " with D diagonal" + " and non-negative" * self.constrained + ", and the certificate proves ",
+                " with D diagonal and non-negative" if self.constrained else " with D diagonal",
+                ", and the certificate proves ",
                 SIGMA_T,
                 " semidefinite. Off the diagonal it equals Σ.",
             ),

@@ -161,7 +161,7 @@ class ClusterConditions(Shown):
         mean = Formula("mean of (nᵢ − 1)!", r"\tfrac{1}{m} \sum_i (n_i - 1)!")
         least = Formula("least (nᵢ − 1)!", r"(n_{\min} - 1)!")
         return [
-            Heading("The wanted probability is " + "not " * (not self.holds) + "reached"),
+            Heading(f"The wanted probability is {'reached' if self.holds else 'not reached'}"),
             Line(
                 "All clusters are non-dominant with probability ",
                 self._probability,

@@ -10,6 +10,7 @@ from math import lcm
 from operator import mul
 from typing import Any, NamedTuple
 
+from exactid.factor.optimum import Problem
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.covariance import Covariance, CovarianceModel
@@ -42,7 +43,13 @@ def better_reversal(model: CovarianceModel, certificate: Certificate) -> Reversa
     items = tuple(name for name, sign in zip(model.variables, signs, strict=True) if sign < 0)
     turned = model.with_reversed(items)
     field = certificate.field
-    claim = {**certificate.claim, "models": [turned.claim(field)]}
+    own = certificate.claim
+    nearby = own.get("nearby")
+    if nearby is not None:
+        column = field.matrix([[sign] for sign in signs])
+        nearby = model.field.embed(nearby.scale_rows(column) @ column.as_diagonal(), field)
+    bounds = {key: own[key] for key in ("lower", "upper") if key in own}
+    claim = Problem(turned, own["constrained"], nearby).claim(field, own["kind"], own["d"], **bounds)
     witness = reversed_witness(certificate.witness, field.matrix([[sign] for sign in signs]))
     return Reversal(items, turned, Certificate(field, claim, witness))
 

@@ -1,18 +1,32 @@
-"""The verdict on a claimed Σt."""
+"""Is a matrix of numbers the Σt of least trace? Either answer is proved."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line
-from exactid.factor.decomposition import SIGMA_T, Decomposition
-from exactid.factor.digits import proven_decimal
-from exactid.fields.field import Number
-from exactid.models.covariance import CovarianceModel
+from exactid.display.numbers import proven_decimal
+from exactid.factor.decomposition import MAX_DIGITS, SIGMA_T, Decomposition, by_formula, by_solver, decompose
+from exactid.factor.optimum import Problem, errors_claim, negative_vectors
+from exactid.fields.errors import InputError
+from exactid.fields.field import Field, Number
+from exactid.inputs.axes import order_of
+from exactid.inputs.lift import EXACT, Block, Lifted, lift_tables
+from exactid.inputs.squares import read_square
+from exactid.kernel.matrix import Matrix, beside
+from exactid.kernel.reading import map_matrices
+from exactid.models.covariance import Covariance, CovarianceModel, relative_error
+from exactid.models.radii import radii_of
+from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
+from exactid.search.stars.closed_form import semidefinite_witness
 
+FIRST_DIGITS = 12
+LEAST_LAST_DIGITS = 200
 CONDITIONS = {
     "entry": "off-diagonal entries",
     "variable": "non-negative d",
@@ -20,6 +34,172 @@ CONDITIONS = {
     "better": "minimal trace",
 }
 LONGEST_TEXT = 40
+
+
+def lift_claim(sigma_t: Any, model: CovarianceModel) -> Lifted:
+    """A matrix, or a `Covariance` as `load` gives it, with its variables in the model's order."""
+    if isinstance(sigma_t, Covariance):
+        order = order_of(sigma_t.variables, model.variables, "the variables of sigma_t")
+        return Lifted(sigma_t.field, [sigma_t.sigma.take(order).columns(order)], [], sigma_t.lifting)
+    block = Block("sigma_t", sigma_t)
+    return lift_tables([block], [read_square(block, model.variables, were_labels=True)], (), False)
+
+
+def rule_on(model: CovarianceModel, lifted: Lifted, constrained: bool) -> Ruling:
+    (candidate,) = lifted.matrices
+    if lifted.field.parameters or lifted.field.imaginary:
+        raise InputError(
+            "sigma_t has a parameter or an entry that is not real; give real numbers, as sigma has"
+        )
+    if (size := candidate.height) != model.size:
+        raise InputError(
+            f"sigma_t is {size} × {size} but sigma is {model.size} × {model.size}; give matrices of one size"
+        )
+    field = model.field.join(lifted.field)
+    error = max(relative_error(lifted.lifting), relative_error(model.lifting))
+    referee = Referee(Problem(model, constrained), field, field.embed(candidate, lifted.field), bool(error))
+    as_read = referee.decide()
+    if error and as_read.verdict == "no":
+        beyond = referee.refute_beyond(error)
+        return referee.undecided("no failure beyond rounding found", as_read) if beyond is None else beyond
+    if model.lifting.rounded and as_read.decomposition and as_read.decomposition.rank is None:
+        return referee.undecided("rounding could change the rank of the solution", as_read)
+    return as_read
+
+
+class Referee:
+    """A claimed Σt, over a field that holds both it and Σ."""
+
+    def __init__(self, problem: Problem, field: Field, candidate: Matrix, rounded: bool) -> None:
+        self.problem, self.model, self.constrained = problem, problem.model, problem.constrained
+        self.field, self.candidate, self.rounded = field, candidate, rounded
+        self.sigma = self.model.gaussian_over(field)
+        self.d = self.sigma.variances - candidate.diagonal()
+        self.trace = field.scalar(candidate.trace())
+
+    def decide(self) -> Ruling:
+        """The verdict for the numbers as read."""
+        radii = [Fraction(0)] * self.model.size
+        # The optimal d is unique, so a formula that gives this one spares the search for a witness.
+        if self._difference.is_zero() and self._formula and self._has_own_d(self._formula):
+            return self._accept(self._formula)
+        if (ruling := self._refute(self._infeasibilities(radii), radii)) is not None:
+            return ruling
+        for attempt, result in enumerate(self._approaches()):
+            if self.trace > result.own_trace and (ruling := self._improve(result, result, radii)) is not None:
+                return ruling
+            if result.exact:
+                return self._accept(result)
+            if attempt == 0 and (optimum := self._own_optimum()):
+                return self._accept(optimum)
+        return self.undecided("it is feasible, but neither a witness nor a smaller trace was found")
+
+    def refute_beyond(self, error: Fraction) -> Ruling | None:
+        """A no for all matrices within this relative error of Σ and of the claim."""
+        pairs = self.field.numbers(beside([self.sigma.variances, self.candidate.diagonal()]))
+        radii = radii_of((max(map(abs, pair)) for pair in pairs), error)
+        if (ruling := self._refute(self._infeasibilities(radii), radii)) is not None:
+            return ruling
+        result = self._formula or decompose(self.model, 2 * FIRST_DIGITS, self.constrained)
+        if self.trace - result.own_trace <= (len(radii) + 2) * sum(r**2 for r in radii):
+            return None
+        if (ruling := self._improve(result, result, radii)) is not None:
+            return ruling
+        # Some dᵢ is 0. Solve again with every variance lowered, and give that much to d.
+        own = self.model.field
+        cushions = own.matrix([[len(radii) * r**2] for r in radii])
+        data = {"matrix": self.model.sigma - cushions.as_diagonal()}
+        lowered = Covariance.assemble(own, data, self.model.names, EXACT)
+        roomy = by_solver(Problem(lowered, self.constrained), 2 * FIRST_DIGITS)
+        return roomy and self._improve(result, roomy, radii)
+
+    def undecided(self, reason: str, lifted: Ruling | None = None) -> Ruling:
+        return Ruling(self.model, self.constrained, self.rounded, None, reason=reason, lifted=lifted)
+
+    @cached_property
+    def _difference(self) -> Matrix:
+        return self.candidate - self.sigma.minus_diagonal(self.d).dense
+
+    def _infeasibilities(self, radii: list[Fraction]) -> Iterator[dict[str, Any]]:
+        """Reasons why the claim is no decomposition at all, in the order of the definition."""
+        field, candidate = self.field, self.candidate
+        for i in range(candidate.height):
+            for j, entry in sorted(field.entries(self._difference.take([i]))[0].items()):
+                if abs(entry) > 2 * radii[i] * radii[j]:
+                    yield {"entry": (i, j)}
+        for i, (entry,) in enumerate(field.numbers(self.d) if self.constrained else ()):
+            if entry < -2 * radii[i] ** 2:
+                yield {"variable": i}
+        if not self._difference.is_zero():
+            candidate = (candidate + candidate.transposed()).times(Fraction(1, 2))
+        yield from ({"vector": field.matrix([x])} for x in negative_vectors(field, candidate, radii))
+
+    @cached_property
+    def _formula(self) -> Decomposition | None:
+        return by_formula(self.problem, FIRST_DIGITS)
+
+    def _approaches(self) -> Iterator[Decomposition]:
+        """Feasible decompositions ever nearer the optimum. A claim with long entries can be nearer still."""
+        longest = max(self.d.denominators).bit_length()
+        digits, last = FIRST_DIGITS, min(max(LEAST_LAST_DIGITS, longest), MAX_DIGITS)
+        first = self._formula or decompose(self.model, digits, self.constrained)
+        if "nearby" in first.certificate.claim:
+            return
+        yield first
+        while digits < last:
+            digits = min(3 * digits, last)
+            yield decompose(self.model, digits, self.constrained)
+
+    def _has_own_d(self, result: Decomposition) -> bool:
+        return self.field.embed(result.certificate.claim["d"], result.certificate.field).equals(self.d)
+
+    def _own_optimum(self) -> Decomposition | None:
+        """The claim as the optimum, if a dual witness is found in its null space."""
+        from exactid.search.semidefinite import find_dual
+
+        dual = find_dual(self.field, self.candidate, self.d, self.constrained)
+        certificate = dual and self.problem.certify(self.field, self.d, *dual)
+        return Decomposition(self.model, certificate, FIRST_DIGITS) if certificate else None
+
+    def _claim(self, field: Field, kind: str) -> dict[str, Any]:
+        sigma_t = field.embed(self.candidate, self.field)
+        return {
+            "kind": kind,
+            "models": [self.model.claim(field)],
+            "constrained": self.constrained,
+            "sigma_t": sigma_t,
+        }
+
+    def _accept(self, optimum: Decomposition) -> Ruling:
+        source = optimum.certificate.field
+        field = self.field.join(source)
+        witness = map_matrices(optimum.certificate.witness, lambda matrix: field.embed(matrix, source))
+        certificate = Certificate(field, self._claim(field, "trace-solution"), witness)
+        return Ruling(self.model, self.constrained, self.rounded, certificate, optimum)
+
+    def _improve(self, shown: Decomposition, better: Decomposition, radii: list[Fraction]) -> Ruling | None:
+        """A no, by the common part of a decomposition that agrees with Σ off the diagonal."""
+        source, proof = better.certificate.field, better.certificate.witness["semidefinite"]
+        if not better.exact:
+            proof = semidefinite_witness(source, better.common.dense)
+        field = self.field.join(source)
+        d = self.model.gaussian_over(source).variances - better.common.variances
+        reason = map_matrices(
+            {"d": d.reduced(), "semidefinite": proof}, lambda matrix: field.embed(matrix, source)
+        )
+        return self._refute([{"better": reason}], radii, field, shown)
+
+    def _refute(
+        self,
+        reasons: Iterable[Any],
+        radii: list[Fraction],
+        field: Field | None = None,
+        better: Decomposition | None = None,
+    ) -> Ruling | None:
+        field = field or self.field
+        claim = self._claim(field, "not-trace-solution") | errors_claim(field, radii)
+        certificate = first_accepted(field, ((claim, reason) for reason in reasons))
+        return certificate and Ruling(self.model, self.constrained, self.rounded, certificate, better)
 
 
 class Ruling(Verdict):
@@ -100,7 +280,9 @@ class Ruling(Verdict):
         if self.reason:
             document.append(Line("Reason: ", self.reason, "."))
         if self.lifted is not None:
-            document.append(Line("For the numbers exactly as read (.lifted), ", self.lifted.reason, "."))
+            document.append(
+                Line("For the numbers exactly as read (.lifted), ", self.lifted.reason or "it is", ".")
+            )
         return document + [Line(note) for note in self.model.notes]
 
     def _proof(self) -> Document:

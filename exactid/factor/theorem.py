@@ -7,20 +7,13 @@ from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Formula, Heading, Line, Part, Table
-from exactid.factor.derivation import (
-    FIRST,
-    LATER,
-    SUM,
-    derive_dominant,
-    derive_non_dominant,
-)
-from exactid.factor.theorem_proof import theorem_witness
 from exactid.factor.theorem_steps import Step, derivation_steps
 from exactid.fields.field import RATIONALS, Number
 from exactid.inputs.names import as_count
-from exactid.kernel.factor.star_proof import MAX_STAR_LENGTH
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
+from exactid.search.stars.derivation import FIRST, LATER, SUM, derive_dominant, derive_non_dominant
+from exactid.search.stars.theorem_proof import MAX_STAR_LENGTH, theorem_witness
 
 # What the kernel's rule rests on. They are proved in words, beside the rule.
 TRUSTED_STEPS = (

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from exactid.display.document import Document, Formula, Grid, Heading, Line, Symbolic
 from exactid.display.shown import Shown
-from exactid.factor.derivation import FIRST, LATER, SUM, derive_dominant, derive_non_dominant, replaced
 from exactid.fields.field import Number, field_of
+from exactid.search.stars.derivation import FIRST, LATER, SUM, derive_dominant, derive_non_dominant, replaced
 
 LONGEST_WRITTEN_OUT = 5
 SIGMA_T = Formula("Σt", r"\Sigma_t")

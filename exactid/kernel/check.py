@@ -3,13 +3,14 @@
 from typing import Any
 
 from exactid.kernel.factor.bounds import check_trace_bounds
-from exactid.kernel.factor.optimality import (
-    check_indefinite,
-    check_minimum_trace,
-    check_not_solution,
-    check_solution,
+from exactid.kernel.factor.candidates import check_not_solution, check_solution
+from exactid.kernel.factor.optimality import check_indefinite, check_minimum_trace
+from exactid.kernel.factor.star_theorem import (
+    check_star_cases,
+    check_star_counterexample,
+    check_star_identities,
+    check_star_theorem,
 )
-from exactid.kernel.factor.star_theorem import check_star_cases, check_star_identities, check_star_theorem
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.conditions import check_agreement_conditions, check_drop_conditions
 from exactid.kernel.processes.dimension import check_minimal
@@ -48,6 +49,7 @@ RULES: dict[str, Rule] = {
     "star-theorem": check_star_theorem,
     "star-identities": check_star_identities,
     "star-cases": check_star_cases,
+    "star-counterexample": check_star_counterexample,
 }
 
 

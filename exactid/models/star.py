@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Grid, Line, Name, Part
+from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.labels import align
 from exactid.inputs.lift import Block, lift, spell
 from exactid.inputs.names import as_names
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
-from exactid.models.covariance import CovarianceModel
+from exactid.models.covariance import CovarianceModel, relative_error
+
+MAX_LOADINGS = 100_000
 
 
 class Star(CovarianceModel):
@@ -48,8 +52,15 @@ class Star(CovarianceModel):
 
     @cached_property
     def dominant(self) -> Any:
-        """Whether δ > 0. With symbols for loadings, this is a SymPy condition."""
-        return is_dominant(self.field, self.data["alpha"])
+        """Whether δ > 0. With symbols for loadings, this is a SymPy condition.
+
+        It is None if the rounding of the loadings could change the sign of δ. `margin` is δ as read.
+        """
+        return is_dominant(self.field, self.data["alpha"], relative_error(self.lifting))
+
+    def _check(self) -> None:
+        require_few_loadings(self.size)
+        super()._check()
 
     def _arguments(self) -> dict[str, Any]:
         return {**self._spelled_names(), "alpha": spell(self.field, self.data["alpha"], 1)}
@@ -60,15 +71,28 @@ class Star(CovarianceModel):
             self._heading("Star of"),
             Line("alpha = ", Grid(self.field, alpha, None, self.variables)),
         ]
-        if words := dominance_words(self.field, alpha, self.variables):
+        if words := dominance_words(self.field, alpha, self.variables, relative_error(self.lifting)):
             document.append(Line("It is ", *words))
         return document
+
+
+def require_few_loadings(count: int) -> None:
+    if count > MAX_LOADINGS:
+        raise InputError(f"there are {count:,} loadings; the limit is {MAX_LOADINGS:,}")
 
 
 def margin(field: Field, loadings: Iterable[Number]) -> Number:
     """δ, for loadings that are constants."""
     sizes = list(map(abs, loadings))
     return 2 * max(sizes, default=field.zero) - sum(sizes, field.zero)
+
+
+def dominance(field: Field, loadings: Collection[Number], error: Fraction) -> bool | None:
+    """Whether δ > 0, or None if this relative error could change that. A δ of exactly 0 is an equality."""
+    delta = margin(field, loadings)
+    if error and delta and abs(delta) <= error * sum(map(abs, loadings)):
+        return None
+    return delta > 0
 
 
 def constant_margin(field: Field, row: Matrix) -> Number | None:
@@ -91,18 +115,21 @@ def shown_margin(field: Field, row: Matrix) -> Any:
     return Max(*symbolic_margins(field, row))
 
 
-def is_dominant(field: Field, row: Matrix) -> Any:
-    if (delta := constant_margin(field, row)) is not None:
-        return delta > 0
+def is_dominant(field: Field, row: Matrix, error: Fraction) -> Any:
+    (loadings,) = field.numbers(row)
+    if all(x.constant() is not None for x in loadings):
+        return dominance(field, loadings, error)
     from sympy import Or
 
     return Or(*(delta > 0 for delta in symbolic_margins(field, row)))
 
 
-def dominance_words(field: Field, row: Matrix, variables: Sequence[Symbol]) -> list[Part]:
+def dominance_words(field: Field, row: Matrix, variables: Sequence[Symbol], error: Fraction) -> list[Part]:
     """Nothing where it depends on parameters."""
     if (delta := constant_margin(field, row)) is None:
         return []
+    if is_dominant(field, row, error) is None:
+        return ["on the boundary of dominance, as nearly as its rounding can tell."]
     if delta <= 0:
         return ["not dominant: no absolute loading exceeds the sum of the others."]
     sizes = list(map(abs, field.numbers(row)[0]))

@@ -18,8 +18,8 @@ from exactid.inputs.squares import MAX_VARIABLES, mirrored, read_square, upper_t
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.clusters import read_clusters
-from exactid.models.covariance import CovarianceModel, Reading
-from exactid.models.star import dominance_words, is_dominant, shown_margin
+from exactid.models.covariance import CovarianceModel, Reading, relative_error
+from exactid.models.star import dominance_words, is_dominant, require_few_loadings, shown_margin
 
 Neighbours = dict[Symbol, dict[Symbol, Number]]
 SHOWN_CLUSTERS = 12
@@ -109,12 +109,19 @@ class LatentTree(CovarianceModel):
 
     @cached_property
     def dominant(self) -> tuple[Any, ...]:
-        """For each cluster, whether its margin is positive."""
-        return tuple(is_dominant(self.field, row) for row in self.data["clusters"])
+        """For each cluster, whether its margin is positive, or None if rounding could change that."""
+        return tuple(
+            is_dominant(self.field, row, relative_error(self.lifting)) for row in self.data["clusters"]
+        )
 
     def _check(self) -> None:
+        require_few_loadings(self.size)
         super()._check()
-        if not self.field.parameters and not is_semidefinite(self.field, self.data["correlations"]):
+        # Errors of ε in m × m entries move no eigenvalue by more than m·ε.
+        correlations = self.data["correlations"]
+        size = correlations.height
+        cushion = Matrix.identity(self.field.ring, size).times(size * relative_error(self.lifting))
+        if not self.field.parameters and not is_semidefinite(self.field, correlations + cushion):
             raise InputError(
                 "correlations is not positive semidefinite, so no latent variables have it; "
                 "correct an entry, or build the tree with LatentTree.from_edges"
@@ -133,7 +140,7 @@ class LatentTree(CovarianceModel):
         for k, row in enumerate(clusters[:SHOWN_CLUSTERS]):
             variables, start = self.variables[start : start + row.width], start + row.width
             document.append(Line(f"cluster {k} = ", Grid(self.field, row, None, variables)))
-            if words := dominance_words(self.field, row, variables):
+            if words := dominance_words(self.field, row, variables, relative_error(self.lifting)):
                 document.append(Line("It is ", *words))
         if rest := len(clusters[SHOWN_CLUSTERS:]):
             document.append(Line(f"And {rest:,} more."))

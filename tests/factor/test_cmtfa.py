@@ -13,7 +13,7 @@ import sympy
 from sympy import Rational
 
 import exactid as ex
-from exactid.factor.digits import proven_decimal
+from exactid.display.numbers import proven_decimal
 from exactid.fields.field import RATIONALS
 from exactid.kernel.check import check
 from tests.factor.optimality import GENERIC, HEYWOOD, assert_optimal

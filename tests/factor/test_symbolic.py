@@ -217,7 +217,8 @@ def test_false_claims_fail_at_a_valid_point(claim, conditions, failure):
     assert all(0 < point[symbol] <= 1 for symbol in (a, b, c))
     assert all(sympy.ask(condition.xreplace(point)) for condition in conditions)
     star = POSITIVE.subs({symbol: point[symbol] for symbol in (a, b, c)})
-    assert ex.verify(verdict.certificate.to_json(), against=star)
+    assert ex.verify(verdict.certificate.to_json(), against=POSITIVE)
+    assert ex.verify(verdict.ruling.certificate.to_json(), against=star)
     assert ex.cmtfa(star).sigma_t != claim.xreplace(point)
 
 

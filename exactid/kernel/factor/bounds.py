@@ -3,7 +3,7 @@
 from typing import Any
 
 from exactid.kernel.factor.gaussian import Gaussian, column_total, row_products
-from exactid.kernel.factor.optimality import problem_words, read_problem, require_feasible
+from exactid.kernel.factor.optimality import GLB_WORDS, read_glb, read_problem, require_feasible
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import read_fraction, read_matrix, read_object
 from exactid.kernel.ring import Ring
@@ -13,7 +13,7 @@ from exactid.kernel.theorem import Theorem, require
 
 def check_trace_bounds(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     """A feasible d has at least the minimum trace, and `dual_bound` is at most the minimum trace."""
-    sigma, constrained = read_problem(claim, ring, "d lower upper")
+    sigma, constrained, opening = read_problem(claim, ring, "d lower upper", "glb")
     d = read_matrix(claim["d"], ring, "d", sigma.size, 1)
     lower, upper = (read_fraction(claim[key], f"the {key} bound") for key in ("lower", "upper"))
     read_object(witness, "the witness", "semidefinite vectors")
@@ -22,12 +22,15 @@ def check_trace_bounds(claim: dict[str, Any], witness: Any, ring: Ring) -> Theor
     require((proved - Matrix.constant(ring, lower)).sign() >= 0, "the dual does not prove the lower bound")
     trace = require_feasible(sigma, d, constrained, witness["semidefinite"]).trace()
     require((Matrix.constant(ring, upper) - trace).sign() >= 0, "the trace at d is above the upper bound")
-    return Theorem(
-        f"Among the decompositions {problem_words(constrained)}, the least trace of Sigma_t is at least "
-        f"{spell_fraction(lower)} and at most {spell_fraction(upper)}. One of them, with a trace between "
-        f"these bounds, has d = {spell_matrix(d.transposed())}.",
-        {"trace": trace},
+    words = (
+        f"{opening}, the least trace of Sigma_t is at least {spell_fraction(lower)} and at most "
+        f"{spell_fraction(upper)}. One of them, with a trace between these bounds, has "
+        f"d = {spell_matrix(d.transposed())}."
     )
+    if "glb" in claim:
+        least, most = read_glb(claim["glb"], sigma, [Matrix.constant(ring, end) for end in (lower, upper)])
+        words += f" {GLB_WORDS} at least {least} and at most {most}."
+    return Theorem(words, {"trace": trace})
 
 
 def dual_bound(sigma: Gaussian, vectors: Matrix, constrained: bool) -> Matrix:

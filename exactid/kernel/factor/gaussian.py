@@ -8,11 +8,8 @@ from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.reading import read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_number
-from exactid.kernel.terms import COLUMN, IMAGINARY, by_column, combination, without_zeros
+from exactid.kernel.terms import IMAGINARY, by_column, combination, without_zeros
 from exactid.kernel.theorem import Rejected, require
-
-MAX_LOADINGS = 100_000
-MAX_PRODUCT_ENTRIES = 10_000_000
 
 
 class Gaussian:
@@ -31,11 +28,11 @@ class Gaussian:
 
     def image(self, vectors: Matrix) -> Matrix:
         """Some rows times the matrix."""
-        if self.plain:
-            common = bounded_product(vectors, self.core)
-        else:
-            latent = bounded_product(vectors, self.loadings.transposed())
-            common = bounded_product(bounded_product(latent, self.core), self.loadings)
+        common = (
+            vectors @ self.core
+            if self.plain
+            else vectors @ self.loadings.transposed() @ self.core @ self.loadings
+        )
         return common + vectors @ self.extra.as_diagonal()
 
     def value(self, vector: Matrix) -> Matrix:
@@ -94,7 +91,6 @@ def path_products(data: list[Any], correlations: Matrix, names: list[str]) -> Ga
     ring = correlations.ring
     clusters = [read_real_matrix(row, ring, name, 1) for row, name in zip(data, names, strict=True)]
     *starts, size = accumulate((cluster.width for cluster in clusters), initial=0)
-    require(size <= MAX_LOADINGS, f"there are {size:,} loadings; the limit is {MAX_LOADINGS:,}")
     for row, name in zip(clusters, names, strict=True):
         require(row.width, f"{name} is empty; give at least one loading")
         ones = Matrix.constant(ring, 1, 1, row.width)
@@ -143,13 +139,3 @@ def row_products(first: Matrix, second: Matrix) -> Matrix:
 
 def column_total(column: Matrix) -> Matrix:
     return column.transposed().row_sums()
-
-
-def bounded_product(left: Matrix, right: Matrix) -> Matrix:
-    """A product under a tighter limit than `@` has: one short row of loadings can ask for its square."""
-    require(
-        left.height * right.width <= MAX_PRODUCT_ENTRIES
-        or sum(len(right.rows[key & COLUMN]) for row in left.rows for key in row) <= MAX_PRODUCT_ENTRIES,
-        f"a product would have more than {MAX_PRODUCT_ENTRIES:,} entries",
-    )
-    return left @ right

@@ -1,26 +1,40 @@
 """The exact optimum: Σ = Σt + diag(d) with Σt ⪰ 0 of least trace, and with d ≥ 0 if constrained."""
 
+from fractions import Fraction
 from typing import Any
 
 from exactid.kernel.factor.gaussian import (
     Gaussian,
-    bounded_product,
+    plain_gaussian,
     read_gaussian,
-    row_products,
+    read_symmetric,
     weighted_squares,
 )
 from exactid.kernel.factor.gershgorin import require_dominant_form
+from exactid.kernel.factor.perturbation import form_radius, is_within_errors, radii_words, read_radii
 from exactid.kernel.matrix import Matrix, beside, direct_sum
-from exactid.kernel.reading import read_flag, read_index, read_indices, read_list, read_matrix, read_object
+from exactid.kernel.reading import read_flag, read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_matrix, spell_number
 from exactid.kernel.theorem import Theorem, require
 
 
-def read_problem(claim: dict[str, Any], ring: Ring, keys: str) -> tuple[Gaussian, bool]:
-    """Σ, and whether d ≥ 0 is required, from a claim that has these keys besides."""
-    read_object(claim, "the claim", f"kind models constrained {keys}")
-    return read_constant_gaussian(claim, ring), read_flag(claim["constrained"], "constrained")
+def read_problem(claim: dict[str, Any], ring: Ring, keys: str, optional: str) -> tuple[Gaussian, bool, str]:
+    """Σ, whether d ≥ 0 is required, and the opening of a statement, from a claim with these keys besides."""
+    read_object(claim, "the claim", f"kind models constrained {keys}", f"errors nearby {optional}")
+    sigma, constrained = read_constant_gaussian(claim, ring), read_flag(claim["constrained"], "constrained")
+    require(("errors" in claim) == ("nearby" in claim), "a nearby matrix and its errors must come together")
+    if "nearby" not in claim:
+        return sigma, constrained, f"Among the decompositions {problem_words(constrained)}"
+    radii = read_radii(claim, ring, sigma.size)
+    nearby = read_symmetric(claim["nearby"], ring, "the nearby matrix")
+    require(is_within_errors(nearby - sigma.dense, radii), "the nearby matrix is not within the errors")
+    opening = (
+        f"This is about one matrix near that of model 1, and not about model 1 itself: Sigma = "
+        f"{spell_matrix(nearby)}, which moves {radii_words(radii)}. "
+        f"Among the decompositions {problem_words(constrained, 'that matrix')}"
+    )
+    return plain_gaussian(nearby), constrained, opening
 
 
 def read_constant_gaussian(claim: dict[str, Any], ring: Ring) -> Gaussian:
@@ -50,13 +64,13 @@ def require_semidefinite(form: Gaussian, witness: Any) -> None:
     if "multiplier" in witness:
         relation = beside([Matrix.identity(ring, form.core.height), -form.loadings])
         multiplier = read_matrix(witness["multiplier"], ring, "the multiplier", *relation.shape)
-        cross = bounded_product(relation.transposed(), multiplier)
+        cross = relation.transposed() @ multiplier
         rest = direct_sum(form.core, form.extra.as_diagonal()) + cross + cross.transposed()
     else:
         rest = form.dense
     if "squares" in witness:
         weights, vectors = read_squares(witness["squares"], ring, "the squares", rest.width)
-        rest += bounded_product(vectors.transposed(), vectors.scale_rows(-weights))
+        rest += vectors.transposed() @ vectors.scale_rows(-weights)
     if "dominant" in witness:
         require_dominant_form(rest, witness["dominant"])
     else:
@@ -91,86 +105,54 @@ def require_optimal(sigma: Gaussian, d: Matrix, constrained: bool, witness: Any)
     return {"trace": common.trace(), "mu": mu}
 
 
-def problem_words(constrained: bool) -> str:
+def problem_words(constrained: bool, subject: str = "model 1") -> str:
     condition = " and d >= 0" if constrained else ""
-    return f"Sigma = Sigma_t + diag(d) of model 1 with Sigma_t positive semidefinite{condition}"
+    return f"Sigma = Sigma_t + diag(d) of {subject} with Sigma_t positive semidefinite{condition}"
+
+
+GLB_WORDS = "The glb, which is 1 - sum(d) / (the sum of all entries of Sigma) at the least trace, is"
+
+
+def read_glb(data: Any, sigma: Gaussian, traces: list[Matrix]) -> list[str]:
+    """A row with the glb at each of these traces of Σt. It grows with the trace, as 1ᵀΣ1 is positive."""
+    glb, total, own = read_matrix(data, sigma.ring, "the glb", 1, len(traces)), sigma.total(), sigma.trace()
+    require(total.sign() > 0, "there is no glb, as the entries of Sigma do not have a positive sum")
+    right = beside([total - own + trace for trace in traces])
+    require((total @ glb).equals(right), "the glb does not belong to the trace")
+    return [spell_number(glb, 0, j) for j in range(glb.width)]
 
 
 def check_minimum_trace(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
-    sigma, constrained = read_problem(claim, ring, "d")
+    sigma, constrained, opening = read_problem(claim, ring, "d", "glb")
     d = read_matrix(claim["d"], ring, "d", sigma.size, 1)
     values = require_optimal(sigma, d, constrained, witness)
-    return Theorem(
-        f"Among the decompositions {problem_words(constrained)}, the least trace of Sigma_t is "
-        f"{spell_number(values['trace'])}. It is attained at d = {spell_matrix(d.transposed())}.",
-        values,
+    words = (
+        f"{opening}, the least trace of Sigma_t is {spell_number(values['trace'])}. "
+        f"It is attained at d = {spell_matrix(d.transposed())}."
     )
+    if "glb" in claim:
+        (glb,) = read_glb(claim["glb"], sigma, [values["trace"]])
+        words += f" {GLB_WORDS} {glb}."
+    return Theorem(words, values)
 
 
-def require_negative(value: Matrix) -> Matrix:
-    require(value.sign() < 0, "the quadratic form is not negative at the vector")
+def require_negative(value: Matrix, vector: Matrix, radii: list[Fraction]) -> Matrix:
+    """The value of a quadratic form at a row, which stays negative within the errors."""
+    require(
+        (value + form_radius(radii, vector)).sign() < 0, "the quadratic form is not negative at the vector"
+    )
     return value
 
 
 def check_indefinite(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
-    sigma = read_constant_gaussian(read_object(claim, "the claim", "kind models"), ring)
+    sigma = read_constant_gaussian(read_object(claim, "the claim", "kind models", "errors"), ring)
     vector = read_matrix(read_object(witness, "the witness", "vector")["vector"], ring, "x", 1, sigma.size)
-    value = require_negative(sigma.value(vector))
-    return Theorem(
+    radii = read_radii(claim, ring, sigma.size)
+    value = require_negative(sigma.value(vector), vector, radii)
+    words = (
         f"The matrix Sigma of model 1 is not positive semidefinite: x Sigma x' = {spell_number(value)} "
-        f"at x = {spell_matrix(vector)}.",
-        {"value": value},
+        f"at x = {spell_matrix(vector)}."
     )
-
-
-def read_candidate(claim: dict[str, Any], ring: Ring) -> tuple[Gaussian, bool, Matrix, Matrix]:
-    """Σ, the constraint, a claimed Σt that may be any square matrix, and the diagonal of Σ − Σt."""
-    sigma, constrained = read_problem(claim, ring, "sigma_t")
-    candidate = read_matrix(claim["sigma_t"], ring, "sigma_t", sigma.size, sigma.size)
-    return sigma, constrained, candidate, sigma.variances - candidate.diagonal()
-
-
-def candidate_words(candidate: Matrix, verb: str, constrained: bool) -> str:
-    return (
-        f"Sigma_t = {spell_matrix(candidate)} {verb} the one of least trace among the decompositions "
-        f"{problem_words(constrained)}"
-    )
-
-
-def check_solution(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
-    sigma, constrained, candidate, d = read_candidate(claim, ring)
-    require(sigma.minus_diagonal(d).dense.equals(candidate), "sigma_t differs from Sigma off the diagonal")
-    values = require_optimal(sigma, d, constrained, witness)
-    return Theorem(candidate_words(candidate, "is", constrained) + ".", {"d": d, **values})
-
-
-def check_not_solution(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
-    """Each kind of witness contradicts one part of the definition, whether or not the others hold."""
-    sigma, constrained, candidate, d = read_candidate(claim, ring)
-    read_object(witness, "the witness", "", "entry variable vector better")
-    require(len(witness) == 1, "the witness does not give exactly one reason")
-    if "entry" in witness:
-        i, j = read_indices(witness["entry"], "the entry", sigma.size, 2)
-        require(i != j, "the entry is on the diagonal")
-        value = candidate.entry(i, j) - sigma.image(Matrix.identity(ring, sigma.size).take([i])).entry(0, j)
-        require(value.is_nonzero(), "sigma_t agrees with Sigma at the entry")
-        reason = f"it differs from Sigma by {spell_number(value)} in row {i}, column {j}"
-    elif "variable" in witness:
-        require(constrained, "d may be negative in the unconstrained problem")
-        i = read_index(witness["variable"], "the variable", sigma.size)
-        value = d.take([i])
-        require(value.sign() < 0, "d is not negative at the variable")
-        reason = f"it makes d[{i}] = {spell_number(value)}"
-    elif "vector" in witness:
-        vector = read_matrix(witness["vector"], ring, "x", 1, sigma.size)
-        value = require_negative(row_products(vector @ candidate, vector))
-        reason = f"x Sigma_t x' = {spell_number(value)} at x = {spell_matrix(vector)}"
-    else:
-        better = read_object(witness["better"], "the better decomposition", "d semidefinite")
-        other = read_matrix(better["d"], ring, "the better d", sigma.size, 1)
-        value = (
-            candidate.trace() - require_feasible(sigma, other, constrained, better["semidefinite"]).trace()
-        )
-        require(value.sign() > 0, "the other decomposition does not have a smaller trace")
-        reason = f"d = {spell_matrix(other.transposed())} gives a trace smaller by {spell_number(value)}"
-    return Theorem(f"{candidate_words(candidate, 'is not', constrained)}: {reason}.", {"value": value})
+    if any(radii):
+        words += f" Nor is any matrix that moves {radii_words(radii)}."
+    return Theorem(words, {"value": value})

@@ -13,14 +13,13 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
-from exactid.kernel.factor.inequality import Algebra, Fact
+from exactid.kernel.factor.gaussian import row_products
+from exactid.kernel.factor.inequality import Fact, proved_fact, read_expression, sum_of_rows
 from exactid.kernel.matrix import Matrix, ring_variables, stack
 from exactid.kernel.reading import read_index, read_list, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.terms import ONE, Product
 from exactid.kernel.theorem import require
-
-MAX_STAR_LENGTH = 200
 
 # a = a₁; b and c are two later loadings; S = a₂ + … + aₙ; A is an alternating sum; e = a₁ − S.
 STAR_IDENTITIES = {
@@ -61,79 +60,82 @@ def require_star_identities() -> None:
         require(left.equals(right), f"the identity for {name} is false")
 
 
-def star_excess(algebra: Algebra, sizes: Matrix, k: int) -> Matrix:
+def star_excess(sizes: Matrix, k: int) -> Matrix:
     """δₖ: entry k of a column of magnitudes, less all the others."""
     signs = {i: 1 if i == k else -1 for i in range(sizes.height)}
-    return algebra.product(Matrix(algebra.ring, sizes.height, [signs]), sizes)
+    return Matrix(sizes.ring, sizes.height, [signs]) @ sizes
 
 
-def star_solution(algebra: Algebra, alpha: Matrix, sizes: Matrix, k: int | None) -> Matrix:
+def star_solution(alpha: Matrix, sizes: Matrix, k: int | None) -> Matrix:
     """The theorem's Σt: ααᵀ, plus δₖ·diag(|α|) with entry k negated if loading k dominates."""
-    outer = algebra.product(alpha, alpha.transposed())
+    outer = alpha @ alpha.transposed()
     if k is None:
         return outer
-    signs = Matrix(algebra.ring, 1, [{0: -1} if i == k else ONE for i in range(sizes.height)])
-    shifts = algebra.product(sizes.scale_rows(signs), star_excess(algebra, sizes, k))
+    signs = Matrix(sizes.ring, 1, [{0: -1} if i == k else ONE for i in range(sizes.height)])
+    shifts = sizes.scale_rows(signs) @ star_excess(sizes, k)
     return outer + shifts.as_diagonal()
 
 
 def require_star_theorem(length: int, witness: Any, product: Product) -> None:
     """The witness proves the theorem for all sorted non-negative loadings of this length."""
-    require(1 <= length <= MAX_STAR_LENGTH, f"the number of loadings is not from 1 to {MAX_STAR_LENGTH}")
+    require(length, "a star needs at least one loading")
     read_object(witness, "the theorem's witness", "dominant non-dominant")
-    algebra = Algebra(Ring(parameters=[f"x{i}" for i in range(length)], product=product))
+    ring = Ring(parameters=[f"x{i}" for i in range(length)], product=product)
     # Coordinates 1 and 2 are the two sums of every second loading, which keeps the polynomials short.
     # The change is triangular, so every vector of loadings has coordinates.
-    x = ring_variables(algebra.ring)
-    a = [x[i] - algebra.total(x[i + 2 :: 2]) if i in (1, 2) else x[i] for i in range(length)]
-    differences = [algebra.one - size for size in a] + [a[i] - a[i + 1] for i in range(length - 1)]
+    x = ring_variables(ring)
+    a = [x[i] - sum_of_rows(ring, x[i + 2 :: 2]) if i in (1, 2) else x[i] for i in range(length)]
+    differences = [Matrix.constant(ring, 1) - size for size in a] + [
+        a[i] - a[i + 1] for i in range(length - 1)
+    ]
     known = [Fact(value) for value in a + differences]
     column = stack(a)
-    excess = star_excess(algebra, column, 0)
+    excess = star_excess(column, 0)
     cases = [("dominant", Fact(excess), 0), ("non-dominant", Fact(excess).negated(), None)]
     for name, condition, k in cases:
-        sigma_t = star_solution(algebra, column, column, k)
-        require_star_case(algebra, sigma_t, [*known, condition], witness[name], f"in the {name} case")
+        sigma_t = star_solution(column, column, k)
+        require_star_case(sigma_t, [*known, condition], witness[name], f"in the {name} case")
 
 
-def require_star_case(algebra: Algebra, sigma_t: Matrix, facts: list[Fact], data: Any, case: str) -> None:
+def require_star_case(sigma_t: Matrix, facts: list[Fact], data: Any, case: str) -> None:
     """Wherever the facts hold, Σt and Y = Σ weight·vvᵀ / scale meet the conditions for the optimum."""
-    size = sigma_t.height
+    ring, size = sigma_t.ring, sigma_t.height
     read_object(data, f"the proof {case}", "lemmas d sigma_t dual scale")
     for lemma in read_list(data["lemmas"], "the list of lemmas"):
-        facts.append(algebra.proved(lemma, facts))
+        facts.append(proved_fact(lemma, ring, facts))
     diagonal = sigma_t.diagonal()
     for i, proof in enumerate(read_list(data["d"], "the list of proofs for d", size)):
-        d = algebra.one - diagonal.take([i])
-        require(algebra.proved(proof, facts).value.equals(d), f"d[{i}] is not shown to be at least 0 {case}")
+        d = Matrix.constant(ring, 1) - diagonal.take([i])
+        require(
+            proved_fact(proof, ring, facts).value.equals(d), f"d[{i}] is not shown to be at least 0 {case}"
+        )
 
-    factors, weighted = read_star_squares(algebra, data["sigma_t"], facts, size)
-    gram = algebra.product(factors.transposed(), weighted)
+    factors, weighted = read_star_squares(data["sigma_t"], ring, facts, size)
+    gram = factors.transposed() @ weighted
     require(gram.equals(sigma_t), f"the squares do not add up to Sigma_t {case}")
 
-    nulls, weighted = read_star_squares(algebra, data["dual"], facts, size)
-    require(algebra.product(factors, nulls.transposed()).is_zero(), f"Sigma_t Y is not 0 {case}")
-    scale = algebra.proved(data["scale"], facts)
+    nulls, weighted = read_star_squares(data["dual"], ring, facts, size)
+    require((factors @ nulls.transposed()).is_zero(), f"Sigma_t Y is not 0 {case}")
+    scale = proved_fact(data["scale"], ring, facts)
     require(scale.strict, f"the scale of Y is not shown to be positive {case}")
-    left, right = nulls.transposed(), weighted.transposed()
+    diagonal = row_products(nulls.transposed(), weighted.transposed())
     for i in range(size):
-        entry = algebra.product(left.take([i]), right.take([i]).transposed())
-        require(entry.equals(scale.value), f"entry {i} of the diagonal of Y is not 1 {case}")
+        require(diagonal.take([i]).equals(scale.value), f"entry {i} of the diagonal of Y is not 1 {case}")
 
 
-def read_star_squares(algebra: Algebra, data: Any, facts: Sequence[Fact], size: int) -> tuple[Matrix, Matrix]:
+def read_star_squares(data: Any, ring: Ring, facts: Sequence[Fact], size: int) -> tuple[Matrix, Matrix]:
     """Some vectors as rows, and the same rows times their non-negative weights."""
     squares = read_list(data, "a list of squares")
-    require(1 <= len(squares) <= 2 * size, "a list of squares is empty, or longer than twice the length")
+    require(squares, "a list of squares is empty")
     weights, vectors = [], []
     for square in squares:
         read_object(square, "a square", "weight vector")
-        weights.append(algebra.proved(square["weight"], facts).value)
+        weights.append(proved_fact(square["weight"], ring, facts).value)
         entries = []
         for entry in read_list(square["vector"], "a vector"):
             place, value = read_list(entry, "an entry of a vector", 2)
             i = read_index(place, "a vector", size)
-            entries.append(algebra.expression(value, facts).padded(i, size - 1 - i))
-        vectors.append(algebra.total(entries, size))
+            entries.append(read_expression(value, ring, facts).padded(i, size - 1 - i))
+        vectors.append(sum_of_rows(ring, entries, size))
     rows = stack(vectors)
-    return rows, algebra.scaled(stack(weights), rows)
+    return rows, rows.scale_rows(stack(weights))

@@ -3,7 +3,7 @@
 `definite` tells whether the matrix is semidefinite, and `reduction` removes the variables that have no
 choice. `solver` approaches the optimum of the rest with `power`, `interior` and `newton`. From such a point,
 `recovery` guesses the exact optimum (with `recognition` and `dual`), and `enclosure` rounds a witness for
-bounds. `answers` runs them in turn.
+bounds. `answers` runs them in turn. `nearby` deals with matrices that rounding may have made indefinite.
 """
 
 from .answers import answers, find_dual

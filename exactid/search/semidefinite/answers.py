@@ -29,7 +29,7 @@ def answers(reduction: Reduction, digits: int) -> Iterator[Optimum | Enclosure]:
         return
     problem = reduction.problem
     solver = Solver(problem, reduction.condition)
-    wanted = (digits + GUARD_DIGITS * (problem.size <= MEDIUM)) * math.log2(10)
+    wanted = (digits + GUARD_DIGITS if problem.size <= MEDIUM else digits) * math.log2(10)
     for optimum in optima(solver):
         yield completed(reduction, optimum)
     bits, tried_zero = wanted + 1, False

@@ -13,7 +13,7 @@ import numpy as np
 from flint import arb, arb_mat
 from numpy.typing import NDArray
 
-from exactid.fields.number import exact_midpoint
+from exactid.fields.rationals import exact_midpoint
 
 Array = NDArray[Any]
 

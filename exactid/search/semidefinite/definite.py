@@ -14,7 +14,7 @@ from exactid.fields.field import Field
 from exactid.fields.linear import rref
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
-from exactid.kernel.terms import scaled_row, without_zeros
+from exactid.kernel.views import from_integers
 
 from . import recognition
 from .arithmetic import (
@@ -138,12 +138,8 @@ def roundings(vectors: list[Array], digits: int, bits: int) -> Iterator[list[int
 
 
 def is_negative(matrix: Matrix, integers: list[int]) -> bool:
-    vector = integer_rows(matrix.ring, [integers], matrix.width)
+    vector = from_integers(matrix.ring, matrix.width, [integers])
     return (vector @ matrix @ vector.transposed()).sign() < 0
-
-
-def integer_rows(ring: Ring, rows: Iterable[list[int]], width: int) -> Matrix:
-    return Matrix(ring, width, [without_zeros(dict(enumerate(row))) for row in rows])
 
 
 def complement(indices: Iterable[int], size: int) -> list[int]:
@@ -165,12 +161,12 @@ def factor_witness(ring: Ring, array: Array, exponents: Sequence[int], bits: flo
     kept = min(math.ceil(bits + math.log2(size)) + 3, 58)
     integers = np.rint(np.ldexp(factor, (kept - own)[:, None])).astype(np.int64)
     sizes = (own + exponents).tolist()
-    rows = integer_rows(ring, (row[: i + 1].tolist() for i, row in enumerate(integers)), size).rows
-    rows = [scaled_row(row, 1 << max(e - kept, 0)) for row, e in zip(rows, sizes, strict=True)]
+    rows = [row[: i + 1].tolist() for i, row in enumerate(integers)]
+    rows = [[x << e - kept for x in row] if e > kept else row for row, e in zip(rows, sizes, strict=True)]
     fine = np.rint(np.ldexp(16 / np.sqrt(diagonal), own)).astype(int).tolist()
     largest = max(sizes)
     return {
-        "factor": Matrix(ring, size, rows, [1 << max(kept - e, 0) for e in sizes]),
+        "factor": from_integers(ring, size, rows, [1 << max(kept - e, 0) for e in sizes]),
         "weights": [v << largest - e for v, e in zip(fine, sizes, strict=True)],
     }
 
@@ -193,7 +189,7 @@ def congruence_witness(
         kept = max(own) + 8 + math.ceil(1.5 * math.log2(size))
         rows = [nearest_integers(row, kept) for block in blocks for row in block]
     shifts = [max(exponents) - exponent for exponent in exponents]
-    return {"congruence": integer_rows(ring, (list(map(lshift, row, shifts)) for row in rows), size)}
+    return {"congruence": from_integers(ring, size, (map(lshift, row, shifts) for row in rows))}
 
 
 def split_whitener(array: Array, null: Array) -> list[Array] | None:

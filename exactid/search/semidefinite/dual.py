@@ -12,7 +12,7 @@ from flint import ctx
 from exactid.fields.field import Field
 from exactid.fields.linear import nullspace, solve
 from exactid.kernel.matrix import Matrix, stack
-from exactid.kernel.terms import COLUMN
+from exactid.kernel.views import from_integers, supports
 
 from . import recognition
 from .arithmetic import (
@@ -29,7 +29,7 @@ from .arithmetic import (
     whitener,
     with_diagonal,
 )
-from .definite import complement, integer_rows
+from .definite import complement
 from .problem import Point, Problem
 from .solver import Solver
 
@@ -87,7 +87,7 @@ def complementary(
             return None
         basis = field.matrix(np.array(entries).reshape(echelon.shape).tolist())
     else:
-        pivots = [max(key & COLUMN for key in row) for row in basis.rows]
+        pivots = list(map(max, supports(basis)))
     tight = [
         i
         for i in range(problem.size)
@@ -121,7 +121,7 @@ def weighted_frame(
     frame = product(product(rest, whitener(rest).T), mixing).T
     kept = max(small, 0) + 6
     while kept < 2 * bits:
-        rounded = integer_rows(ring, (nearest_integers(row, kept) for row in frame), rank)
+        rounded = from_integers(ring, rank, (nearest_integers(row, kept) for row in frame))
         vectors = stack([basis, rounded @ basis]).reduced()
         prior = field.matrix([[Fraction(2) ** -small]] * rank + [[Fraction(1, 4**kept)]] * count)
         squares = field.sparse(

@@ -11,9 +11,10 @@ from flint import arb, ctx
 
 from exactid.kernel.factor.gaussian import column_total
 from exactid.kernel.matrix import Matrix, stack
+from exactid.kernel.views import from_integers
 
 from .arithmetic import FLOAT, Array, NotDefinite, cast, exact, log2, nearest_integers, with_diagonal
-from .definite import basis_witness, congruence_witness, factor_witness, integer_rows
+from .definite import basis_witness, congruence_witness, factor_witness
 from .problem import Point, approximate
 from .reduction import Reduction
 
@@ -50,7 +51,7 @@ def enclosures(reduction: Reduction, point: Point, bits: float) -> Iterator[Encl
             d = [max(entry, 0) if free else 0 for entry, free in zip(d, problem.free, strict=True)]
         diagonal = (own - np.array(d, dtype=object) * grid) / scales
         gap = math.floor(exact(x.sum() * arb(2) ** -arb(bits) / grid)) * unit
-        full = reduction.full_d(field, integer_rows(ring, ([entry] for entry in d), 1).times(unit))
+        full = reduction.full_d(field, from_integers(ring, 1, ([entry] for entry in d)).times(unit))
         trace = field.scalar(column_total(variances - full))
         upper = trace.fraction()
         if upper is None:
@@ -85,7 +86,7 @@ def dual_vectors(reduction: Reduction, point: Point, bits: int, spread: float) -
             norm = math.isqrt(sum(entry * entry for entry in integers)) + 1
             integers = [(abs(entry) << bits) // norm * (1 if entry > 0 else -1) for entry in integers]
         rows.append(integers)
-    vectors = integer_rows(ring, rows, point.t.shape[1]).transposed().times(Fraction(1, 1 << bits))
+    vectors = from_integers(ring, point.t.shape[1], rows).transposed().times(Fraction(1, 1 << bits))
     if not reduction.others:
         return vectors
     # Rounding a null vector costs the square of the error, times the variances.
@@ -95,5 +96,5 @@ def dual_vectors(reduction: Reduction, point: Point, bits: int, spread: float) -
     with ctx.workprec(kept + math.ceil(length) + 8):
         rounded = [nearest_integers(row, kept + 1) for row in approximate(reduction.field, null)]
     return stack(
-        [reduction.spread(vectors), integer_rows(ring, rounded, null.width).times(Fraction(1, 1 << kept))]
+        [reduction.spread(vectors), from_integers(ring, null.width, rounded).times(Fraction(1, 1 << kept))]
     )

@@ -25,7 +25,7 @@ def quick_start(problem: Problem) -> Point | None:
     # Single precision is enough. The rows of T are divided by the norms that they should have.
     inverse = (white.T @ white * norms / norms[:, None]).astype(np.float32)
     steering = STEERING / inverse.diagonal()
-    least = (RIDGE * variances * problem.constrained).astype(np.float32)
+    least = ((RIDGE if problem.constrained else 0) * variances).astype(np.float32)
     raised = np.maximum(steering, least)  # d + ρ
     t: Array = np.random.default_rng(0).standard_normal((size, math.isqrt(size) + 2), dtype=np.float32)
     ahead = t = t / row_norms(t)[:, None]

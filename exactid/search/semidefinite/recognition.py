@@ -7,8 +7,10 @@ from fractions import Fraction
 import numpy as np
 from flint import arb, ctx, fmpz, fmpz_mat, fmpz_poly
 
+from exactid.fields.algebraic import root_between
 from exactid.fields.errors import InputError
-from exactid.fields.field import RATIONALS, Field, Number
+from exactid.fields.field import Field, Number
+from exactid.fields.rationals import convergents
 
 from .arithmetic import exact, log2, nearest_integers
 
@@ -20,16 +22,14 @@ def rational(value: Fraction, bits: float) -> Fraction | None:
     """The convergent that fits most surprisingly, for a value with an error of 2^-bits of itself or of 1."""
     above, below = value.as_integer_ratio()
     room = bits - max(above.bit_length() - below.bit_length(), 0)
-    p, q, last_p, last_q = 1, 0, 0, 1
     best, record = None, max(SURPRISE, bits / 6)
-    while below:
-        quotient, remainder = divmod(above, below)
-        above, below = below, remainder
-        p, q, last_p, last_q = quotient * p + last_p, quotient * q + last_q, p, q
+    for p, q in convergents(value):
         ceiling = room - 2 * math.log2(q)
         if ceiling <= record:
             break
-        surprise = min(above.bit_length() - below.bit_length(), ceiling) if below else ceiling
+        # A convergent misses by about 1/q², and the surprise is the bits by which it does better.
+        miss = abs(above * q - p * below) * q
+        surprise = min(below.bit_length() - miss.bit_length(), ceiling) if miss else ceiling
         if surprise > record:
             best, record = (p, q), surprise
     return Fraction(*best) if best else None
@@ -73,15 +73,15 @@ def express(
     centre = exact(generator)
     radius = abs(centre) / 2 ** (bits // 2)
     try:
-        field, theta = RATIONALS.adjoin_root(polynomial.coeffs(), (centre - radius, centre + radius))
+        theta = root_between(list(map(int, polynomial.coeffs())), centre - radius, centre + radius)
     except InputError:
         return None
 
     def evaluate(coefficients: Sequence[int | fmpz]) -> Number:
-        return sum((theta**k * int(c) for k, c in enumerate(coefficients)), field.zero)
+        return sum((theta**k * int(c) for k, c in enumerate(coefficients)), theta.field.zero)
 
     reciprocal = evaluate(slope.coeffs()).inverse()
-    return field, [evaluate(rest) * reciprocal / -first for first, *rest in relations]
+    return theta.field, [evaluate(rest) * reciprocal / -first for first, *rest in relations]
 
 
 def relation(numbers: Sequence[arb], bits: int) -> list[int] | None:

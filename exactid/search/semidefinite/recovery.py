@@ -11,16 +11,11 @@ import numpy as np
 from exactid.fields.field import Field, Scalar
 from exactid.fields.linear import solve
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.terms import COLUMN
+from exactid.kernel.views import from_integers, row_entries
 
 from . import recognition
-from .arithmetic import (
-    FLOAT,
-    Array,
-    cast,
-    exact,
-)
-from .definite import complement, integer_rows
+from .arithmetic import FLOAT, Array, cast, exact
+from .definite import complement
 from .dual import Optimum, with_dual
 from .problem import Point, Problem
 from .solver import Solver
@@ -79,7 +74,7 @@ def from_signs(problem: Problem, inside: list[int], signs: list[list[int]]) -> O
     """The optimum for a Y that is given by signs where dᵢ > 0. The rest follows by linear algebra."""
     field, sigma = problem.scaled.field, problem.scaled.matrix
     identity, held = Matrix.identity(sigma.ring, problem.size), complement(inside, problem.size)
-    t = (integer_rows(sigma.ring, signs, len(inside)) @ identity.take(inside)).transposed()
+    t = (from_integers(sigma.ring, len(inside), signs) @ identity.take(inside)).transposed()
     if held:
         rest = solve(field, sigma.take(held).columns(held), -(sigma.take(held) @ t))
         if rest is None:
@@ -102,7 +97,9 @@ def recognise(problem: Problem, point: Point, algebraic: bool) -> tuple[Field, M
     inside = np.flatnonzero(point.inside).tolist()
 
     def measure(i: int) -> tuple[Fraction, Fraction]:
-        common = math.gcd(*(value for key, value in sigma.rows[i].items() if key & COLUMN != i))
+        common = math.gcd(
+            *(c for j, entry in row_entries(sigma, i).items() if j != i for c in entry.values())
+        )
         unit = Fraction(common or 1, sigma.denominators[i])
         return exact(point.x[i]) * Fraction(4) ** problem.scaled.exponents[i] / unit, unit
 

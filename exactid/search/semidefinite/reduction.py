@@ -12,7 +12,7 @@ import numpy as np
 from exactid.fields.field import Field
 from exactid.kernel.factor.gaussian import column_total
 from exactid.kernel.matrix import Matrix, stack
-from exactid.kernel.terms import COLUMN
+from exactid.kernel.views import support, supports
 
 from .definite import Semidefinite, complement
 from .problem import Problem, Scaled
@@ -24,7 +24,9 @@ class Reduction:
     def __init__(self, field: Field, sigma: Matrix, split: Semidefinite, constrained: bool) -> None:
         self.field, self.sigma, self.constrained = field, sigma, constrained
         size, ring = sigma.height, sigma.ring
-        self.isolated = [i for i, row in enumerate(sigma.rows) if all(key & COLUMN == i for key in row)]
+        self.isolated = [
+            i for i, row in enumerate(sigma.rows) if len(row) <= field.degree and support(sigma, i) <= {i}
+        ]
         dependent = complement([*split.basis, *self.isolated], size) if constrained else []
         self.variables = complement([*self.isolated, *dependent], size)
         self.others = complement(self.variables, size)
@@ -34,7 +36,7 @@ class Reduction:
             padded = stack([split.relations, Matrix.constant(ring, 0, 1, len(split.basis))])
             kept = complement(map(split.basis.index, set(self.isolated) & set(split.basis)), len(split.basis))
             self.relations = padded.take(place.get(i, -1) for i in self.others).columns(kept)
-        fixed = {key & COLUMN for row in self.relations.rows for key in row}
+        fixed = set[int]().union(*supports(self.relations))
         self.free = np.array([k not in fixed for k in range(len(self.variables))], dtype=bool)
         self.dependent, self._split = dependent, split
 
@@ -73,12 +75,12 @@ class Reduction:
         if not self.dependent:
             return Matrix(ring, size, [])
         basis = Matrix.identity(ring, size).take(self.others) - self.spread(self.relations)
-        support = len(self.dependent) + int((~self.free).sum())
+        involved = len(self.dependent) + int((~self.free).sum())
         choose, largest = random.Random(0).randint, 1
         places = [self.others.index(i) for i in self.dependent]
         while True:
             vector = Matrix(ring, len(self.others), [{k: choose(1, largest) for k in places}]) @ basis
-            if len(entries := self.field.entries(vector)[0]) == support:
+            if len(entries := self.field.entries(vector)[0]) == involved:
                 break
             largest *= 2
         smallest = min(entry * entry.sign() for entry in entries.values())

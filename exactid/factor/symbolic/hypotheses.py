@@ -11,16 +11,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import sympy
-from sympy.assumptions import AppliedPredicate, global_assumptions
+from sympy.assumptions import AppliedPredicate, AssumptionsContext, global_assumptions
+from sympy.core.assumptions import check_assumptions
 
-from exactid.factor.derivation import factors
-from exactid.factor.refutation import Known, Refuter
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number, join_all
+from exactid.fields.polynomials import degree, factors
 from exactid.inputs.containers import describe
 from exactid.inputs.entries import declared
 from exactid.inputs.lift import lift_number
 from exactid.models.star import Star
+from exactid.search.stars.refutation import Known, Refuter
 
 # Each relation of a value with 0, as pairs (sign, strict) that mean sign·value > 0 or ≥ 0.
 RELATIONS = {
@@ -31,6 +32,7 @@ RELATIONS = {
     "==": [(1, False), (-1, False)],
 }
 SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
+MAX_POWER = 128  # of an absolute value, whose square has to be multiplied out
 PREDICATES = SIGNS | {"gt": ">", "lt": "<", "ge": ">=", "le": "<=", "eq": "=="}
 
 
@@ -151,6 +153,12 @@ class Hypotheses:
             except InputError:
                 self.unread.append(condition)
 
+    def holds_unread(self, point: dict[Any, Any]) -> bool:
+        """Whether SymPy confirms at a point what is no inequality, and so is beyond the kernel."""
+        return all(check_assumptions(value, symbol) for symbol, value in point.items()) and all(
+            sympy.ask(condition.xreplace(point), context=AssumptionsContext()) for condition in self.unread
+        )
+
     def require_read(self, conditions: Sequence[Any]) -> None:
         for condition in conditions:
             if condition in self.unread:
@@ -163,7 +171,8 @@ class Hypotheses:
             self.denominators.append(value.denominator())
             for factor in factors(value.denominator())[1]:
                 is_magnitude = factor.sympy() in self.magnitudes
-                value *= factor * (1 if is_magnitude else self._sign(factor)) or 1
+                if sign := 1 if is_magnitude else self._sign(factor):
+                    value *= factor * sign
         return [Inequality(value * sign, strict) for sign, strict in RELATIONS[relation.rel_op]]
 
     def number(self, expression: Any, place: str) -> Number:
@@ -175,6 +184,8 @@ class Hypotheses:
                     x: self.number(x, place).sympy() for x in sorted(expression.atoms(sympy.Abs), key=str)
                 }
                 number = lift_number(expression.xreplace(bars), place)
+                if bars and max(map(degree, (number.numerator(), number.denominator()))) > MAX_POWER:
+                    raise InputError(f"{place} has absolute values and a degree above {MAX_POWER}, the limit")
             if number.imag:
                 raise InputError(f"{place} is {describe(expression)}, which is not real")
             self._numbers[expression] = number.field.real.number(number) if number.field.imaginary else number

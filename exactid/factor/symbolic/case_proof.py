@@ -3,27 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple, TypeVar
 
 import sympy
 
 from exactid.display.progress import progress
-from exactid.factor.hypotheses import Hypotheses, Inequality
-from exactid.factor.refutation import Known, Refuter
-from exactid.factor.theorem_proof import theorem_witness
+from exactid.factor.symbolic.hypotheses import Hypotheses, Inequality
 from exactid.fields.errors import InputError
-from exactid.fields.field import Field
-from exactid.kernel.factor.inequality import Algebra
-from exactid.kernel.factor.star_cases import SymbolicStar
-from exactid.kernel.factor.star_proof import MAX_STAR_LENGTH, star_excess, star_solution
+from exactid.fields.field import Field, Number
+from exactid.kernel import views
+from exactid.kernel.factor.inequality import Fact
+from exactid.kernel.factor.star_cases import StarCases
+from exactid.kernel.factor.star_claim import StarClaim, StarPoint
+from exactid.kernel.factor.star_proof import star_excess, star_solution
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.theorem import Rejected
+from exactid.models.base import as_input_error
 from exactid.models.star import Star
+from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
+from exactid.search.stars.points import Signs, sign_choices
+from exactid.search.stars.refutation import Known, Refuter
+from exactid.search.stars.theorem_proof import MAX_STAR_LENGTH, theorem_witness
 
 MAX_SYMBOLIC_LOADINGS = 40
+MAX_TERMS = 4_000  # of the loadings, times those of their denominator; the work grows with the square
+POINTS_A_REGION = 5
+SIGNS_FOR_AN_EXAMPLE = 4
+TOO_LARGE = "the loadings are too large to prove their cases; give some parameters values"
 T = TypeVar("T")
 
 
@@ -63,40 +72,39 @@ class CaseProver:
     def __init__(self, hypotheses: Hypotheses, fields: Iterable[Field] = ()) -> None:
         self.hypotheses, star = hypotheses, hypotheses.star
         self.length = star.size
-        divisor = star.field.from_terms(star.data["alpha"].divisor)
+        divisor = star.field.scalar(views.divisor(star.data["alpha"]))
         signed = [*(x * divisor for x in hypotheses.alpha), divisor]
         sizes = [hypotheses.number(hypotheses.size(x), "a loading") for x in signed]
         self.field = field = hypotheses.field([*sizes, *(other.one for other in fields)])
-        self.claim = {
-            "kind": "star-cases",
+        self.magnitudes = {
+            field.parameters.index(x.name): value for x, value in hypotheses.magnitudes.items()
+        }
+        self.claim: dict[str, Any] = {
             "models": [star.claim(field)],
             "magnitudes": [
-                {"parameter": field.parameters.index(symbol.name), "of": field.matrix([[value]])}
-                for symbol, value in hypotheses.magnitudes.items()
+                {"parameter": place, "of": field.matrix([[value]])}
+                for place, value in self.magnitudes.items()
             ],
             "assumptions": [item.claim(field) for item in hypotheses.inequalities],
         }
-        self.kernel = SymbolicStar(Algebra(field.ring), self.claim)
-        self._size_proofs, refuter = [], Refuter(field, self.facts())
+        with as_input_error(field):
+            self.star = StarClaim(self.claim, field.ring)
+        self._size_proofs, refuter = [], Refuter(field, self._known(self.star.facts))
         for size in sizes:
             value = field.matrix([[size]])
             proof = refuter.refute([(-field.number(size), True)])
             if proof is None:
                 raise SizeUnproved
             self._size_proofs.append({"value": value, "proof": proof})
-        self._sizes = self.kernel.read_sizes(self._size_proofs)
+        self.kernel = StarCases(self.star, self._size_proofs)
         self.sizes = [field.number(size / sizes[-1]) for size in sizes[:-1]]
-        self.refuter = Refuter(field, self.facts())
+        self.refuter = Refuter(field, self._known(self.kernel.facts))
         if self.refuter.refute():
             raise InputError("no loadings from -1 to 1 meet the assumptions; drop or change one of them")
-        self.excess = [field.scalar(star_excess(self.algebra, self._sizes, k)) for k in range(self.length)]
+        self.excess = [field.scalar(star_excess(self.kernel.sizes, k)) for k in range(self.length)]
 
-    @property
-    def algebra(self) -> Algebra:
-        return Algebra(self.field.ring)
-
-    def facts(self) -> list[Known]:
-        return [(self.field.scalar(fact.value), fact.strict) for fact in self.kernel.facts]
+    def _known(self, facts: Sequence[Fact]) -> list[Known]:
+        return [(self.field.scalar(fact.value), fact.strict) for fact in facts]
 
     def refute(self, path: Sequence[Inequality]) -> Any:
         return self.refuter.refute([item.cleared(self.field) for item in path])
@@ -109,10 +117,10 @@ class CaseProver:
 
     def solution(self, case: int | None) -> Leaf:
         """The theorem's matrix."""
-        matrix = star_solution(self.algebra, self.kernel.above, self._sizes, case)
+        matrix = star_solution(self.kernel.above, self.kernel.sizes, case)
         if case is not None:
             # With |αᵢ|² in the place of αᵢ², each diagonal entry has the factor |αᵢ|.
-            above, sizes = self.kernel.above, self._sizes
+            above, sizes = self.kernel.above, self.kernel.sizes
             matrix += (sizes.scale_rows(sizes) - above.scale_rows(above)).as_diagonal()
         below = self.field.scalar(self.kernel.below)
         if below != 1:
@@ -127,11 +135,34 @@ class CaseProver:
                 return [k]
         return [*possible, None]
 
-    def regions(self, excluded: Sequence[int | None]) -> list[list[Inequality]]:
-        """The inside of each case but the excluded ones."""
-        indices = range(self.length)
-        inside = {k: [self.dominates(k)] for k in indices} | {None: list(map(self.falls_short, indices))}
-        return [region for case, region in inside.items() if case not in excluded]
+    def region(self, case: int | None, strict: bool) -> list[Inequality]:
+        if case is None:
+            return [self.falls_short(k, strict) for k in range(self.length)]
+        return [self.dominates(case, strict)]
+
+    def points(
+        self, signs: Signs, path: Sequence[Inequality] = (), nonzero: Sequence[Number] = ()
+    ) -> Iterator[list[Fraction]]:
+        """Values of the free parameters at which the hypotheses and a path seem to hold."""
+        stated = [item.cleared(self.field) for item in (*self.hypotheses.inequalities, *path)]
+        if signs.values and self.refuter.refute([*stated, *((x, False) for x in signs.gaps())]):
+            return
+        facts = [*self._known(self.star.facts[: 2 * self.length]), *stated]
+        avoided = [*map(self.field.scalar, self.star.divisors), *self.hypotheses.denominators, *nonzero]
+        for point in islice(
+            signs.region(facts, list(map(self.field.number, avoided))).points(), POINTS_A_REGION
+        ):
+            yield [value for place, value in enumerate(point) if place not in self.magnitudes]
+
+    def _example(self, claim: dict[str, Any]) -> dict[str, Any]:
+        """For the witness, a point that shows that the hypotheses can be met, if one is easy to find."""
+        with as_input_error(self.field):
+            star = StarClaim(claim, self.field.ring)
+        halves = [Fraction(1, 2)] * (len(self.field.parameters) - len(self.magnitudes))
+        divisors = list(map(self.field.scalar, star.divisors))
+        choices = islice(sign_choices(self.field, self.magnitudes), SIGNS_FOR_AN_EXAMPLE)
+        points = chain([halves], (point for signs in choices for point in self.points(signs, (), divisors)))
+        return next(({"point": point} for point in points if StarPoint(star, point).is_admissible()), {})
 
     def matching_cases(self, leaf: Leaf, path: Sequence[Inequality] = ()) -> Iterator[int | None]:
         """The cases in which the theorem gives this matrix, first the one that the path ends by testing."""
@@ -139,8 +170,7 @@ class CaseProver:
         tested = [self.field.number(item.value) for item in path[-1:]]
         likely = [k for k, excess in enumerate(self.excess) if excess in tested]
         for case in dict.fromkeys([*likely, None, *range(self.length)]):
-            self.kernel.algebra = self.algebra
-            if self.kernel.is_solution(sigma_t, self._sizes, case):
+            if self.kernel.is_solution(sigma_t, case):
                 yield case
 
     def certify(self, tree: Tree, known: Sequence[int | None] | None = None) -> Certificate:
@@ -161,13 +191,12 @@ class CaseProver:
                 {"sigma_t": self.field.embed(node.sigma_t, node.field)}, cases, path, proofs
             )
 
-        try:
-            with progress("Proving the cases", len(list(leaves_of(tree)))) as advance:
-                claim = {**self.claim, "solution": prove(tree, ())}
-            witness = {"theorem": theorem_witness(self.length), "sizes": self._size_proofs, "cases": proofs}
-            return Certificate(self.field, claim, witness)
-        except Rejected as error:
-            raise Unproved(str(error)) from error
+        with progress("Proving the cases", len(list(leaves_of(tree)))) as advance:
+            claim = {"kind": "star-cases", **self.claim, "solution": prove(tree, ())}
+        witness = {"theorem": theorem_witness(self.length), "sizes": self._size_proofs, "cases": proofs}
+        if certificate := first_accepted(self.field, [(claim, witness | self._example(claim))]):
+            return certificate
+        raise Unproved
 
     def _prove_leaf(
         self,
@@ -222,6 +251,9 @@ def with_hypotheses(
             f"the star has {star.size} loadings, {varying} of them with parameters, and the limits are "
             f"{MAX_STAR_LENGTH} and {MAX_SYMBOLIC_LOADINGS}; give values with .subs({{name: value}})"
         )
+    alpha = star.data["alpha"]
+    if views.term_count(alpha) * views.term_count(views.divisor(alpha)) > MAX_TERMS:
+        raise InputError(TOO_LARGE)
     try:
         return job(Hypotheses(star, conditions, mentioned))
     except SizeUnproved:

@@ -8,14 +8,11 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from exactid.factor.decomposition import Decomposition
-from exactid.factor.optimum import indefinite, optimum_certificate, semidefinite_witness
 from exactid.fields import linear
 from exactid.fields.field import Field, Number
+from exactid.kernel import views
 from exactid.kernel.factor.gaussian import Gaussian
 from exactid.kernel.matrix import Matrix, stack
-from exactid.kernel.terms import COLUMN
-from exactid.models.covariance import CovarianceModel
 from exactid.models.star import margin
 
 Vector = dict[int, Number]
@@ -38,31 +35,42 @@ class Solution(NamedTuple):
     added_rank: int
 
 
-def closed_form(model: CovarianceModel, digits: int, constrained: bool) -> Decomposition | None:
+class ClosedForm(NamedTuple):
+    """The optimum of MTFA, and of CMTFA if d ≥ 0. Σt has the rank of `latent` plus `added_rank`."""
+
+    d: Matrix
+    witness: dict[str, Any]
+    latent: Matrix
+    added_rank: int
+
+
+def closed_form(field: Field, given: Gaussian) -> ClosedForm | None:
     """The optimum, if a formula gives it."""
-    field, given = model.field, model.gaussian
     form = as_star(field, given.core) if given.plain else given
     if form is None or (solution := solve_clusters(field, form)) is None:
         return None
+    if (semidefinite := semidefinite_proof(field, form, solution, given.plain)) is None:
+        return None
     d = form.extra - field.matrix([[solution.correction.get(i, 0)] for i in range(form.size)])
-    if d.negative_entry():
-        if constrained:
-            return None
-        # Only d ≥ 0 makes Σ = Σt + D semidefinite by itself.
-        if isinstance(vector := semidefinite_witness(field, model.sigma), list):
-            raise indefinite(model, vector)
-    witness = {
-        "semidefinite": semidefinite_proof(field, form, solution, given.plain),
-        "dual": spell_squares(field, solution.dual, form.size),
-    }
+    witness = {"semidefinite": semidefinite, "dual": spell_squares(field, solution.dual, form.size)}
     live = [k for k, row in enumerate(form.loadings.rows) if row]
-    rank = len(linear.rref(field, form.core.take(live).columns(live))[1]) + solution.added_rank
-    return Decomposition(model, optimum_certificate(model, field, d, constrained, witness), digits, rank)
+    return ClosedForm(d, witness, form.core.take(live).columns(live), solution.added_rank)
+
+
+def semidefinite_witness(field: Field, matrix: Matrix) -> dict[str, Any] | list[int]:
+    """The kernel's proof that a symmetric matrix is semidefinite, or a vector on which it is negative."""
+    # A star needs no floats, and so does not wait for NumPy to load.
+    from exactid.search.semidefinite import prove_semidefinite
+
+    found = prove_semidefinite(field, matrix)
+    return found if isinstance(found, list) else {"dominant": found}
 
 
 def as_star(field: Field, sigma: Matrix) -> Gaussian | None:
     """Σ as c·βᵀβ plus a diagonal, with c > 0. The loadings β√c need not lie in the field."""
-    linked = [i for i, row in enumerate(sigma.rows) if any(key & COLUMN != i for key in row)]
+    linked = [
+        i for i, row in enumerate(sigma.rows) if len(row) > field.degree or views.support(sigma, i) - {i}
+    ]
     scale, beta = field.one, {}
     if linked:
         first, second, *others = linked
@@ -117,7 +125,7 @@ def polygon(loadings: Vector) -> list[Square]:
     def balanced(turn: int) -> Vector:
         vector = {i: one * (loadings[i].sign() or 1) * turn**place for place, i in enumerate(others)}
         total = sum((loadings[i] * entry for i, entry in vector.items()), one - one)
-        return {top: -total / loadings[top] if total else one * (not loadings[top]), **vector}
+        return {top: -total / loadings[top] if loadings[top] else one, **vector}
 
     p, q = balanced(1), balanced(-1)
     if p[top] ** 2 == 1:
@@ -140,6 +148,8 @@ def solve_dominant(
     if (solved := linear.solve(field, core, unit.transposed())) is None:
         return None
     (column,) = field.numbers(solved.transposed())
+    if column[k] <= 0:  # Rounding has left Ψ indefinite.
+        return None
     gamma = column[k].inverse()
     step = gamma * delta
     top = max(cluster, key=lambda i: abs(cluster[i]))
@@ -173,14 +183,19 @@ def split_at_anchor(squares: list[Square]) -> tuple[Vector, list[Square]]:
     return along, [(weight * other, {i: q[ANCHOR] * p[i] - p[ANCHOR] * q[i] for i in places})]
 
 
-def semidefinite_proof(field: Field, form: Gaussian, solution: Solution, plain: bool) -> dict[str, Any]:
+def semidefinite_proof(
+    field: Field, form: Gaussian, solution: Solution, plain: bool
+) -> dict[str, Any] | None:
+    """None if rounding has left Ψ indefinite."""
     count, width = form.core.height, form.core.height + form.size
     proof: dict[str, Any] = {}
     squares = solution.squares
     if count == 1:
         squares = [*squares, (field.scalar(solution.rest), {0: field.one})]
+    elif isinstance(found := semidefinite_witness(field, solution.rest), list):
+        return None
     else:
-        proof["dominant"] = padded_dominant_form(field, solution.rest, form.size)
+        proof["dominant"] = padded_dominant_form(found["dominant"], solution.rest, form.size)
     proof["squares"] = spell_squares(field, squares, width)
     if plain:
         proof["squares"]["vectors"] @= stack([form.loadings, Matrix.identity(field.ring, form.size)])
@@ -189,12 +204,8 @@ def semidefinite_proof(field: Field, form: Gaussian, solution: Solution, plain: 
     return proof
 
 
-def padded_dominant_form(field: Field, matrix: Matrix, zeros: int) -> dict[str, Any]:
+def padded_dominant_form(witness: dict[str, Any], matrix: Matrix, zeros: int) -> dict[str, Any]:
     """The dominant form of a semidefinite matrix that is followed by zero rows and columns."""
-    found = semidefinite_witness(field, matrix)
-    if isinstance(found, list):
-        raise ArithmeticError("the latent correlations of a valid tree are not semidefinite")
-    witness = found["dominant"]
     basis = witness.get("basis", list(range(matrix.height)))
     relations = [witness["relations"]] if "relations" in witness else []
     padding = Matrix.constant(matrix.ring, 0, zeros, len(basis))

@@ -11,7 +11,9 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from exactid.factor.derivation import (
+from exactid.fields.field import Number
+from exactid.fields.polynomials import factors
+from exactid.search.stars.derivation import (
     ALTERNATING,
     FIRST,
     GENERIC,
@@ -19,12 +21,11 @@ from exactid.factor.derivation import (
     SUM,
     derive_dominant,
     derive_non_dominant,
-    factors,
     replaced,
 )
-from exactid.fields.field import Number
 
 Expression = list[tuple[Fraction, list[int]]]
+MAX_STAR_LENGTH = 200
 UNIT: Expression = [(Fraction(1), [])]
 
 

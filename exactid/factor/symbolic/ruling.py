@@ -3,29 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from contextlib import suppress
+from fractions import Fraction
+from itertools import chain, count, islice, product
 from typing import Any
 
 import sympy
 
-from exactid.display.document import Document, Formula, Heading, Line, Part, Symbolic
-from exactid.factor.case_proof import Branch, CaseProver, Leaf, Tree, Unproved, leaves_of, with_hypotheses
+from exactid.display.document import Document, Heading, Line, Symbolic
 from exactid.factor.decomposition import SIGMA_T
-from exactid.factor.hypotheses import Hypotheses, ambient_conditions, names_in, stated_conditions
-from exactid.factor.points import valid_points
-from exactid.factor.referee import check_cmtfa
-from exactid.factor.ruling import Ruling
+from exactid.factor.ruling import Ruling, lift_claim, rule_on
+from exactid.factor.symbolic.case_proof import (
+    Branch,
+    CaseProver,
+    Leaf,
+    Tree,
+    Unproved,
+    leaves_of,
+    with_hypotheses,
+)
+from exactid.factor.symbolic.hypotheses import (
+    Hypotheses,
+    Inequality,
+    ambient_conditions,
+    names_in,
+    stated_conditions,
+)
+from exactid.factor.symbolic.wording import assumed, case_proof_words, listed
 from exactid.fields.errors import InputError
 from exactid.fields.field import join_all
-from exactid.inputs.containers import Block, read_table
-from exactid.inputs.lift import lift_number
+from exactid.inputs.containers import Block
+from exactid.inputs.lift import Lifted, lift_number
+from exactid.inputs.squares import read_square
+from exactid.kernel import views
+from exactid.kernel.reading import map_matrices
 from exactid.models.star import Star
+from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
+from exactid.search.stars.points import sign_choices
 
 MAX_BRANCHES = 250
-MAX_POINTS = 120
-MOST_ASSUMPTIONS_SHOWN = 8
+MAX_REGIONS = 60
+GAPS_A_REGION = 2
 # No Σt has an entry above 1, so this can stand where a piecewise claim has no value.
 NO_VALUE = sympy.Integer(2)
 
@@ -39,7 +59,7 @@ def check_symbolic_claim(star: Star, sigma_t: Any, constrained: bool = True) -> 
 def read_entries(star: Star, sigma_t: Any) -> list[Any]:
     """The entries row after row, as SymPy expressions."""
     block, size = Block("sigma_t", sigma_t), star.size
-    table = read_table(block)
+    table = read_square(block, star.variables, were_labels=True)
     if (len(table.rows), table.width) != (size, size):
         raise InputError(
             f"sigma_t is {len(table.rows)} × {table.width} but sigma is {size} × {size}; "
@@ -96,29 +116,20 @@ def judge(star: Star, entries: list[Any], constrained: bool, conditions: Sequenc
     ]
 
     def decide(hypotheses: Hypotheses) -> SymbolicRuling:
-        try:
-            tree: Tree | None = read_tree(hypotheses, piecewise, count())
-        except Unproved:
-            tree = None
-        leaves = list(leaves_of(tree)) if tree else []
-        fields = [x for leaf, path in leaves for x in (leaf.field, *(test.value.field for test in path))]
+        tree = read_tree(hypotheses, piecewise, count())
+        fields = [x for leaf, path in leaves_of(tree) for x in (leaf.field, *(t.value.field for t in path))]
         prover = CaseProver(hypotheses, fields)
-        try:
-            if tree:
-                return SymbolicRuling(hypotheses, entries, constrained, prover.certify(tree))
-        except Unproved:
-            pass
+        with suppress(Unproved):
+            return SymbolicRuling(hypotheses, entries, constrained, prover.certify(tree))
         fitting = list(prover.matching_cases(tree)) if isinstance(tree, Leaf) else []
-        paths = [path for _, path in leaves] or [()]
-        regions = [(*path, *region) for path in paths for region in prover.regions(fitting)]
-        for point in islice(valid_points(prover, regions), MAX_POINTS):
-            if (
-                ruling := ruling_at(star, entries, constrained, point)
-            ) is not None and ruling.verdict == "no":
+        names = [name for place, name in enumerate(prover.field.parameters) if place not in prover.magnitudes]
+        for values in chain.from_iterable(islice(suspect_points(prover, tree, fitting), MAX_REGIONS)):
+            named = dict(zip(names, values, strict=True))
+            point = {x: sympy.Rational(named.get(x.name, 1)) for x in hypotheses.symbols}
+            ruling = ruling_at(hypotheses, entries, constrained, point)
+            if ruling is not None and (certificate := certify_failure(prover, tree, values, ruling.proof)):
                 cases = [sympy.And(*prover.condition(k)) for k in fitting if k in prover.open_cases()]
-                return SymbolicRuling(
-                    hypotheses, entries, constrained, ruling.certificate, point, ruling, cases
-                )
+                return SymbolicRuling(hypotheses, entries, constrained, certificate, point, ruling, cases)
         return SymbolicRuling(hypotheses, entries, constrained, None)
 
     try:
@@ -129,24 +140,80 @@ def judge(star: Star, entries: list[Any], constrained: bool, conditions: Sequenc
         )
 
 
-def ruling_at(star: Star, entries: list[Any], constrained: bool, point: dict[Any, Any]) -> Ruling | None:
-    """None if the star or the claim has no value at the point."""
-    size = star.size
+def suspect_points(
+    prover: CaseProver, tree: Tree, fitting: Sequence[int | None]
+) -> Iterator[Iterator[list[Fraction]]]:
+    """Region by region, points where a leaf differs from the theorem's matrix. Boundaries come last."""
+    field, cases = prover.field, [k for k in (*range(prover.length), None) if k not in fitting]
+    for strict in True, False:
+        for signs in sign_choices(field, prover.magnitudes):
+            for (leaf, path), case in product(leaves_of(tree), cases):
+                region = [*path, *prover.region(case, strict)]
+                if prover.refute(region):
+                    continue
+                claimed = field.embed(leaf.sigma_t, leaf.field)
+                difference = claimed - prover.solution(case).sigma_t
+                rows = (field.entries(difference.take([i]))[0] for i in range(prover.length))
+                gaps = (x.numerator() for row in rows for x in row.values())
+                for gap in islice(filter(signs.plain, gaps), GAPS_A_REGION):
+                    yield prover.points(signs, region, [gap, field.scalar(views.divisor(claimed))])
+
+
+def certify_failure(
+    prover: CaseProver, tree: Tree, point: list[Fraction], there: Certificate
+) -> Certificate | None:
+    """From the refutation for the numbers at a point, the certificate about the formulas themselves."""
+    own = prover.field
+    field = own.join(there.field)
+
+    def spelled(node: Tree) -> dict[str, Any]:
+        if isinstance(node, Leaf):
+            return {"sigma_t": field.embed(node.sigma_t, node.field)}
+        return {"if": node.test.claim(field), "then": spelled(node.holds), "else": spelled(node.fails)}
+
+    claim = {"kind": "star-counterexample", **map_matrices(prover.claim, lambda m: field.embed(m, own))}
+    # A denominator that was cleared from an assumption must not be 0 either.
+    claim["assumptions"] += tuple(
+        Inequality(x * x, True).claim(field) for x in prover.hypotheses.denominators
+    )
+    claim |= {"solution": spelled(tree), "constrained": there.claim["constrained"], "point": point}
+    if "errors" in there.claim:
+        claim["errors"] = field.embed(there.claim["errors"], there.field)
+    witness = {"sigma_t": there.claim["sigma_t"], "reason": there.witness}
+    witness = map_matrices(witness, lambda matrix: field.constants.embed(matrix, there.field))
+    return first_accepted(field, [(claim, witness)])
+
+
+def ruling_at(
+    hypotheses: Hypotheses, entries: list[Any], constrained: bool, point: dict[Any, Any]
+) -> Ruling | None:
+    """The no at a point, if the star and the claim have values there and the claim fails."""
+    star = hypotheses.star
+
+    def lifted(values: Sequence[Any]) -> Lifted:
+        return lift_claim([values[i * star.size : (i + 1) * star.size] for i in range(star.size)], model)
+
+    if not hypotheses.holds_unread(point):
+        return None
     try:
         values = [entry.xreplace(point) for entry in entries]
         model = star.subs({symbol: point[symbol] for symbol in star.parameters})
-        ruling: Ruling = check_cmtfa(
-            model, [values[i * size : (i + 1) * size] for i in range(size)], constrained
-        )
+        claim = lifted(values)
+        if any(x.has(sympy.Float) for x in entries):
+            # The numbers must be those of the formula, whose floats were read one by one.
+            floats = {x for entry in entries for x in entry.atoms(sympy.Float)}
+            exact = {x: lift_number(x, "sigma_t").sympy() for x in floats} | point
+            claim = lifted([entry.xreplace(exact) for entry in entries])._replace(lifting=claim.lifting)
+        ruling = rule_on(model, claim, constrained)
     except (InputError, TypeError):  # SymPy raises the second on comparing 1/0
         return None
-    return ruling
+    return ruling if ruling.verdict == "no" else None
 
 
 class SymbolicRuling(Verdict):
     """A yes holds for all parameters that give loadings from −1 to 1 and meet the `assumptions`.
 
-    A no has such a `point`, and `ruling` is the verdict there, whose certificate this one shares. If the
+    A no has such a `point`, and `ruling` is the verdict for the numbers there. If the
     claim is the theorem's matrix for some case, `holds_when` is that case's condition.
 
     >>> import exactid as ex, sympy
@@ -219,46 +286,3 @@ class SymbolicRuling(Verdict):
                 "point": {x.name: str(value) for x, value in self.point.items()},
             }
         return facts
-
-
-def listed(relations: Sequence[Any], most: int) -> list[Part]:
-    parts: list[Part] = [part for relation in relations[:most] for part in (", ", Symbolic(relation))]
-    return parts[1:] + [f" and {len(relations) - most} more"] * (len(relations) > most)
-
-
-def assumed(hypotheses: Hypotheses) -> Document:
-    """What an answer for all parameters rests on."""
-    relations = listed(hypotheses.relations, MOST_ASSUMPTIONS_SHOWN)
-    document: Document = [
-        Line("For real parameters with loadings from −1 to 1", " and " * bool(relations), *relations, ".")
-    ]
-    if hypotheses.unread:
-        document.append(Line("Not used in proofs: ", *listed(hypotheses.unread, MOST_ASSUMPTIONS_SHOWN), "."))
-    return document
-
-
-def case_proof_words(certificate: Certificate) -> Document:
-    cases = certificate.witness["cases"]
-    length = certificate.claim["models"][0]["alpha"].width
-    impossible = sum("impossible" in case for case in cases)
-    return [
-        Heading("What the kernel checked"),
-        Line(
-            f"The theorem for all loadings of length {length}, which star_theorem({length}) derives. With ",
-            Formula("δₖ", r"\delta_k"),
-            " the size of loading k less the sum of the other sizes, the solution is ",
-            Formula("ααᵀ", r"\alpha\alpha^\top"),
-            " if no ",
-            Formula("δₖ", r"\delta_k"),
-            " is positive. If ",
-            Formula("δₖ ≥ 0", r"\delta_k \ge 0"),
-            ", then ",
-            Formula("δₖ|αᵢ|", r"\delta_k |\alpha_i|"),
-            " is taken from diagonal entry i = k and added to each other one.",
-        ),
-        Line(
-            "For each case, that the matrix is the theorem's as an identity in the parameters, and that the "
-            "theorem's condition holds: its opposite and the assumptions add up to 0 > 0.",
-            f" Of the {len(cases)} cases, {impossible} cannot occur." * bool(impossible),
-        ),
-    ]

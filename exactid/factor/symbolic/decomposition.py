@@ -9,22 +9,28 @@ from typing import Any
 
 import sympy
 
-from exactid.display.document import Document, Formula, Heading, Line, Symbolic, Table
+from exactid.display.document import Document, Formula, Heading, Line, Symbolic, Table, joined
 from exactid.display.shown import Shown
-from exactid.factor.case_proof import Branch, CaseProver, Leaf, Tree, Unproved, with_hypotheses
 from exactid.factor.decomposition import SIGMA_T
-from exactid.factor.derivation import factors
-from exactid.factor.hypotheses import Hypotheses, ambient_conditions, stated_conditions
-from exactid.factor.symbolic_claim import assumed, case_proof_words, check_symbolic_claim
-from exactid.factor.symbolic_witness import sign_column, unit_rows
+from exactid.factor.symbolic.case_proof import (
+    TOO_LARGE,
+    Branch,
+    CaseProver,
+    Leaf,
+    Tree,
+    Unproved,
+    with_hypotheses,
+)
+from exactid.factor.symbolic.hypotheses import Hypotheses, ambient_conditions, stated_conditions
+from exactid.factor.symbolic.unit_rows import sign_column, unit_rows
+from exactid.factor.symbolic.wording import assumed, case_proof_words
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
+from exactid.fields.polynomials import factors
 from exactid.inputs.containers import describe
 from exactid.models.star import Star
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
-
-__all__ = ["Case", "SymbolicDecomposition", "check_symbolic_claim", "symbolic_cmtfa"]
 
 MOST_CASES_SHOWN = 6
 LONGEST_MATRIX_SHOWN = 5
@@ -48,9 +54,7 @@ def solve_cases(star: Star, constrained: bool, conditions: Sequence[Any]) -> Sym
     try:
         return with_hypotheses(star, conditions, [], solve)
     except Unproved as error:
-        raise InputError(
-            "the loadings are too large to prove their cases; give some parameters values"
-        ) from error
+        raise InputError(TOO_LARGE) from error
 
 
 class Case(Shown):
@@ -135,8 +139,7 @@ class Case(Shown):
     def _condition_line(self) -> Line:
         if len(self._relations) > 3:
             return Line("no loading is larger than the sum of the others, in absolute value")
-        parts = [part for relation in self._relations for part in (" and ", Symbolic(relation))]
-        return Line(*parts[1:] or ["always"])
+        return Line(*joined(map(Symbolic, self._relations), " and ") or ["always"])
 
     def _solution(self) -> Document:
         if len(self._sizes) > LONGEST_MATRIX_SHOWN:
@@ -287,7 +290,7 @@ class SymbolicDecomposition(Result):
         title = f"{'CMTFA' if self.constrained else 'MTFA'}: the exact optimum"
         if len(self.cases) == 1:
             (case,) = self.cases
-            name = case.name + " or equals the sum of the others" * (case.dominant is not None)
+            name = case.name if case.dominant is None else f"{case.name} or equals the sum of the others"
             return [Heading(title), *assumed(self._hypotheses), Line(f"Case: {name}"), *case._solution()]
         shown = [*self.cases[:-1][: MOST_CASES_SHOWN - 1], self.cases[-1]]
         squares = Formula("‖α‖²", r"\|\alpha\|^2")
@@ -303,7 +306,7 @@ class SymbolicDecomposition(Result):
             *assumed(self._hypotheses),
             Table(["Case", "When", "Minimum trace"], rows),
             Line(
-                f"{hidden} more are in .cases. " * bool(hidden),
+                f"{hidden} more are in .cases. " if hidden else "",
                 "Select one with .assuming(...) or .case(...).",
             ),
         ]

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from exactid.factor.derivation import ALTERNATING, FIRST, SUM, derive_non_dominant
+from exactid.search.stars.derivation import ALTERNATING, FIRST, SUM, derive_non_dominant
 
 
 def sign_column(length: int, dominant: int) -> list[int]:

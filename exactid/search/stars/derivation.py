@@ -17,6 +17,7 @@ from math import prod
 from typing import NamedTuple
 
 from exactid.fields.field import Number, field_of
+from exactid.fields.polynomials import factors
 
 GENERIC = field_of(parameters=["a_1", "a_i", "a_j", "S", "A", "m"])
 FIRST, LATER, OTHER, SUM, ALTERNATING, M = map(GENERIC.parameter, ["a_1", "a_i", "a_j", "S", "A", "m"])
@@ -47,14 +48,6 @@ def solve(residual: Callable[[Number], Number]) -> Number:
     """The root of a linear equation."""
     at_zero = residual(GENERIC.zero)
     return at_zero / (at_zero - residual(GENERIC.one))
-
-
-def factors(polynomial: Number) -> tuple[Number, list[Number]]:
-    """The constant and the irreducible factors, each as often as it divides."""
-    field = polynomial.field
-    _, found = polynomial.real.factor()
-    parts = [Number(field, part, field.zero.imag) for part, count in found for _ in range(count)]
-    return polynomial / prod(parts, start=field.one), parts
 
 
 def sign_of(number: Number, nonnegative: Iterable[Number]) -> Number:

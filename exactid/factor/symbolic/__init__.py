@@ -1,0 +1,1 @@
+"""The questions about a star whose loadings depend on parameters."""

@@ -1,0 +1,1 @@
+"""Stars and trees: their optimum by formula, the proof of the theorem, and proofs of inequalities."""
