@@ -26,7 +26,7 @@ def rational(number):
 def solved(matrix, digits=12, constrained=True):
     """The result, after checking its feasibility and its digits by other means than the kernel."""
     model = matrix if hasattr(matrix, "covariance") else ex.Covariance(matrix)
-    result = by_solver(Problem(model, constrained), digits)
+    result = by_solver(Problem(model, constrained), digits) or ex.cmtfa(model)  # which refuses it
     for ends in filter(None, [result.trace_bounds, result.glb_bounds]):
         assert result.exact or 0 < ends[1] - ends[0] < abs(ends[0]) / 10**digits
     if model.size <= 12 and all(entry.is_Rational for entry in (*result.d, *model.covariance)):

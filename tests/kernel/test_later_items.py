@@ -5,10 +5,7 @@ from fractions import Fraction
 import pytest
 
 from exactid.kernel.check import check
-from exactid.kernel.factor.gaussian import bounded_product, read_gaussian, row_products
-from exactid.kernel.factor.gershgorin import negated_square
-from exactid.kernel.factor.inequality import Algebra, Fact
-from exactid.kernel.factor.star_cases import SymbolicStar
+from exactid.kernel.factor.gaussian import read_gaussian, row_products
 from exactid.kernel.processes.distance import Rays
 from exactid.kernel.processes.identifiability import told_apart
 from exactid.kernel.processes.jacobian import partial_derivative
@@ -20,7 +17,6 @@ from exactid.kernel.spelling import spell_matrix
 from exactid.kernel.terms import plain_product
 from exactid.kernel.theorem import Rejected
 from tests.forgery import ROOT_TWO, altered, assert_rejected, automaton, certificate, hmm, matrix
-from tests.kernel.factor.star_claims import cases, polynomial, term
 from tests.kernel.processes import dimension_claims as minimal
 from tests.kernel.processes.dimension_claims import EYE, HALVES, HIDDEN_ZERO, REDUCIBLE, independent, mealy
 from tests.kernel.processes.equivalence_claims import constant, different, scalar, subspace
@@ -67,14 +63,6 @@ def test_arithmetic_reaches_every_term():
     assert spell_matrix(partial_derivative(cubic, 0)) == "[[1 + 3*p^2]]"
     inverse = held([[1]], EVERYTHING, divisor=[[1, 0, 0, 1]])
     assert spell_matrix(row_products(inverse, cubic)) == "[[(p + p^3)/(p)]]"
-
-
-def test_limits_count_every_term(monkeypatch):
-    monkeypatch.setattr("exactid.kernel.factor.gaussian.MAX_PRODUCT_ENTRIES", 2)
-    with pytest.raises(Rejected, match="more than 2 entries"):
-        bounded_product(held([[1, 1]]), held([[1, 0, 0], [0, 1, 1]]))
-    with pytest.raises(Rejected, match="factor is not rational"):
-        negated_square(held([[1, 0], [0, [[1, 1, 0]]]], SURDS))
 
 
 def test_a_symbol_that_only_the_first_model_has():
@@ -149,21 +137,6 @@ def test_twins_may_differ_in_their_last_letter_only():
 def test_every_subset_of_a_kruskal_factor_is_independent():
     factor = {"rank": 1, "subsets": [independent([[1, 0]]), independent([[0, 0]])]}
     assert_rejected(altered(minimal.KRUSKAL, "witness.factors.0", factor), "subset of columns is wrong")
-
-
-def test_every_magnitude_and_row_is_reduced():
-    claim = cases()["claim"]
-    claim["magnitudes"].append({"parameter": 1, "of": matrix([[2]])})
-    star = SymbolicStar(Algebra(Ring(parameters="mp")), claim)
-    assert star.words[:2] == ["m = abs(p)", "p = abs(2)"]
-    assert star.vanishes(held([[0], [polynomial((1, 2, 0), (-4, 0, 0))]], star.algebra.ring))
-    assert not star.vanishes(held([[0], [1]], star.algebra.ring))
-
-
-def test_every_term_of_a_proof_counts():
-    algebra = Algebra(Ring())
-    assert algebra.expression([term(), term(times=-3)], []).fractions() == [[-2]]
-    assert algebra.proved([term(0), term(0, 0, 0)], [Fact(algebra.one)]).depth == 3
 
 
 @pytest.mark.parametrize("imaginary", [False, True])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from exactid.kernel.check import check
-from exactid.kernel.factor.gershgorin import negated_square, require_dominant_form
+from exactid.kernel.factor.gershgorin import require_dominant_form
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.ergodicity import predecessors
 from exactid.kernel.processes.identifiability import (
@@ -135,11 +135,6 @@ def test_relations_give_the_other_rows_in_ascending_order():
     with pytest.raises(Rejected, match="relations do not give"):
         relations = matrix([[k] + [0] * 15 for k in (3, 2)])
         require_dominant_form(held(rows), {"basis": basis, "relations": relations})
-
-
-def test_no_part_of_a_factor_may_be_irrational():
-    with pytest.raises(Rejected, match="factor is not rational"):
-        negated_square(held([[1, [[1, 1, 0]]], [0, 1]], read_ring(ROOT_TWO, plain_product)))
 
 
 def test_a_basis_from_the_right_has_a_row_for_each_state():

@@ -24,19 +24,47 @@ from tests.soundness.reader import (
     mp,
     read_covariance,
     same,
+    zeros,
 )
 
 
+def read_radii(claim, numbers, size):
+    radii = numbers.column(claim["errors"], size) if "errors" in claim else zeros(size, 1)[:, 0]
+    assert is_nonnegative(radii)
+    return radii
+
+
+def corners(matrix, radii, witness, numbers):
+    """Matrices within the errors: the one itself, and those that do most for or against the witness."""
+    signs = [np.ones(len(radii), dtype=int)]
+    if "vector" in witness:
+        signs.append(np.array([1 if x >= 0 else -1 for x in numbers.row(witness["vector"], len(radii))]))
+    moves = [np.outer(s * radii, s * radii) for s in signs]
+    return [matrix, *(matrix + side * move for move in moves for side in (1, -1))] if any(radii) else [matrix]
+
+
 class Problem:
-    def __init__(self, claim, numbers, keys):
-        (model,), constrained, *_ = fields(claim, f"models constrained kind {keys}")
+    def __init__(self, sigma, constrained, numbers):
+        self.sigma, self.constrained, self.numbers, self.size = sigma, flag(constrained), numbers, len(sigma)
+
+    @classmethod
+    def read(cls, claim, numbers, keys, optional=""):
+        (model,), constrained, *_ = fields(claim, f"models constrained kind {keys}", optional)
         assert not numbers.point and not numbers.imaginary
-        self.sigma, self.constrained, self.numbers = (
-            read_covariance(model, numbers),
-            flag(constrained),
-            numbers,
-        )
-        self.size = len(self.sigma)
+        problem = cls(read_covariance(model, numbers), constrained, numbers)
+        problem.radii, problem.is_near = read_radii(claim, numbers, problem.size), True
+        if "nearby" in claim:
+            nearby = numbers.matrix(claim["nearby"], problem.size, problem.size)
+            room = np.outer(problem.radii, problem.radii) - abs(nearby - problem.sigma)
+            problem.sigma, problem.is_near = nearby, same(nearby, nearby.T) and is_nonnegative(room.ravel())
+        return problem
+
+    def has_glb(self, claim, traces):
+        if "glb" not in claim:
+            return True
+        total = self.sigma.sum()
+        stated = self.numbers.row(claim["glb"], len(traces))
+        return total > TINY and is_zero(stated - [1 - (self.sigma.trace() - t) / total for t in traces])
 
     def common_part(self, d):
         return self.sigma - eye(self.size) * self.numbers.column(d, self.size)
@@ -60,41 +88,62 @@ class Problem:
 
 
 def minimum_trace(claim, numbers, witness, statement):
-    problem = Problem(claim, numbers, "d")
+    problem = Problem.read(claim, numbers, "d", "glb nearby errors")
     sigma_t, stated = (
         problem.common_part(claim["d"]),
-        re.search("trace of Sigma_t is (.*)[.] It", statement)[1],
+        re.search("trace of Sigma_t is (.*)[.] It is attained", statement)[1],
     )
-    return problem.is_optimal(sigma_t, witness) and is_zero(sigma_t.trace() - numbers.spelled(stated))
+    extras = problem.is_near and problem.has_glb(claim, [sigma_t.trace()])
+    return (
+        extras and problem.is_optimal(sigma_t, witness) and is_zero(sigma_t.trace() - numbers.spelled(stated))
+    )
 
 
 def trace_bounds(claim, numbers, witness, _):
-    problem = Problem(claim, numbers, "d lower upper")
+    problem = Problem.read(claim, numbers, "d lower upper", "glb nearby errors")
     sigma_t, vectors = problem.common_part(claim["d"]), numbers.matrix(witness["vectors"])
     margins = [
         problem.lower_bound(vectors.T @ vectors) - fraction(claim["lower"]),
         fraction(claim["upper"]) - sigma_t.trace(),
     ]
-    return problem.is_feasible(sigma_t) and is_nonnegative(margins)
+    extras = problem.is_near and problem.has_glb(claim, [fraction(claim["lower"]), fraction(claim["upper"])])
+    return extras and problem.is_feasible(sigma_t) and is_nonnegative(margins)
 
 
-def indefinite(claim, numbers, *_):
-    (model,), _ = fields(claim, "models kind")
-    return not is_semidefinite(read_covariance(model, numbers))
+def indefinite(claim, numbers, witness, _):
+    (model,), *_ = fields(claim, "models kind", "errors")
+    sigma = read_covariance(model, numbers)
+    return not any(
+        map(is_semidefinite, corners(sigma, read_radii(claim, numbers, len(sigma)), witness, numbers))
+    )
 
 
 def trace_solution(claim, numbers, witness, _):
-    problem = Problem(claim, numbers, "sigma_t")
+    problem = Problem.read(claim, numbers, "sigma_t")
     return problem.is_optimal(numbers.matrix(claim["sigma_t"], problem.size, problem.size), witness)
 
 
+def is_refuted(problem, sigma_t, radii, witness):
+    """At the corners of the errors, the claim is infeasible or a smaller trace is feasible."""
+    numbers, cushion = problem.numbers, eye(problem.size) * (problem.size * radii**2)
+
+    def is_refuted_for(moved, candidate):
+        if not moved.is_feasible(candidate):
+            return True
+        other = moved.common_part(witness["better"]["d"]) + cushion if "better" in witness else candidate
+        return moved.is_feasible(other) and other.trace() < candidate.trace() - TINY
+
+    return all(
+        is_refuted_for(Problem(sigma, problem.constrained, numbers), candidate)
+        for sigma in corners(problem.sigma, radii, witness, numbers)
+        for candidate in corners(sigma_t, radii, witness, numbers)
+    )
+
+
 def not_trace_solution(claim, numbers, witness, _):
-    problem = Problem(claim, numbers, "sigma_t")
+    problem = Problem.read(claim, numbers, "sigma_t", "errors")
     sigma_t = numbers.matrix(claim["sigma_t"], problem.size, problem.size)
-    if not problem.is_feasible(sigma_t):
-        return True
-    other = problem.common_part(witness["better"]["d"]) if "better" in witness else sigma_t
-    return problem.is_feasible(other) and other.trace() < sigma_t.trace() - TINY
+    return is_refuted(problem, sigma_t, problem.radii, witness)
 
 
 def star_theorem(claim, numbers, witness, statement):
@@ -123,9 +172,11 @@ def star_solution(alpha):
     return np.outer(alpha, alpha) + eye(len(alpha)) * sizes * excess
 
 
-def is_right_at(claim, numbers):
-    """Whether the leaf that a point reaches is the solution there, or the claim is not about the point."""
-    (star,), magnitudes, assumptions, tree, _ = fields(claim, "models magnitudes assumptions solution kind")
+def is_right_at(claim, numbers, keys="", optional=""):
+    """Whether the leaf that a point reaches is the solution there. None if the claim excludes the point."""
+    (star,), magnitudes, assumptions, tree, *_ = fields(
+        claim, f"models magnitudes assumptions solution kind {keys}", optional
+    )
 
     def holds(inequality):
         value, strict = fields(inequality, "value strict")
@@ -137,16 +188,34 @@ def is_right_at(claim, numbers):
     alpha = numbers.row(fields(star, "alpha type")[0])
     consistent = is_zero([numbers.point[k] - abs(numbers.row(of)[0]) for k, of in sizes])
     if not (consistent and is_nonnegative(1 - abs(alpha)) and all(map(holds, assumptions))):
-        return True
+        return None
     while "if" in tree:
         tree = tree["then" if holds(tree["if"]) else "else"]
-    return same(numbers.matrix(tree["sigma_t"]), star_solution(alpha))
+    return bool(same(numbers.matrix(tree["sigma_t"]), star_solution(alpha)))
 
 
-def star_cases(claim, numbers, *_):
+def is_right_at_point(claim, numbers, point, *keys):
+    bound, values = {item["parameter"] for item in claim["magnitudes"]}, map(fraction, point)
+    assert len(point) == len(numbers.point) - len(bound)
+    try:
+        return is_right_at(
+            claim, numbers.at([0 if k in bound else next(values) for k in range(len(numbers.point))]), *keys
+        )
+    except Pole:
+        return None
+
+
+def star_counterexample(claim, numbers, *_):
+    flag(claim["constrained"])
+    return is_right_at_point(claim, numbers, claim["point"], "constrained point", "errors") is False
+
+
+def star_cases(claim, numbers, witness, _):
+    if "point" in witness and not is_right_at_point(claim, numbers, witness["point"]):
+        return False
     for there in grid(numbers, (0, 1, 0.25, 0.75, -0.5, -0.875, 3)):
         try:
-            if not is_right_at(claim, there):
+            if is_right_at(claim, there) is False:
                 return False
         except Pole:
             continue
@@ -162,4 +231,5 @@ FACTOR_ORACLES = {
     "star-theorem": star_theorem,
     "star-identities": star_identities,
     "star-cases": star_cases,
+    "star-counterexample": star_counterexample,
 }

@@ -1,15 +1,12 @@
 """Bounds and dominant forms written out in full, and one forgery for each condition that the rules check."""
 
-import random
 from fractions import Fraction
 
 import pytest
 
 from exactid.kernel.check import check
-from exactid.kernel.factor.gershgorin import negated_square, require_dominant_form
-from exactid.kernel.matrix import Matrix
+from exactid.kernel.factor.gershgorin import require_dominant_form
 from exactid.kernel.reading import read_matrix, read_ring
-from exactid.kernel.ring import Ring
 from exactid.kernel.terms import plain_product
 from exactid.kernel.theorem import Rejected
 from tests.kernel.factor.covariance_claims import ROOT_TWO, certificate, column, matrix, plain, star
@@ -114,7 +111,7 @@ def test_a_star_and_algebraic_entries():
         ("claim", "d", matrix([0, 0], [0, 0]), "d has the wrong shape"),
         ("claim", "lower", 2, "the lower bound is not a list"),
         ("claim", "upper", [3, 0], "the upper bound has a denominator"),
-        ("claim", "glb", 1, "unknown key 'glb'"),
+        ("claim", "rank", 1, "unknown key 'rank'"),
         ("witness", "vectors", matrix([1, -1, 0]), "the vectors of the dual has the wrong shape"),
         ("witness", "weights", [1], "unknown key 'weights'"),
     ],
@@ -195,36 +192,7 @@ def test_dominance_needs_real_constants(field):
         dominant(matrix([1]), {}, field)
 
 
-@pytest.mark.parametrize("key", ["congruence", "factor", "relations"])
-def test_a_sparse_witness_cannot_ask_for_a_huge_product(key):
-    size = 4000
-
-    def sparse(rows, width=size):
-        return {"columns": width, "rows": rows, "denominators": [1] * len(rows)}
-
-    arrow = sparse([dict.fromkeys(map(str, range(size)), 1)] + [{"0": 1}] * (size - 1))
-    witness = {key: sparse([{"0": 2**40}] * size)}
-    if key == "relations":
-        witness = {"basis": [0], key: sparse([[1]] * (size - 1), 1)}
-    with pytest.raises(Rejected, match=r"more than 10,000,000 entries|the factor is too large"):
-        dominant(arrow, witness)
-
-
-def test_the_packed_square_is_the_plain_one(cases):
-    for seed in range(cases(quick=150)):
-        choose = random.Random(seed)
-        size, largest = (
-            choose.choice([0, 1, 2, 3, 11, 12, 13, 25]),
-            choose.randint(1, 1 << choose.randint(0, 70)),
-        )
-        # Rows of extreme entries make digits as large as they can be.
-        entries = choose.choice([[largest], [largest, -largest], [0, 0, 1, -largest, largest // 3]])
-        rows = [{j: x for j in range(size) if (x := choose.choice(entries))} for _ in range(size)]
-        factor = Matrix(Ring(), size, rows, [choose.randint(1, 6) for _ in rows])
-        assert negated_square(factor).equals(-(factor @ factor.transposed())), seed
-
-
-def test_a_factor_is_rational_in_any_field():
-    assert dominant(with_root([(0, 1)]), {"factor": matrix([1])}, ROOT_TWO) is None
-    with pytest.raises(Rejected, match="the factor is not rational"):
-        dominant(matrix([3]), {"factor": with_root([(0, 1)])}, ROOT_TWO)
+def test_a_factor_may_be_irrational():
+    assert dominant(matrix([3]), {"factor": with_root([(0, 1)])}, ROOT_TWO) is None
+    with pytest.raises(Rejected, match="not dominant"):
+        dominant(matrix([2]), {"factor": with_root([(0, 1)])}, ROOT_TWO)

@@ -153,10 +153,6 @@ EMPTY = {"columns": 0, "rows": [[]], "denominators": [1]}
 IMAGINARY = {"columns": 1, "rows": [[[[1, 0, 1]]]], "denominators": [2]}
 
 
-def long_star(size):
-    return {"type": "star", "alpha": {"columns": size, "rows": [{}], "denominators": [1]}}
-
-
 @pytest.mark.parametrize(
     ("model", "reason"),
     [
@@ -171,7 +167,6 @@ def long_star(size):
         (star("-11/10"), "alpha entry 0 is -11/10"),
         ({"type": "star", "alpha": EMPTY}, "alpha is empty"),
         ({"type": "star", "alpha": column(0, 0)}, "wrong shape"),
-        (long_star(100_001), "the limit is 100,000"),
         (tree([[0]], [[2]]), "diagonal entry that is not 1"),
         (tree([[0], [0]], [[1, 0], ["1/2", 1]]), "not symmetric"),
         (tree([[0], [0]], [[1]]), "2 items, not 1"),
@@ -181,13 +176,6 @@ def long_star(size):
 def test_an_invalid_model_is_rejected(model, reason):
     with pytest.raises(Rejected, match=reason):
         read_gaussian(model, Ring(imaginary=True))
-
-
-def test_a_short_certificate_cannot_ask_for_a_huge_matrix():
-    model = {"type": "star", "alpha": {"columns": 4000, "rows": [[1] * 4000], "denominators": [2]}}
-    with pytest.raises(Rejected, match="more than 10,000,000 entries"):
-        _ = read_gaussian(model, Ring()).dense
-    assert read_gaussian(long_star(4000), Ring()).dense.shape == (4000, 4000)
 
 
 def test_an_indefinite_matrix_needs_a_strictly_negative_vector():

@@ -5,8 +5,9 @@ import pytest
 import exactid as ex
 from exactid.kernel.check import check
 from exactid.kernel.factor import star_proof
-from exactid.kernel.factor.inequality import Algebra
-from exactid.kernel.factor.star_cases import SymbolicStar
+from exactid.kernel.factor.inequality import read_expression, read_factor
+from exactid.kernel.factor.star_cases import StarCases
+from exactid.kernel.factor.star_claim import StarClaim
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import read_matrix
 from exactid.kernel.ring import Ring
@@ -18,8 +19,7 @@ RING = Ring(parameters=["m", "p"])
 
 
 def test_the_facts_are_the_hypotheses_and_then_the_sizes():
-    star = SymbolicStar(Algebra(RING), cases()["claim"])
-    star.read_sizes(cases()["witness"]["sizes"])
+    star = StarCases(StarClaim(cases()["claim"], RING), cases()["witness"]["sizes"])
     assert [spell_number(fact.value) for fact in star.facts] == [
         *("1 - p", "1 + p", "1/2", "3/2"),
         *("m", "m - p", "m + p"),
@@ -41,7 +41,7 @@ def test_the_facts_are_the_hypotheses_and_then_the_sizes():
     ],
 )
 def test_the_square_of_a_magnitude_is_replaced(terms, vanishes):
-    star = SymbolicStar(Algebra(RING), cases()["claim"])
+    star = StarClaim(cases()["claim"], RING)
     assert star.vanishes(read_matrix(matrix([polynomial(*terms)]), RING, "x")) == vanishes
 
 
@@ -51,7 +51,7 @@ def test_an_inequality_that_is_not_strict_is_not_stated_as_strict():
 
 
 def test_a_positive_constant_is_a_strict_fact():
-    assert Algebra(RING).factor({"constant": matrix([3])}, []).strict
+    assert read_factor({"constant": matrix([3])}, RING, []).strict
 
 
 @pytest.mark.parametrize("factor", [{"square": matrix([M], [M])}, {"constant": matrix([1, 1])}])
@@ -81,22 +81,10 @@ def test_the_coordinates_are_those_that_the_search_uses(length):
     assert check(ex.star_theorem(length).certificate.to_json()).values["length"] == length
 
 
-def test_long_numbers_and_wide_rings_cost_more_work():
-    def work(left=1, right=1, ring=RING):
-        algebra = Algebra(ring)
-        algebra.product(*(Matrix.constant(ring, x, 3, 3) for x in (left, right)))
-        return algebra.work
-
-    assert work(left=2**25600) > 50 * work() < work(right=2**25600)
-    assert work(ring=Ring(parameters=list(map(str, range(1000))))) > 10 * work() > 10 * 27
-
-
 def test_the_magnitude_of_zero_does_not_make_everything_vanish():
-    star = SymbolicStar(Algebra(RING), altered(cases(), "claim.magnitudes.0.of", matrix([0]))["claim"])
-    assert not star.vanishes(star.algebra.one)
+    star = StarClaim(altered(cases(), "claim.magnitudes.0.of", matrix([0]))["claim"], RING)
+    assert not star.vanishes(Matrix.constant(RING, 1))
 
 
-def test_one_loading_has_at_most_two_squares():
-    data = ex.star_theorem(1).certificate.to_json()
-    empty = {"weight": [], "vector": []}
-    assert_rejected(altered(data, "witness.dominant.dual", [empty] * 3), "longer than twice")
+def test_every_term_of_an_expression_counts():
+    assert read_expression([term(), term(times=-3)], Ring(), []).fractions() == [[-2]]

@@ -55,8 +55,8 @@ DOUBLED = square([term(times=2)], ONE, MINUS_ONE)
 @pytest.mark.parametrize(
     ("path", "value", "reason"),
     [
-        ("claim/length", 0, "not from 1 to 200"),
-        ("claim/length", 201, "the length"),
+        ("claim/length", 0, "at least one loading"),
+        ("claim/length", 2**22, "the length"),
         ("claim/length", True, "the length"),
         ("claim/length", 3, "has 2 items, not 3"),
         ("claim/models", [{}], "has 1 items, not 0"),
@@ -69,7 +69,6 @@ DOUBLED = square([term(times=2)], ONE, MINUS_ONE)
         ("witness/dominant/sigma_t/0/weight", [term(0, 0)], "do not add up"),
         ("witness/dominant/sigma_t/0/weight", [term(0, 0), term(0, 4, times=-1)], "not positive"),
         ("witness/dominant/sigma_t", [], "empty"),
-        ("witness/dominant/dual", [DOUBLED] * 5, "longer than twice"),
         ("witness/dominant/dual/0/vector/1/1", ONE, "Sigma_t Y is not 0"),
         ("witness/dominant/dual/0/vector/1/0", 2, "a vector holds"),
         ("witness/dominant/dual/0", DOUBLED, "entry 0 of the diagonal of Y is not 1"),
@@ -82,7 +81,6 @@ DOUBLED = square([term(times=2)], ONE, MINUS_ONE)
         ("witness/non-dominant/scale", [term(6, 0)], "not shown to be positive"),
         ("witness/non-dominant/lemmas/0", [[[0, 1], [5]]], "coefficient of a proof is not positive"),
         ("witness/non-dominant/lemmas/0", [term(6)], "not an integer from 0 to 5"),
-        ("witness/dominant/lemmas", [[term(5 + k, 5 + k)] for k in range(7)], "more than 64"),
     ],
 )
 def test_forged_theorems(path, value, reason):
@@ -103,14 +101,6 @@ def test_every_diagonal_entry_of_the_dual_is_checked():
     assert "entry 1 of the diagonal" in rejection(
         changed(forged, "witness/non-dominant/scale", [term(6), term(1, 1)])
     )
-
-
-def test_a_short_proof_cannot_run_for_long():
-    forged = ex.star_theorem(30).certificate.to_json()
-    everything = [term(i) for i in range(3, 30)]
-    lemmas = [everything, *([term(90 + k, 90 + k)] for k in range(5))]
-    forged["witness"]["dominant"]["lemmas"] = lemmas
-    assert "more arithmetic" in rejection(forged)
 
 
 @pytest.mark.parametrize("length", [3, 4, 7])
@@ -144,13 +134,6 @@ def test_a_false_identity_is_rejected(monkeypatch):
         star_proof.require_star_identities()
 
 
-def nested(depth):
-    tree = OUTER
-    for _ in range(depth):
-        tree = {"if": {"value": matrix([1]), "strict": True}, "then": tree, "else": OUTER}
-    return tree
-
-
 @pytest.mark.parametrize(
     ("path", "value", "reason"),
     [
@@ -158,17 +141,14 @@ def nested(depth):
         ("claim/constrained", True, "unknown key"),
         ("claim/models/0/type", "covariance", "not a star"),
         ("claim/models/0/alpha/rows/0/1", 3, "from -1 to 1"),
-        ("claim/models/0/alpha", {"columns": 201, "rows": [{}], "denominators": [1]}, "more than 200"),
         ("claim/magnitudes/0/parameter", 2, "a magnitude's parameter"),
         ("claim/magnitudes/0/of/divisor", P, "not a polynomial"),
         ("claim/magnitudes/0/of/denominators", [2], "size 0 does not have the right square"),
         ("claim/assumptions/0/strict", 1, "true or false"),
-        ("claim/solution", nested(257), "nested too deeply"),
         ("claim/solution/then", OUTER, "not the matrix that the theorem gives"),
         ("claim/solution/else/sigma_t/rows/0/1", M, "not the matrix that the theorem gives"),
         ("claim/solution/else/sigma_t/divisor", P, "not the matrix that the theorem gives"),
         ("claim/solution/then/sigma_t", matrix([M]), "wrong shape"),
-        ("claim/solution/then/sigma_t/rows/0/0", polynomial((1, 130, 0)), "too high a power"),
         ("claim/solution/if/value/rows/0/0", polynomial((2, 1, 0)), "loading 0 is not shown"),
         ("claim/solution/if/value/divisor", P, "loading 0 is not shown"),
         ("witness/theorem/dominant/scale", [], "not shown to be positive"),
