@@ -16,6 +16,8 @@ from exactid.results.verification import verify
 @labels_option
 @table_options
 @click.option("--patient", is_flag=True, help="Lift the limit on time and memory.")
+@click.option("--lean", is_flag=True, help="Also have Lean prove the statement, and report its axioms.")
+@click.option("--native", is_flag=True, help="Let Lean use native_decide, which trusts its compiler.")
 @json_option
 def command(
     certificate: str,
@@ -23,6 +25,8 @@ def command(
     against: bool,
     labels: list[str] | None,
     patient: bool,
+    lean: bool,
+    native: bool,
     as_json: bool,
     **reading: Any,
 ) -> None:
@@ -30,4 +34,4 @@ def command(
     if against != bool(files):
         raise click.UsageError("name the model files after --against")
     models = load_together(files, labels=labels, **reading) if files else None
-    finish(verify(certificate, against=models, patient=patient), as_json)
+    finish(verify(certificate, against=models, patient=patient, lean=lean, native=native), as_json)

@@ -55,6 +55,15 @@ class Certificate(Shown):
     def save(self, path: FilePath) -> None:
         write_text(path, json.dumps(self.to_json(), separators=(",", ":")) + "\n")
 
+    def to_lean(self, native: bool = False) -> str:
+        """The claim as a theorem, with its proof, in one file that needs only Lean 4.
+
+        With `native`, the proof may use `native_decide`. That is faster, and also trusts Lean's compiler.
+        """
+        from exactid.lean.export import to_lean
+
+        return to_lean(self.to_json(), native)
+
     def _document(self) -> Document:
         return [Heading("Certificate"), Line(self._theorem.statement)]
 

@@ -12,7 +12,7 @@ from exactid.kernel.limit import within_limit
 from exactid.kernel.processes.interior import NO_INTERIOR
 from exactid.kernel.theorem import Rejected, Undecided
 from exactid.models.base import Model
-from exactid.results.certificate import Certificate
+from exactid.results.certificate import Certificate, encode
 from exactid.results.migration import with_interior
 from exactid.results.result import Result, Verdict
 from exactid.results.sources import CertificateSource, certificate_data
@@ -22,12 +22,19 @@ from exactid.results.ties import ties
 class Verification(Verdict):
     """Yes with the `.statement` that was proved; otherwise no or undecided, with the `.reason`.
 
-    A no does not refute the claim.
+    A no does not refute the claim. `.axioms` are those that Lean's proof uses, if Lean was asked.
     """
 
-    def __init__(self, answer: bool | None, text: str, models: Sequence[Model] = ()) -> None:
+    def __init__(
+        self,
+        answer: bool | None,
+        text: str,
+        models: Sequence[Model] = (),
+        axioms: Sequence[str] | None = None,
+    ) -> None:
         super().__init__(answer, models, None, "" if answer else text)
         self.statement = text if answer else None
+        self.axioms = None if axioms is None else tuple(axioms)
 
     def _summary(self) -> Document:
         if self.statement is None:
@@ -42,16 +49,21 @@ class Verification(Verdict):
         return [Line("The checker derived the models' meaning itself, and checked the witness exactly.")]
 
     def _facts(self) -> dict[str, Any]:
-        return {"statement": self.statement}
+        return {"statement": self.statement, **({} if self.axioms is None else {"axioms": self.axioms})}
 
 
 def verify(
-    certificate: CertificateSource, against: Sequence[Model] | Model | None = None, patient: bool = False
+    certificate: CertificateSource,
+    against: Sequence[Model] | Model | None = None,
+    patient: bool = False,
+    lean: bool = False,
+    native: bool = False,
 ) -> Verification:
     """Whether a certificate, or the file or parsed JSON of one, proves its claim.
 
     With `against`, the claim must also be about those models, in any order. The verdict is undecided if the
     check reaches a limit on time and memory, which grows with the certificate's size. `patient` lifts it.
+    With `lean`, the `lean` on the path must prove the claim too; `native` lets it use `native_decide`.
 
     >>> import exactid as ex
     >>> coin = ex.HMM([1], [[1]], [["1/2", "1/2"]])
@@ -59,6 +71,8 @@ def verify(
     Models 1 and 2 differ only in the order of their states, and give every word the same weight.
     ...
     """
+    if native and not lean:
+        raise InputError("native is an option of the proof in Lean; ask for lean too")
     data = certificate_data(certificate)
     models = [against] if isinstance(against, Model | str) else list(against or ())
     if not all(isinstance(model, Model) for model in models):
@@ -71,11 +85,20 @@ def verify(
     # The library's own certificates have been checked once already.
     unlimited = patient or isinstance(certificate, Certificate | Result)
     try:
-        return Verification(True, proved() if unlimited else within_limit(proved, size_of(data)), models)
+        statement = proved() if unlimited else within_limit(proved, size_of(data))
     except Rejected as error:
         return Verification(False, str(error))
     except Undecided as error:
         return Verification(None, str(error))
+    if not lean:
+        return Verification(True, statement, models)
+    from exactid.lean.export import check_with_lean
+    from exactid.lean.runner import SECONDS
+
+    report = check_with_lean(encode(data), native, None if patient else SECONDS)
+    if report.verdict == "yes":
+        return Verification(True, f"{statement}\n{report.reason}", models, report.axioms)
+    return Verification(False if report.verdict == "no" else None, report.reason)
 
 
 def proved_statement(data: Any) -> str:
