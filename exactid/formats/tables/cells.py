@@ -96,7 +96,7 @@ def split(lines: Sequence[str], separator: str) -> Iterator[Row]:
         for number, line in enumerate(lines, 1)
     )
     if separator == " ":
-        texts = (text.replace("\t", " ").replace("\xa0", " ").strip() for text in texts)
+        texts = (text.replace("\t", " ").strip() for text in texts)
     # The line ends keep a quoted cell that spans two lines from being joined into one number.
     reader = csv.reader((text + "\n" for text in texts), delimiter=separator, skipinitialspace=True)
     for record in reader:

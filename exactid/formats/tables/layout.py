@@ -30,10 +30,12 @@ STATISTIC = (
     r"m|mw|means?|average|mdn|median|s\.? ?d\.?s?|std?\.? ?(?:dev(?:iation)?\.?)?|standard deviations?|se|n|"
     r"var(?:iance)?|min(?:imum)?|max(?:imum)?|range|skew(?:ness)?|kurt(?:osis)?|"
     r"(?:cronbach['’]?s? )?(?:α|alpha)|(?:mcdonald['’]?s? )?(?:ω|omega)|"
-    r"reliability|cr|ave|icc|(?:no\. of |number of )?items"
+    r"totals?|sums?|reliability|cr|ave|icc|(?:no\. of |number of )?items"
 )
 is_statistic = re.compile(rf"(?:{STATISTIC})(?: ?[(/±] ?(?:{STATISTIC})\)?)?:?", re.IGNORECASE).fullmatch
-is_note = re.compile(r"notes?\b[.:]|notes?$|anmerkung|[*†]|[np] ?[=<]", re.IGNORECASE).match
+is_note = re.compile(
+    r"notes?\b[.:]|notes?$|anmerkung|[*†]+\.? ?(?:p\b|correl|sig)|[np] ?[=<]", re.IGNORECASE
+).match
 is_index = re.compile(r"[0-9]{1,18}(?:\.0*)?").fullmatch
 is_caption = re.compile(r"(?:table|tab\.|figure|fig\.) [0-9.]+ *", re.IGNORECASE).fullmatch
 is_spoilt_number = re.compile(r"[-+−$€£.]*\d[\W\d]*|=[^=].*").fullmatch
@@ -143,7 +145,7 @@ def lay_out(sheet: Sheet) -> Table:
         [row.line for row in body],
         [place + 1 for place in used],
         next((row.line for row in body if len(row.cells) <= used[-1]), None),
-        bool(heading and names and (heading.line + 1 == body[0].line or is_qualtrics(names))),
+        bool(heading and names and is_right_above(heading, around, body[0].line)),
         header if names else None,
         remarks=(f"skipping line{'s' * (len(skipped) > 1)} {shorten(', '.join(skipped))}",)
         if skipped
@@ -191,6 +193,12 @@ def heading_of(above: Sequence[Row], separator: str | None) -> Row | None:
         if len(set(names)) == len(names) == len(texts) and len("".join(names)) < len("".join(texts)):
             return worded[-2]
     return worded[-1] if worded else None
+
+
+def is_right_above(heading: Row, around: Sequence[Row], line: int) -> bool:
+    """Whether nothing but further rows of the header parts it from the numbers."""
+    between = [row for row in around if heading.line < row.line < line]
+    return heading.line + 1 == line or {len(row.cells) for row in between} == {len(heading.cells)}
 
 
 def is_qualtrics(names: Iterable[str]) -> bool:

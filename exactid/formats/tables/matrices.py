@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations, filterfalse
 from statistics import median
 
 from exactid.fields.errors import InputError
@@ -23,7 +23,7 @@ from exactid.models.covariance import Covariance
 from exactid.models.scores.choice import Choice, Selection, listed
 from exactid.models.scores.naming import names_age, names_identifier, names_summary
 from exactid.models.scores.sample import not_items
-from exactid.models.scores.values import rough
+from exactid.models.scores.values import is_number, rough
 
 NEARLY_ONE = 1e-6
 ON_THE_DIAGONAL = re.compile(r"correlat|korrelat|reliab|alpha|α|omega|\bAVE\b", re.IGNORECASE)
@@ -73,15 +73,15 @@ def in_one_order(table: Table) -> Table:
 
 def without_marks(table: Table, choice: Choice) -> tuple[Table, bool]:
     """The table without a journal's stars, dashes and reliabilities, and whether it had any."""
-    distinct = {cell for row in table.cells for cell in row}
-    plain = {cell: "" if is_dash(cell) else bare(cell) for cell in distinct}
+    distinct = set(chain.from_iterable(table.cells))
+    plain = {cell: "" if is_dash(cell) else bare(cell) for cell in filterfalse(is_number, distinct)}
     if choice.number_codes:
-        plain |= {cell: "" for cell in distinct if rough(plain[cell]) in choice.number_codes}
-    cells = [list(map(plain.__getitem__, row)) for row in table.cells]
+        plain |= {cell: "" for cell in distinct if rough(cell) in choice.number_codes}
+    cells = [list(map(plain.get, row, row)) for row in table.cells]
     marks = [i for i, row in enumerate(table.cells) if is_dash(row[i]) or is_reliability(row[i])]
     for i in marks:
         cells[i][i] = ""
-    starred = any(is_starred(cell) for cell in distinct if plain[cell] != cell)
+    starred = any(is_starred(cell) for cell in plain if plain[cell] != cell)
     remarks = table.remarks + ("without stars of significance",) * starred
     return replace(table, cells=cells, remarks=remarks), bool(marks) or starred
 
@@ -111,6 +111,8 @@ def with_diagonal(table: Table, kind: str | None, marked: bool) -> Table:
     if kind or (ones and journal):
         filled = [[*row[:i], "1", *row[i + 1 :]] for i, row in enumerate(table.cells)]
         return replace(table, cells=filled, remarks=(*table.remarks, "with ones put on the diagonal"))
+    if ones and diagonal:
+        return table
     if ones:
         raise InputError(f"the matrix has no diagonal; add the variances, or give {AS_CORRELATIONS} for ones")
     if size > 1 and unplaced:

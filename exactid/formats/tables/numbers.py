@@ -12,6 +12,7 @@ from exactid.formats.tables.layout import Table
 from exactid.models.scores.values import is_missing, is_number
 
 is_grouped = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}").fullmatch
+has_thousands = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3})+(?:[.,][0-9]+)?").fullmatch
 
 
 def with_plain_numbers(table: Table, mend: Callable[[int, str], str]) -> Table:
@@ -35,6 +36,8 @@ def with_plain_numbers(table: Table, mend: Callable[[int, str], str]) -> Table:
                 f"{place} a formula with no stored result; open the file in a spreadsheet program and save "
                 f"it, or {mend(j, '')}"
             )
+        if has_thousands(cell):
+            raise InputError(f"{holding(words)}; write numbers without thousands separators")
         raise InputError(
             f"{holding(words)}, which is not a number; write a plain decimal or fraction, or {mend(j, cell)}"
         )

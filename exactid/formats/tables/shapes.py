@@ -24,17 +24,18 @@ def as_square(table: Table, dropped: Collection[str], insisting: bool) -> Table 
     if abs(height - width) > MOST_OTHER_LINES:
         return None
     readings = [
-        (reading, square)
+        square
         for named in (table, *with_numbers_as_names(table))
         for reading in {id(each): each for each in (named, without_statistics(named, dropped))}.values()
         if (square := squared(reading))
     ]
-    # As many rows of statistics as columns of them leave a table square, but not symmetric.
-    readings.sort(key=lambda pair: pair[0].shape[0] if pair[0].others else height + 1)
-    mirrored = next((square for _, square in readings if mirrors(square)), None)
+    # A matrix may have a variable N. But as many rows as columns of statistics leave a table square too.
+    if any(square.others for square in readings) and not (height == width and mirrors(table, wholly=True)):
+        readings.sort(key=lambda square: not square.others)
+    mirrored = next((square for square in readings if mirrors(square)), None)
     if mirrored is None and height == width and not any(map(is_text, transposed(table.cells))):
         return table
-    return mirrored or next((square for _, square in readings if insisting or shares_names(square)), None)
+    return mirrored or next((square for square in readings if insisting or shares_names(square)), None)
 
 
 def is_text(column: Sequence[str]) -> bool:
@@ -154,7 +155,7 @@ def inserted(values: list[Item], place: int, value: Item) -> list[Item]:
     return [*values[:place], value, *values[place:]]
 
 
-def mirrors(table: Table) -> bool:
+def mirrors(table: Table, wholly: bool = False) -> bool:
     """Whether the top left square is a triangle, or symmetric but for slips. This only chooses a reading."""
 
     def agree(a: str, b: str) -> bool:
@@ -162,9 +163,9 @@ def mirrors(table: Table) -> bool:
             return not is_word(a) and not is_word(b)
         return bool(is_number(bare(a))) and f"{rough(bare(a)):.6g}" == f"{rough(bare(b)):.6g}"
 
-    size = min(*table.shape, COMPARED_ITEMS)
+    size = min(table.shape) if wholly else min(*table.shape, COMPARED_ITEMS)
     pairs = [(table.cells[i][j], table.cells[j][i]) for i, j in combinations(range(size), 2)]
-    return 5 * sum(agree(a, b) for a, b in pairs) >= 4 * len(pairs)
+    return 5 * sum(agree(a, b) for a, b in pairs) >= (5 if wholly else 4) * len(pairs)
 
 
 def resembles_matrix(table: Table) -> bool:

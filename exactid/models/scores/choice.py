@@ -15,7 +15,7 @@ from exactid.fields.limits import shorten
 from exactid.inputs.containers import describe
 from exactid.inputs.names import as_name
 from exactid.kernel.reading import Symbol
-from exactid.models.scores.values import is_number, rough
+from exactid.models.scores.values import is_missing, is_number, rough
 
 NO_OTHER_CODE = "none"
 
@@ -49,6 +49,10 @@ class Choice:
     @property
     def lists_all_codes(self) -> bool:
         return self.missing is not None and (not self.missing or NO_OTHER_CODE in self.missing)
+
+    def marks_missing(self, value: Any) -> bool:
+        """Codes that are numbers are compared apart, by value."""
+        return is_missing(value) or (isinstance(value, str) and value.strip() in self.text_codes)
 
     def select(self, names: Sequence[Symbol], aliases: Mapping[str, int] | None = None) -> Selection:
         """`aliases` gives the places of other spellings of the names."""

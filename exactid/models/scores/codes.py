@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 LOWEST_RATING, HIGHEST_RATING = -5, 10
 MOST_CODES = 4
@@ -14,10 +14,11 @@ is_usual_code = re.compile(r"-[1-9]|[89]|-?(?:9+[5-9]|66+|77+|88+)").fullmatch
 
 
 def likely_codes(columns: Sequence[Sequence[float]]) -> list[float]:
-    distinct = list(map(set, columns))
-    found = {code for values in distinct for code in far_codes(values, len(columns[0]))}
-    values = set().union(*distinct)
-    if sum(value % 1 != 0 for value in values) <= len(columns):
+    found = {code for column in columns for code in far_codes(column)}
+    # Among ratings, a column may hold one fraction: its mean, in the place of missing scores.
+    fractions = (value for column in columns for value in set(column) if value % 1)
+    if next(islice(fractions, len(columns), None), None) is None:
+        values = set(chain.from_iterable(columns))
         found.update(beyond_ratings(sorted(value for value in values if value % 1 == 0), columns))
     return sorted(found)
 
@@ -26,11 +27,11 @@ def looks_like_code(value: float) -> bool:
     return value % 1 == 0 and bool(is_usual_code(str(int(value))))
 
 
-def far_codes(values: set[float], count: int) -> list[float]:
+def far_codes(column: Sequence[float]) -> list[float]:
     """Usual codes that lie further from the rest of a column than that is wide."""
-    if not (looks_like_code(min(values)) or looks_like_code(max(values))):
+    if not (looks_like_code(min(column)) or looks_like_code(max(column))):
         return []
-    ordered = sorted(values)
+    ordered, count = sorted(set(column)), len(column)
     rest = [value for value in ordered if not looks_like_code(value)] or [v for v in ordered if abs(v) < 10]
     if not rest:
         return []
@@ -61,7 +62,9 @@ def beyond_ratings(values: Sequence[float], columns: Sequence[Sequence[float]]) 
     if high > HIGHEST_RATING or len(scale) < 2 or 5 * inside < 3 * counts.total():
         # On a long scale that starts at 0 or above, only a negative code stands out.
         lone = 0 < len(negative) <= 2 < FEWEST_SCORES < len(values) and all(map(looks_like_code, negative))
-        return negative if lone and values[len(negative)] - negative[-1] >= 9 else []
+        apart = lone and values[len(negative)] - negative[-1] >= 9
+        repeated = lone and values[-1] > 5 * HIGHEST_RATING and counts[negative[0]] > 2
+        return negative if apart or repeated else []
     found = []
     for end, outside in (low, [v for v in values if v < low]), (high, [v for v in values if v > high]):
         if not outside or len(outside) > MOST_CODES or inside < FEWEST_SCORES:

@@ -32,7 +32,12 @@ def column_doubts(
     # Values that fill a column are its scale, and no codes.
     coded = np.isin(scores, codes)
     plain = scores[:, ~coded[~coded.all(axis=1)].any(axis=0)]
-    for place, reason in [*by_name(names, scores), *by_sums(names, scores), *by_scale(plain)]:
+    for place, reason in [
+        *by_name(names, scores),
+        *by_sums(names, scores),
+        *by_all_others(scores),
+        *by_scale(plain),
+    ]:
         doubts.setdefault(place, reason)
     return dict(sorted(doubts.items()))
 
@@ -81,8 +86,9 @@ def by_scale(scores: Any) -> Iterator[Doubt]:
     if 2 * distinct.sum() < width:
         others = spreads[~distinct]
         for place in np.flatnonzero(distinct).tolist():
-            consecutive = ordered[place, -1] - ordered[place, 0] == height - 1
-            if consecutive or (spreads[place] > 10 * others.max() and others.max() < 4 * others.min()):
+            # So many scores in so narrow a range would have had ties.
+            crowded = np.ptp(scores[place]) < max(height, height**2 / 16)
+            if crowded or (spreads[place] > 10 * others.max() and others.max() < 4 * others.min()):
                 yield place, "has another whole number for each case, so it may number them"
 
 
@@ -95,9 +101,8 @@ def by_sums(names: Sequence[Any], scores: Any) -> Iterator[Doubt]:
     for places, weights in relations(centred):
         if len(places) == 2:
             first, second = sorted(places)
-            counts = np.unique(scores[second], return_counts=True)[1]
             exact = np.corrcoef(centred[places])[0, 1] ** 2 > 1 - COPIED
-            if exact and len(counts) > 2 and height - counts.max() >= CASES_FOR_COPY:
+            if exact and is_varied(scores[second], CASES_FOR_COPY):
                 yield second, f"repeats {names[first]!r}"
             continue
         # A mean has the largest weight. In a sum all weigh the same, and the total varies most.
@@ -106,16 +111,33 @@ def by_sums(names: Sequence[Any], scores: Any) -> Iterator[Doubt]:
         top = (centred[places].std(axis=1) if equal else sizes).argmax()
         total, parts, others = places[top], np.delete(places, top), np.delete(sizes, top)
         widest = np.ptp(scores[parts], axis=1).max()
-        if equal and np.ptp(scores[total]) > widest and height >= len(places) + 4:
+        if equal and np.ptp(scores[total]) > widest and is_varied(scores[total], len(places) + 2):
             yield total, "is the sum of other columns"
         elif equal and height >= len(places) + CASES_FOR_COPY and np.ptp(scores[places], axis=1).min() > 1:
             yield places[-1], f"is a sum or a difference of {listed(names[j] for j in places[:-1])}"
         elif np.allclose(others * len(parts), sizes[top], rtol=0.1) and height >= len(places) + 12:
             yield total, "is the mean of other columns"
-    # With more columns than cases there are relations everywhere, so only the plainest is tried.
+
+
+def is_varied(column: Any, count: int) -> bool:
+    """Whether a column has three values or more, and so many cases without its commonest."""
+    counts = np.unique(column, return_counts=True)[1]
+    return bool(len(counts) > 2 and len(column) - counts.max() >= count)
+
+
+def by_all_others(scores: Any) -> Iterator[Doubt]:
+    """The plainest totals, which show even where columns outnumber cases, or a mean is rounded."""
+    width, height = scores.shape
+    if height < CASES_FOR_TOTAL or width < 4:
+        return
+    means = (scores.sum(axis=0) - scores) / (width - 1)
+    for place in np.flatnonzero((abs(scores - means) <= 0.5).all(axis=1) & are_whole(scores)).tolist():
+        if is_varied(scores[place], CASES_FOR_COPY):
+            yield place, "is the rounded mean of the other columns"
+    centred = scores - scores.mean(axis=1, keepdims=True)
     rest = centred.sum(axis=0) - centred
     variances = (centred**2).sum(axis=1)
-    for count, what in ((1, "sum"), (width - 1, "mean")) if width > 3 else ():
+    for count, what in ((1, "sum"), (width - 1, "mean")):
         unexplained = ((centred - rest / count) ** 2).sum(axis=1)
         wide = np.ptp(scores, axis=1) > 1 if count == 1 else ~are_whole(scores)
         for place in np.flatnonzero((unexplained < UNEXPLAINED * variances) & wide).tolist():

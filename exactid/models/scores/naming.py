@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-CASE = r"subj(?:ect)?|participant|respondent|person|student|case|record|row|teilnehmer|vp|obs"
+CASE = r"subj(?:ect)?|participant|respondent|person|student|case|record|row|teilnehmer"
 OTHER = r"resp(?:onse)?|user|worker|patient|pupil|child|client|session|study|survey|prolific|part|sub"
 IDENTIFIER = re.compile(
     rf"(?:{CASE})(?: ?(?:no|nr|num|number|code|names?))?|(?:.* |{CASE}|{OTHER}|uu|gu|[psu])?id"
-    r"|prolific pid|id (?:no|nr|num|number|code)|identifier|index|vpn|unnamed 0"
+    r"|prolific pid|id (?:no|nr|num|number|code)|identifier|vpn|unnamed 0"
 )
 SUMMARY = re.compile(
     r"(?:^| )(?:totals?|tot|sums?|summe|gesamt|means?|avg|average|composite|(?:sum|total|mean)score)(?: |$)"

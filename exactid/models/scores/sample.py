@@ -7,19 +7,21 @@ from fractions import Fraction
 from itertools import compress
 from typing import Any
 
+from flint import fmpz_mat
+
 from exactid.fields.errors import InputError
 from exactid.fields.field import RATIONALS
 from exactid.fields.limits import MAX_ENTRIES, shorten
-from exactid.inputs.containers import Block, Table, describe, is_a, read_table
+from exactid.inputs.containers import NO_LABELS, Block, Table, describe, is_a, read_table
 from exactid.inputs.entries import Reader
 from exactid.inputs.labels import align
-from exactid.inputs.lift import Lifted, lift_tables
+from exactid.inputs.lift import EXACT, Lifted, lift_tables
 from exactid.inputs.names import as_names, counted
 from exactid.inputs.squares import dense_rows, require_few_variables
 from exactid.models.scores.choice import NO_OTHER_CODE, Choice, Selection, listed, spell_option
 from exactid.models.scores.codes import likely_codes
 from exactid.models.scores.summaries import summary_rows
-from exactid.models.scores.values import is_missing, is_no_score, roughly
+from exactid.models.scores.values import is_no_score, roughly
 
 EXACT_FLOATS = 2**53
 SHORT_TEXT = 15
@@ -81,7 +83,7 @@ def sample_covariance(sample: Sample, choice: Choice) -> tuple[Lifted, list[str]
     require_few_variables("scores", len(sample.columns))
     height = len(sample.columns[0])
     gaps = [missing_rows(column, choice) for column in sample.columns]
-    if any(map(holds_no_score, sample.columns, gaps)):
+    if any(holds_no_score(column, choice) for column in sample.columns):
         require_numbers(sample, gaps)
     skipped, notes = rows_to_skip(sample) if sample.screened else ((), [])
     incomplete = set().union(*gaps).difference(skipped)
@@ -96,21 +98,32 @@ def sample_covariance(sample: Sample, choice: Choice) -> tuple[Lifted, list[str]
     complete = [i not in incomplete and i not in skipped for i in range(height)]
     columns = [simplified(list(compress(column, complete))) for column in sample.columns]
     try:
-        # By item, since an item's scores share their denominator, and items are far fewer than cases.
-        lifted = lift_tables([Block("scores", columns)], [Table(count, columns)], (), False)
+        covariance = covariance_of(columns)
     except InputError:
         require_numbers(sample, gaps)
         raise
     require_only_scores(sample, choice, list(map(roughly, columns)))
-    (scores,) = lifted.matrices
-    sums = scores.row_sums()
-    scatter = scores @ scores.transposed() - (sums @ sums.transposed()).times(Fraction(1, count))
-    covariance = lifted.field.lowest_terms(scatter.times(Fraction(1, count - 1)))
     note = f"The sample covariance of {count:,} cases, with the divisor {count - 1:,}."
     if incomplete:
         note += f" Listwise deletion left out {len(incomplete):,} of {cases:,} rows, for missing scores."
-    result = Lifted(lifted.field, [covariance], [(None, None)], lifted.lifting.derived())
-    return result, [*notes, *sample.selection.notes, note]
+    return covariance, [*notes, *sample.selection.notes, note]
+
+
+def covariance_of(columns: Sequence[Sequence[Any]]) -> Lifted:
+    count = len(columns[0])
+    if all(set(map(type, column)) == {int} and max(map(abs, column)) < EXACT_FLOATS for column in columns):
+        # Whole scores need no lifting, which would take most of the time.
+        whole, totals = fmpz_mat(columns), fmpz_mat([[sum(column)] for column in columns])
+        products = whole * whole.transpose() * count - totals * totals.transpose()
+        field, lifting = RATIONALS, EXACT
+        scatter = field.matrix([list(map(int, row)) for row in products.tolist()]).times(Fraction(1, count))
+    else:
+        # By item, since an item's scores share their denominator, and items are far fewer than cases.
+        lifted = lift_tables([Block("scores", columns)], [Table(count, columns)], (), False)
+        field, lifting, (scores,) = lifted.field, lifted.lifting.derived(), lifted.matrices
+        sums = scores.row_sums()
+        scatter = scores @ scores.transposed() - (sums @ sums.transposed()).times(Fraction(1, count))
+    return Lifted(field, [field.lowest_terms(scatter.times(Fraction(1, count - 1)))], [NO_LABELS], lifting)
 
 
 def missing_rows(column: Sequence[Any], choice: Choice) -> Collection[int]:
@@ -119,23 +132,19 @@ def missing_rows(column: Sequence[Any], choice: Choice) -> Collection[int]:
     if kinds == {float}:
         rows.update(compress(places, map(math.isnan, column)))
     elif kinds == {str}:
-        marks = {text for text in set(column) if is_missing(text) or text.strip() in choice.text_codes}
-        rows.update(compress(places, map(marks.__contains__, column)) if marks else ())
+        if marks := set(filter(choice.marks_missing, set(column))):
+            rows.update(compress(places, map(marks.__contains__, column)))
     elif kinds != {int}:
-        codes = choice.text_codes
-        rows.update(
-            i for i, x in enumerate(column) if is_missing(x) or (isinstance(x, str) and x.strip() in codes)
-        )
+        rows.update(compress(places, map(choice.marks_missing, column)))
     if choice.number_codes:
         rows.update(compress(places, map(choice.number_codes.__contains__, roughly(column))))
     return rows
 
 
-def holds_no_score(column: Sequence[Any], gaps: Collection[int]) -> bool:
-    if isinstance(next(iter(column), 0), int | float) and set(map(type, column)) <= {int, float}:
-        return False
-    present = [value for i, value in enumerate(column) if i not in gaps] if gaps else column
-    return any(map(is_no_score, set(present) if set(map(type, present)) == {str} else present))
+def holds_no_score(column: Sequence[Any], choice: Choice) -> bool:
+    kinds = set(map(type, column))
+    values = () if kinds <= {int, float} else set(column) if kinds == {str} else column
+    return any(is_no_score(value) and not choice.marks_missing(value) for value in values)
 
 
 def require_numbers(sample: Sample, gaps: Sequence[Collection[int]]) -> None:

@@ -46,7 +46,19 @@ def summary_rows(columns: Sequence[Sequence[float]], labels: Sequence[Any] | Non
                     return Summary(rows, reason, True)
                 if chance(row, spans) < CHANCE and (statistic == "sums" or decimals(row)):
                     return Summary(rows, reason, False)
-    return Summary([min(named)], f"is named {labels[min(named)]!r}", False) if labels and named else None
+    if labels and named:
+        return Summary([min(named)], f"is named {labels[min(named)]!r}", False)
+    doubt = last_row_doubt(columns, totals) if height > 2 * FEWEST_CASES else None
+    return Summary([height - 1], doubt, False) if doubt else None
+
+
+def last_row_doubt(columns: Sequence[Sequence[float]], totals: Sequence[float]) -> str | None:
+    """A row of statistics may be of another kind, or older than the last change to the cases."""
+    shares = [c[-1] / total for c, total in zip(columns, totals, strict=True) if total and c[-1] == c[-1]]
+    if all(0.4 < share < 0.6 for share in shares) and towers(len(columns[0]) - 1, columns):
+        return "is near the sums of the other rows"
+    odd = sum(c[-1] % 1 > 0 and not any(x % 1 > 0 for x in c[: -LAST_ROWS // 2]) for c in columns)
+    return "holds fractions below whole scores" if 2 * odd > max(len(columns), 2) else None
 
 
 def decimals(row: Sequence[float]) -> int:
@@ -55,7 +67,7 @@ def decimals(row: Sequence[float]) -> int:
 
 
 def matched_statistic(row: Sequence[float], cases: Sequence[tuple[float, int]]) -> str | None:
-    """ "sums" or "means", if the row gives them to its last decimal, from each column's sum and count."""
+    """What the row gives to its last decimal, if anything, from each column's sum and count."""
     filled = [(x, total, count) for x, (total, count) in zip(row, cases, strict=True) if x == x and count]
     if len(filled) < min(2, len(row)) or not any(total for _, total, _ in filled):
         return None

@@ -91,6 +91,9 @@ def test_means_and_deviations_are_left_out(read, labels, lower, diagonal):
         "Scale,M (SD),1,2,3,4\nA,3 (1),1,-,-,-\nB,3 (1),.75,1,-,-\nC,3 (1),.32,.61,1,-\n"
         "D,3 (1),.3,-.25,.41,1\n",
         "N,E,O,A\n" + lines(R),
+        "N,E,O,A\n" + lines(row[: i + 1] for i, row in enumerate(R)),
+        "E,O,A,N\n" + lines([""] * i + row[i:] for i, row in enumerate(R)),
+        lines([["", *NAMES]]) + lines(R, side=["**Worry**", *NAMES[1:]]),
         ",N,M,O,A\n" + lines(R, side="NMOA") + "SD,1,2,3,4\n",
     ],
 )

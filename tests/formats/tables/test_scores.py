@@ -23,6 +23,7 @@ OTHERS = {
     "anxiety": lambda i, row: sum(row),
     "part": lambda i, row: row[0] + 6 - row[2],
     "scale": lambda i, row: round(mean(row), 1),
+    "level": lambda i, row: round(mean(row)),
     "pair": lambda i, row: mean(row[:2]),
     "q3r": lambda i, row: 6 - row[2],
     "day": lambda i, row: 20200101 + i % 7,
@@ -111,6 +112,9 @@ def test_rows_of_sums_are_left_out(read, text):
         ("98,98,99\n2.97,2.97,3\n", "line 35 holds the sums"),
         ("=SUM(A2:A34),=SUM(B2:B34),=SUM(C2:C34)\n", "a formula with no stored result"),
         ("2,=MAX(A1,A2),3\n", "a formula with no stored result"),
+        ("104,101,103\n", "line 35 is near the sums"),
+        ("2,1\xa0200.5,3\n", "without thousands separators"),
+        ("0.73,0.73,0.71\n", "line 35 holds fractions"),
         ("2,03/04,3\n", "'03/04', which is not a number"),
     ],
 )
@@ -149,6 +153,11 @@ def test_an_export_of_qualtrics(read, identifiers):
     text = lines([names, texts, *[imports] * identifiers, *cases])
     for model in read(text), read(text, items=names[-3:]), read(text, drop="StartDate"):
         assert (entries(model), model.variables) == (CLEAN, ("Q1", "Q2", "Q3"))
+
+
+def test_the_first_case_below_the_text_of_the_questions_may_count_upward(read):
+    rows = [[1, 2, 3], *RATINGS]
+    assert entries(read(HEADER + "I am calm,I sleep well,I worry\n" + lines(rows))) == sample_covariance(rows)
 
 
 def test_text_columns_do_not_hide_cases(read):
