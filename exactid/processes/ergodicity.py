@@ -53,7 +53,7 @@ class Ergodicity(Verdict):
     def _proof(self) -> Document:
         if not self.decided:
             return [Line("Nothing was proved, so there is no certificate.")]
-        if self.lifted is self:
+        if "robust" not in self.proof.witness:
             return self._proof_as_read()
         margin = (
             "The probabilities that lead to the closed classes are too large for rounding to make them 0."

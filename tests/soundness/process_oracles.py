@@ -102,15 +102,28 @@ def relabelled(claim, numbers, *_):
     return is_relabelling(*processes(claim, numbers))
 
 
+def radii(matrix, data, numbers):
+    bounds = numbers.matrix(data, None, data["columns"])
+    assert is_nonnegative(bounds) and len(bounds) in (1, len(matrix)) and data["columns"] in (1, 2)
+    absolute = bounds[:, 1:] if data["columns"] == 2 else 0
+    return abs(matrix) * bounds[:, :1] + absolute * (abs(matrix) > TINY)
+
+
+def standing_for(process, errors, numbers):
+    """The process whose entries have errors, and those."""
+    if errors is None or "source" not in errors:
+        return process, errors
+    source, errors = fields(errors, "source errors")
+    return read_process(source, numbers, True), errors
+
+
 def radius(process, errors, word, numbers):
     if errors is None or not set(word) <= process.steps.keys():
         return 0
 
     def weight(share):
         def grown(matrix, data):
-            relative = numbers.matrix(data, len(matrix), 1)
-            assert is_nonnegative(relative)
-            return abs(matrix) * (1 + share * relative)
+            return abs(matrix) + share * radii(matrix, data, numbers)
 
         row, final = (
             grown(process.initial[None], errors["initial"]),
@@ -138,9 +151,11 @@ def different(claim, numbers, witness, statement):
         else "weight (.*) in model 1 and (.*) in model 2"
     )
     stated = map(numbers.spelled, re.search(spelled, statement).groups())
-    noise = sum(radius(p, e, word, there) for p, e in zip(pair, claim.get("errors", [None] * 2), strict=True))
+    sources = [standing_for(p, e, there) for p, e in zip(pair, claim.get("errors", [None] * 2), strict=True)]
+    noise = sum(radius(*source, word, there) for source in sources)
     return (
-        abs(first - second) > noise + TINY
+        abs(first - second) > TINY
+        and abs(sources[0][0].weight(word) - sources[1][0].weight(word)) > noise + TINY
         and is_zero([next(stated) - first, next(stated) - second])
         and (not flag(claim["shortest"]) or first_difference(*processes(claim, numbers, *keys)) >= len(word))
     )
@@ -207,7 +222,11 @@ def neighbours(process):
 def identifiable(claim, numbers, *_):
     """A search for a twin, which can refute the claim and cannot prove it."""
     (process,) = processes(claim, numbers)
-    return claim["models"][0]["type"] in MARKOV and not any(
+    return claim["models"][0]["type"] in MARKOV and not has_near_twin(process)
+
+
+def has_near_twin(process):
+    return any(
         all(map(is_nonnegative, [other.initial, *other.steps.values()]))
         and all(is_zero(process.weight([a, a]) - other.weight([a, a])) for a in process.steps)
         and is_twin(process, other)
@@ -274,15 +293,75 @@ def distance(claim, numbers, witness, statement):
     )
 
 
+def corners(laws, limits):
+    """Laws within the limits that are the likeliest to refute: nearer to each other, or with more zeros."""
+    shift = sum(laws) / len(laws) - laws
+    share = min([1, *(r / abs(x) for r, x in zip(limits.flat, shift.flat, strict=True) if abs(x) > TINY)])
+    sparse = laws.copy()
+    for row, room in zip(sparse, limits, strict=True):
+        top = max(range(len(row)), key=lambda j: row[j].real)
+        spare = room[top]
+        for j, x in enumerate(abs(row)):
+            if j != top and x <= min(room[j], spare):
+                row[top], row[j], spare = row[top] + x, 0, spare - x
+    return [laws, laws + share * shift, sparse]
+
+
+def within_rounding(process, errors, numbers):
+    """Some of the models within the rounding of a Markov model. Of any other, only itself."""
+    moves = [process.move] if process.emission is not None else list(process.steps.values())
+    if (
+        errors is None
+        or not is_nonnegative(moves)
+        or not is_zero([*(sum(moves).sum(axis=1) - 1), *(process.final - 1)])
+    ):
+        return [process]
+    limits = np.hstack([radii(m, data, numbers) for m, data in zip(moves, errors["moves"], strict=True)])
+    starts = corners(process.initial[None], radii(process.initial[None], errors["initial"], numbers))[::2]
+    pairs = list(product(starts, corners(np.hstack(moves), limits)))
+    if process.emission is None:
+        steps = (dict(zip(process.steps, np.hsplit(wide, len(moves)), strict=True)) for _, wide in pairs)
+        return [Process(start[0], each, process.final) for (start, _), each in zip(pairs, steps, strict=True)]
+    emissions = corners(process.emission, radii(process.emission, errors["emission"], numbers))
+    return [emitting(s[0], m, e, process.final, list(process.steps)) for s, m in pairs for e in emissions]
+
+
+def with_errors(oracle, holds):
+    """The oracle for the numbers as they stand, and `holds` for the models within the rounding."""
+
+    def judge(claim, numbers, witness, statement):
+        plain = {key: value for key, value in claim.items() if key != "errors"}
+        if not oracle(plain, numbers, witness, statement.partition(" Every model within")[0]):
+            return False
+        if "errors" not in claim:
+            return True
+        first, *others = (read_process(model, numbers) for model in claim["models"])
+        models = within_rounding(*standing_for(first, claim["errors"][0], numbers), numbers)
+        return len(claim["errors"]) == len(claim["models"]) and all(
+            holds(m, others, statement) for m in models
+        )
+
+    return judge
+
+
+def keeps_dimension(process, others, statement):
+    return hankel_rank(process) >= int(re.search(r"dimension at least (\d+)", statement)[1])
+
+
+def keeps_ergodicity(process, others, statement):
+    several = hankel_rank(process) - hankel_rank(process, change(process)) > 1
+    return f"rounding of model 1 is {'ergodic' if several else 'not ergodic'}" not in statement
+
+
 PROCESS_ORACLES = {
     "equivalent": equivalent,
     "relabelled": relabelled,
     "different": different,
-    "minimal": minimal,
-    "ergodic": ergodic,
+    "minimal": with_errors(minimal, keeps_dimension),
+    "ergodic": with_errors(ergodic, keeps_ergodicity),
     "stationary": stationary,
-    "twin": twin,
-    "identifiable": identifiable,
+    "twin": with_errors(twin, lambda process, others, _: not is_relabelling(process, others[0])),
+    "identifiable": with_errors(identifiable, lambda process, *_: not has_near_twin(process)),
     "agreement-conditions": agreement_conditions,
     "drop-conditions": drop_conditions,
     "independent-parameters": independent_parameters,

@@ -11,7 +11,7 @@ from typing import Any
 
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.ergodicity import MARKOV_TYPES, predecessors, reached, total_step
-from exactid.kernel.processes.identifiability import emission_of
+from exactid.kernel.processes.identifiability import emission_of, sum_of_squares
 from exactid.kernel.processes.meaning import read_processes
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import read_words, require_diagonal, word_rows
@@ -131,11 +131,8 @@ def robust_identifiable(claim: dict[str, Any], witness: Any, roundings: list[Rou
 def squares_ball(part: Ball) -> Ball:
     """The sum of the squares of the entries."""
     part = part.shortened()
-    total = Ball(Matrix.constant(part.middle.ring, 0))
-    for i in range(part.middle.height):
-        row = part.arranged(partial(Matrix.take, rows=[i]))
-        total += row @ row.arranged(Matrix.transposed)
-    return total
+    total = sum_of_squares(part.middle)
+    return Ball(total, sum_of_squares(part.largest()) - total)
 
 
 def robust_twin(claim: dict[str, Any], witness: Any, roundings: list[Rounding]) -> Theorem:
@@ -153,12 +150,12 @@ def robust_twin(claim: dict[str, Any], witness: Any, roundings: list[Rounding]) 
 
 def sure_entries(part: Ball) -> list[set[int]]:
     """For each row of probabilities, the columns that rounding cannot make 0."""
-    ring, sure = part.middle.ring, part.positive() if not part.radius.is_zero() else None
-    return [
-        {j for j, x in by_column(row).items() if j not in part.radius.rows[i] and ring.is_nonzero(x)}
-        | (sure[i] if sure else set())
-        for i, row in enumerate(part.middle.rows)
+    entries, ring = list(map(by_column, part.middle.rows)), part.middle.ring
+    exact = [
+        {j for j in row.keys() - by_column(radii).keys() if ring.is_nonzero(row[j])}
+        for row, radii in zip(entries, part.radius.rows, strict=True)
     ]
+    return exact if part.radius.is_zero() else list(map(set.union, exact, part.positive()))
 
 
 def sure_edges(rounding: Rounding) -> list[set[int]]:
@@ -189,9 +186,9 @@ def robust_classes(rounding: Rounding, witness: Any) -> Theorem:
     leading = reached(sinks, turned(sure_edges(rounding)), set())
     require(sinks <= reachable <= leading, "rounding could cut a state off from the sinks")
     require(all(reached([s], ahead, set()) & sinks == {s} for s in sinks), "a sink leads to another")
-    if len(sinks) == 1:
-        return Theorem(f"{EVERY_MODEL}is ergodic.")
-    return Theorem(f"{EVERY_MODEL}reaches at most {len(sinks)} closed classes, as many as model 1 does.")
+    several = f"reaches at most {len(sinks)} closed classes, as many as model 1 does"
+    scope = ", at the same values of the parameters" if process.ring.parameters else ""
+    return Theorem(f"{EVERY_MODEL}{'is ergodic' if len(sinks) == 1 else several}{scope}.")
 
 
 def robust_mixture(rounding: Rounding, witness: Any) -> Theorem:

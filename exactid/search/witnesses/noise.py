@@ -13,13 +13,15 @@ from exactid.search.floats import floats
 from exactid.search.modular.echelon import MAX_INNER, Floats
 from exactid.search.modular.images import ModularProcess
 from exactid.search.modular.span import Span
-from exactid.search.proposal import Word
+from exactid.search.proposal import OutOfReach, Word
 
 # Floats misjudge a ratio near 1, so words from this ratio up are worth an exact look.
 PROMISING = 0.7
 MAX_CANDIDATES = 6
 MAX_DENSE = 300
 MAX_STRONG_WORDS = 500
+MAX_WORK = 300_000_000  # in entries of candidates that are looked at
+MAX_EMISSIONS = 4_000_000
 TINY = float(np.finfo(float).tiny)
 FLOAT_NOISE = 2.0**-51  # of the search's own arithmetic
 
@@ -48,6 +50,8 @@ class NoisyProcess:
 
     def __init__(self, rounding: Rounding, field: Field, suffixes: bool) -> None:
         process = rounding.process
+        if process.size * len(process.alphabet) > MAX_EMISSIONS:
+            raise OutOfReach(f"a margin for rounding is sought up to {MAX_EMISSIONS:,} states times symbols")
         self.suffixes, self.letters = suffixes, range(len(process.alphabet))
         pairs = ((floats(part.middle, field), floats(part.radius, field)) for part in rounding.parts)
         parts = [(middle, abs(middle), radius) for middle, radius in pairs]
@@ -79,26 +83,30 @@ class NoisyProcess:
 
         The candidates are the given words, or else the extensions of those that were chosen.
         """
-        words = list(among or [()])
-        pool = Vectors.beside(list(map(self.vectors, words)))
-        found, rest = [pool.columns([j]) for j in range(len(words))], signal(pool)
-        basis, chosen = rest[:, :0], list[int]()
-        while len(chosen) < min(len(rest), MAX_STRONG_WORDS):
+        pool = [(word, self.vectors(word)) for word in among or [()]]
+        rest = signal(Vectors.beside([vectors for _, vectors in pool]))
+        basis, chosen, work = rest[:, :0], list[tuple[Word, Vectors]](), 0
+        while (
+            pool and len(chosen) < min(len(rest), MAX_STRONG_WORDS) and (work := work + rest.size) < MAX_WORK
+        ):
             lengths = np.linalg.norm(rest, axis=0)
-            lengths[chosen] = 0
             if not lengths[best := int(lengths.argmax())] > 1:
                 break
+            chosen.append(pool[best])
             direction = rest[:, [best]] - basis @ (basis.T @ rest[:, [best]])
             direction /= np.linalg.norm(direction)
+            alive = [j for j in np.flatnonzero(lengths > 1) if j != best]
+            pool, rest = [pool[j] for j in alive], rest[:, alive]
             basis, rest = np.hstack([basis, direction]), rest - direction @ (direction.T @ rest)
-            chosen.append(best)
             if among is None and self.letters:
-                word = words[best]
-                words += [(a, *word) if self.suffixes else (*word, a) for a in self.letters]
-                found += (new := [self.after(found[best], a) for a in self.letters])
-                added = signal(Vectors.beside(new))
-                rest = np.hstack([rest, added - basis @ (basis.T @ added)])
-        return [words[j] for j in chosen], Vectors.beside([pool.columns([]), *(found[j] for j in chosen)])
+                word, vectors = chosen[-1]
+                new = [
+                    ((a, *word) if self.suffixes else (*word, a), self.after(vectors, a))
+                    for a in self.letters
+                ]
+                added = signal(Vectors.beside([vectors for _, vectors in new]))
+                pool, rest = pool + new, np.hstack([rest, added - basis @ (basis.T @ added)])
+        return [word for word, _ in chosen], Vectors.beside([self.start.columns([]), *(v for _, v in chosen)])
 
 
 def noise_levels(vectors: Vectors) -> Floats:
