@@ -13,7 +13,12 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices, matrices_in, read_matrix, read_ring
 from exactid.kernel.theorem import Rejected, require
 from exactid.models.base import Model, common_field, same_data
+from exactid.models.covariance import CovarianceModel
 from exactid.models.process import ProcessModel
+from exactid.models.radii import allows_errors
+
+AS_READ = "The statement is for the numbers as read, and does not allow for their rounding."
+WITH_ERRORS = "It also holds with the errors of the given models."
 
 
 def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
@@ -42,6 +47,11 @@ def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
             raise Rejected(f"the certificate is valid, but {fault}")
         del claimed[place]
         sentences.append(f"Given model {number} is model {place + 1} of the statement.")
+        if isinstance(model, CovarianceModel):
+            fault = f"the certificate is valid, but its errors do not fit given model number {number}"
+            require(allows_errors(model, data["claim"], ring), fault)
+            if model.lifting.rounded:
+                sentences.append(WITH_ERRORS if "errors" in data["claim"] else AS_READ)
         if isinstance(model, ProcessModel) and model.lifting.rounded:
             rounded[place] = model
     return sentences + rounding_ties(data, rounded, own)
@@ -53,7 +63,7 @@ def rounding_ties(data: dict[str, Any], rounded: Mapping[int, ProcessModel], fie
     if claim["kind"] != "different":
         # A second model is a construction, and a claim with no errors says nothing about rounding.
         if rounded and "errors" not in claim:
-            return ["The statement is for the numbers as read, and does not allow for their rounding."]
+            return [AS_READ]
         rounded = {place: model for place, model in rounded.items() if not place}
     if not rounded:
         return []
@@ -70,7 +80,7 @@ def rounding_ties(data: dict[str, Any], rounded: Mapping[int, ProcessModel], fie
         raise Rejected(
             f"the certificate is valid, but not with the errors of the given models: {reason}"
         ) from None
-    return ["It also holds with the errors of the given models."]
+    return [WITH_ERRORS]
 
 
 def has_other_poles(claimed: Any, given: Any, field: Field) -> bool:

@@ -8,8 +8,7 @@ import pytest
 import sympy
 
 import exactid as ex
-from exactid.kernel.ring import Ring
-from exactid.models.radii import allows_errors
+from tests.forgery import altered, matrix
 
 ROOT = 2**0.5  # its square is a little above 2
 
@@ -51,12 +50,16 @@ def test_indefinite_is_said_only_beyond_rounding():
 
 
 def test_errors_are_compared_with_the_model():
-    rows = [[1, ROOT], [ROOT, 2]]
-    double, single = ex.Covariance(rows), ex.Covariance(np.float32([[1, ROOT], [ROOT, 1.9]]))
-    claim = ex.cmtfa(double).certificate.claim
-    assert allows_errors(double, claim, Ring()) and allows_errors(single, claim, Ring())
-    assert not allows_errors(ex.Covariance([[1, 1], [1, 2]]), claim, Ring())
-    assert not allows_errors(single, {"errors": claim["errors"]}, Ring())
+    model = ex.Covariance([[1, ROOT], [ROOT, 2]])
+    data = ex.cmtfa(model).certificate.to_json()
+    wide = altered(data, "claim.errors", matrix([[1], [1]]))
+    assert ex.verify(data, against=model) and ex.verify(wide)
+    assert "errors do not fit" in ex.verify(wide, against=model).reason
+    assert "errors do not fit" in ex.verify(data, against=ex.Covariance(model.matrix)).reason
+    refutation = ex.check_cmtfa(model, [[1, 1], [1, 1]]).certificate.to_json()
+    narrow = altered(refutation, "claim.errors", matrix([[0], [0]]))
+    assert ex.verify(refutation, against=model) and ex.verify(narrow)
+    assert "errors do not fit" in ex.verify(narrow, against=model).reason
 
 
 def test_a_tree_may_have_singular_correlations():

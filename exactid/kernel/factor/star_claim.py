@@ -6,7 +6,7 @@ from typing import Any
 
 from exactid.kernel.factor.gaussian import read_gaussian
 from exactid.kernel.factor.inequality import Fact, above_and_below, quotient_fact, read_polynomial
-from exactid.kernel.matrix import Matrix, ring_variables
+from exactid.kernel.matrix import Matrix, ring_variables, stack
 from exactid.kernel.reading import matrices_in, read_flag, read_index, read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_fraction, spell_number
@@ -14,22 +14,22 @@ from exactid.kernel.terms import EXPONENT_BITS, ONE, Terms
 from exactid.kernel.theorem import require
 
 
-def exponent_in(key: int, variable: Matrix) -> int:
+def occurs_in(variable: Matrix, matrix: Matrix, power: int = 1) -> bool:
+    """Whether a term has at least this power of the variable."""
     (unit,) = variable.rows[0]
-    return key // unit % (1 << EXPONENT_BITS)
-
-
-def occurs_in(variable: Matrix, matrix: Matrix) -> bool:
-    return any(exponent_in(key, variable) for row in (*matrix.rows, matrix.divisor) for key in row)
+    field, least = unit * ((1 << EXPONENT_BITS) - 1), unit * power
+    return any(key & field >= least for row in (*matrix.rows, matrix.divisor) for key in row)
 
 
 def with_power_replaced(matrix: Matrix, variable: Matrix, power: int, value: Matrix) -> Matrix:
     """A matrix of polynomials with a polynomial in the place of a power of a variable, by Horner's rule."""
+    if not occurs_in(variable, matrix, power):
+        return matrix
     (unit,) = variable.rows[0]
-    parts: dict[int, list[Terms]] = {0: [{} for _ in matrix.rows]}
+    parts: dict[int, list[Terms]] = {}
     for i, row in enumerate(matrix.rows):
         for key, coefficient in row.items():
-            times = exponent_in(key, variable) // power
+            times = key // unit % (1 << EXPONENT_BITS) // power
             if times not in parts:
                 parts[times] = [{} for _ in matrix.rows]
             parts[times][i][key - times * power * unit] = coefficient
@@ -104,10 +104,14 @@ class StarClaim:
 
     def vanishes(self, matrix: Matrix) -> bool:
         """Whether a matrix of polynomials is 0 once m² is replaced by g² for each magnitude m = |g|."""
-        for place, value in reversed(self.magnitudes.items()):
-            if not matrix.is_zero():
-                matrix = with_power_replaced(matrix, self.variables[place], 2, value @ value)
-        return matrix.is_zero()
+        squares = [(self.variables[place], g @ g) for place, g in reversed(self.magnitudes.items())]
+        for i in range(matrix.height):
+            row = matrix.take([i])
+            for variable, square in squares:
+                row = with_power_replaced(row, variable, 2, square)
+            if not row.is_zero():
+                return False
+        return True
 
     def leaves(
         self, tree: Any, path: Sequence[Fact] = (), words: Sequence[str] = ()
@@ -141,13 +145,13 @@ class StarPoint:
     def of(self, polynomials: Matrix) -> Matrix:
         """The value at this point of a matrix with no divisor."""
         for variable, value in self.signed:
-            if occurs_in(variable, polynomials):
-                polynomials = with_power_replaced(polynomials, variable, 1, value)
+            polynomials = with_power_replaced(polynomials, variable, 1, value)
         return polynomials.at(self.values, self.constants)
 
     def meets(self, facts: Sequence[Fact]) -> bool:
-        signs = ((self.of(fact.value).sign(), fact.strict) for fact in facts)
-        return all(sign > 0 if strict else sign >= 0 for sign, strict in signs)
+        values = self.of(stack([fact.value for fact in facts])) if facts else Matrix(self.constants, 1, [])
+        signs = zip(map(self.constants.sign, values.rows), facts, strict=True)
+        return all(sign > 0 if fact.strict else sign >= 0 for sign, fact in signs)
 
     def is_admissible(self) -> bool:
         """Whether the claim speaks of this point."""
