@@ -7,7 +7,7 @@ import os
 from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from exactid.display.document import Document, Grid, Heading, Line
 from exactid.fields.errors import InputError
@@ -20,8 +20,10 @@ from exactid.kernel.factor.gaussian import Gaussian, plain_gaussian, read_gaussi
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.base import Model
-from exactid.models.scores.choice import Choice
-from exactid.models.scores.sample import Sample, sample_covariance, sample_of
+
+if TYPE_CHECKING:
+    from exactid.models.scores.choice import Choice
+    from exactid.models.scores.sample import Sample
 
 
 @dataclasses.dataclass(frozen=True)
@@ -126,12 +128,18 @@ class Covariance(CovarianceModel):
         >>> sample.notes[0]
         'The sample covariance of 3 cases, with the divisor 2. Listwise deletion left out 1 of 4 rows, ...'
         """
+        # Imported here, so that a command on a model file starts quickly.
+        from exactid.models.scores.choice import Choice
+        from exactid.models.scores.sample import sample_of
+
         choice = Choice.of(items, drop, reverse, missing)
         return cls.of_sample(sample_of(rows, names, choice), choice, as_notes(notes))
 
     @classmethod
     def of_sample(cls, sample: Sample, choice: Choice, notes: list[str]) -> Self:
         """For the library's own use."""
+        from exactid.models.scores.sample import sample_covariance
+
         lifted, remarks = sample_covariance(sample, choice)
         model, selection = object.__new__(cls), sample.selection
         model._fill(lifted, lifted.matrices[0], selection.names, [*notes, *remarks])
