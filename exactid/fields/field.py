@@ -426,34 +426,6 @@ class Field:
         row = self.matrix([[images[key] * below for key in monomials]])
         return self.lowest_terms(views.with_monomials(matrix, monomials, row))
 
-    @staticmethod
-    def from_ring(ring: Ring) -> tuple[Field, Callable[[Matrix], Matrix]]:
-        """The field of an accepted certificate, and the function that moves its matrices there."""
-        root, theta = ring.root, RATIONALS.zero
-        if root:
-            _, theta = RATIONALS.adjoin_root(root.polynomial, (root.low, root.high))
-        field = theta.field.join(field_of(BASE, ring.imaginary, ring.parameters))
-        values = [field.parameter(name) for name in ring.parameters]
-        return field, lambda matrix: field.evaluate(matrix, theta, values)
-
-    def adjoin_sqrt(self, number: Scalar) -> tuple[Field, Number]:
-        """The principal square root of a constant, in a field that holds this one."""
-        from exactid.fields.algebraic import principal_root
-
-        return self._adjoin(principal_root(self.number(number), 2))
-
-    def adjoin_root(
-        self, polynomial: Iterable[Any], interval: Sequence[Fraction | int]
-    ) -> tuple[Field, Number]:
-        """The only root in a closed interval of an integer polynomial, constant coefficient first."""
-        from exactid.fields.algebraic import root_between
-
-        return self._adjoin(root_between([int(c) for c in polynomial], *interval))
-
-    def _adjoin(self, number: Number) -> tuple[Field, Number]:
-        field = self.join(number.field)
-        return field, field.number(number)
-
     def substitute(self, matrices: Iterable[Matrix], values: Mapping[Any, Any]) -> tuple[Field, list[Matrix]]:
         """The matrices with a user's values for some parameters, over the field that is left."""
         from exactid.inputs.substitution import substitute
