@@ -22,7 +22,7 @@ from exactid.fields.limits import (
     MAX_WORK,
     too_long,
 )
-from exactid.fields.number import rational
+from exactid.fields.rationals import rational
 
 Finite = fmpq | Number
 # What one term of one operation, and a new field, cost beside the bits of their numbers.

@@ -61,8 +61,11 @@ class ClassicalModel(ProcessModel):
         """As a claim spells it: each row's relative and absolute error, or one pair for all."""
         errors = self._row_errors(block, height)
         relative, absolute = self._error_shares(block)
-        rows = {error: [error * relative, round_up(error * absolute)] for error in set(errors)}
-        return field.matrix(map(rows.__getitem__, errors if len(rows) > 1 else rows), 2)
+        ratios = list(map(Fraction.as_integer_ratio, errors))  # far quicker to hash
+        places = {ratio: place for place, ratio in enumerate(dict.fromkeys(ratios))}
+        distinct = (Fraction(*ratio) for ratio in places)
+        bounds = field.matrix([[error * relative, round_up(error * absolute)] for error in distinct], 2)
+        return bounds.take(map(places.__getitem__, ratios)) if len(places) > 1 else bounds
 
     def _error_shares(self, block: str) -> tuple[int, Fraction]:
         """The errors of a law are absolute."""

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactid.fields.errors import InputError
+from exactid.inputs.substitution import substitute
 from tests.fields.helpers import number
 
 VALUES = "0 1 2 3 7 10 64 0.5 .25 1e-3 1e400 99999 0.3333333333333333 2j p q pi I E x oo `p`"
@@ -151,8 +152,8 @@ def test_random_expressions_mean_what_python_means(cases):
         text = random_text(rng, 3)
         with suppress(InputError):
             value = number(text, ["p"])
-            field, (matrix,) = value.field.substitute(
-                [value.field.matrix([[value]])], dict.fromkeys(value.field.parameters, "0.37")
+            field, (matrix,) = substitute(
+                value.field, [value.field.matrix([[value]])], dict.fromkeys(value.field.parameters, "0.37")
             )
             assert complex(field.scalar(matrix)) == pytest.approx(eval(text, names), abs=1e-9), text
             assert number(str(value), ["p"]) == value

@@ -150,6 +150,8 @@ def robust_twin(claim: dict[str, Any], witness: Any, roundings: list[Rounding]) 
 
 def sure_entries(part: Ball) -> list[set[int]]:
     """For each row of probabilities, the columns that rounding cannot make 0."""
+    if part.middle.ring.is_rational:
+        return part.positive()
     entries, ring = list(map(by_column, part.middle.rows)), part.middle.ring
     exact = [
         {j for j in row.keys() - by_column(radii).keys() if ring.is_nonzero(row[j])}

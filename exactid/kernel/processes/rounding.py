@@ -27,7 +27,9 @@ class Ball:
 
     def __matmul__(self, other: Ball) -> Ball:
         """(A + E)(B + F) − AB = AF + E(B + F)."""
-        radius = absolute(self.middle) @ other.radius + self.radius @ other.largest()
+        radius = absolute(self.middle) @ other.radius
+        if not self.radius.is_zero():
+            radius += self.radius @ other.largest()
         return Ball(self.middle @ other.middle, radius)
 
     def __add__(self, other: Ball) -> Ball:
@@ -47,6 +49,8 @@ class Ball:
         """For each row, the columns in which every matrix of the ball has a positive constant."""
         least = self.middle - self.radius
         require(least.divisor == ONE, "a rounded matrix has a parameter in a denominator")
+        if least.ring.is_rational:
+            return [{j for j, x in row.items() if x > 0} for row in least.rows]
         return [
             {j for j, x in by_column(row).items() if max(x) < IMAGINARY and least.ring.sign(x) > 0}
             for row in least.rows
@@ -134,7 +138,7 @@ class Rounding:
     def spelled(self) -> str:
         by_name: dict[str, set[tuple[Fraction, ...]]] = {}
         for name, bounds in self.bounds:
-            by_name.setdefault(name, set()).update(map(tuple, bounds.fractions()))
+            by_name.setdefault(name, set()).update(map(tuple, distinct_rows(bounds)))
         parts = [
             f"{name} r = {spell_range([r for r, _ in rows])}, a = {spell_range([a for _, a in rows])}"
             for name, rows in by_name.items()
@@ -148,11 +152,20 @@ def read_bounds(data: Any, matrix: Matrix) -> Matrix:
     """A row (r, a) for each row of the matrix. One row may serve for all, and a may be left out."""
     bounds = read_matrix(data, matrix.ring, "a matrix of errors")
     require(bounds.height in (1, matrix.height) and bounds.width in (1, 2), "the errors have the wrong shape")
-    require(all(x >= 0 for row in bounds.fractions() for x in row), "an error is negative")
+    require(all(x >= 0 for row in distinct_rows(bounds) for x in row), "an error is negative")
     return bounds.padded(0, 2 - bounds.width)
 
 
+def distinct_rows(matrix: Matrix) -> list[list[Fraction]]:
+    places = {
+        (d, *row.items()): i for i, (row, d) in enumerate(zip(matrix.rows, matrix.denominators, strict=True))
+    }
+    return matrix.take(places.values()).fractions()
+
+
 def ball_around(matrix: Matrix, bounds: Matrix) -> Ball:
+    if bounds.is_zero():
+        return Ball(matrix)
     bounds = bounds.take([0] * matrix.height) if bounds.height == 1 else bounds
     support = Matrix(matrix.ring, matrix.width, [{key & COLUMN: 1 for key in row} for row in matrix.rows])
     radius, relative = support.scale_rows(bounds.columns([1])), bounds.columns([0])
@@ -186,6 +199,9 @@ def absolute(matrix: Matrix) -> Matrix:
     """The absolute value of each entry of a matrix of real constants."""
     if matrix.negative_entry() is None:
         return matrix
+    if matrix.ring.is_rational:
+        rows = [dict(zip(row, map(abs, row.values()), strict=True)) for row in matrix.rows]
+        return Matrix(matrix.ring, matrix.width, rows, matrix.denominators)
     rows = [
         {
             key + column: value * sign
