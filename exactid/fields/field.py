@@ -426,12 +426,6 @@ class Field:
         row = self.matrix([[images[key] * below for key in monomials]])
         return self.lowest_terms(views.with_monomials(matrix, monomials, row))
 
-    def substitute(self, matrices: Iterable[Matrix], values: Mapping[Any, Any]) -> tuple[Field, list[Matrix]]:
-        """The matrices with a user's values for some parameters, over the field that is left."""
-        from exactid.inputs.substitution import substitute
-
-        return substitute(self, matrices, values)
-
     # Numbers
 
     def number(self, value: Scalar) -> Number:
