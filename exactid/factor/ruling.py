@@ -111,7 +111,7 @@ class Referee:
         data = {"matrix": self.model.sigma - cushions.as_diagonal()}
         lowered = Covariance.assemble(own, data, self.model.names, EXACT)
         roomy = by_solver(Problem(lowered, self.constrained), 2 * FIRST_DIGITS)
-        return roomy and self._improve(result, roomy, radii)
+        return self._improve(result, roomy, radii) if roomy else None
 
     def undecided(self, reason: str, lifted: Ruling | None = None) -> Ruling:
         return Ruling(self.model, self.constrained, self.rounded, None, reason=reason, lifted=lifted)
@@ -199,7 +199,9 @@ class Referee:
         field = field or self.field
         claim = self._claim(field, "not-trace-solution") | errors_claim(field, radii)
         certificate = first_accepted(field, ((claim, reason) for reason in reasons))
-        return certificate and Ruling(self.model, self.constrained, self.rounded, certificate, better)
+        return (
+            Ruling(self.model, self.constrained, self.rounded, certificate, better) if certificate else None
+        )
 
 
 class Ruling(Verdict):

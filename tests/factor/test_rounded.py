@@ -125,3 +125,16 @@ def test_labels_of_a_symbolic_claim_are_matched_by_name():
     alpha = sympy.Matrix([a, a / 2, 3 * a / 4])
     frame = pd.DataFrame((alpha * alpha.T).tolist(), list("xyz"), list("xyz"))
     assert ex.check_cmtfa(ex.Star(alpha, names="xyz"), frame.loc[list("zxy"), list("yzx")])
+
+
+def test_long_dependences_become_exact():
+    noise = np.random.default_rng(1).normal(size=(40, 35))
+    assert ex.cmtfa(np.corrcoef(noise + np.random.default_rng(2).normal(size=35))).glb == 1
+
+
+def test_a_nearby_matrix_is_reversed_with_its_items():
+    table = np.column_stack([scores(0), -2 * scores(0)[:, 0]])
+    results = (ex.cmtfa(np.cov(table.T * ROOT * k)) for k in range(1, 30))
+    reversal = next(result for result in results if result.nearby is not None).to_json()["reversal"]
+    assert reversal["items"] == [5]
+    assert abs(float(reversal["glb_decimal"]) - ex.cmtfa(ex.Covariance.from_scores(abs(table))).glb) < 1e-9

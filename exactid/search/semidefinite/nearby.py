@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
+from flint import ctx
 
 from exactid.fields.field import Field
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.views import from_integers
 
-from .arithmetic import FLOAT, pivoted_factor
+from .arithmetic import FLOAT, Array, cast, from_flint, nearest_integers, pivoted_factor, to_flint
 from .definite import complement, examine
 from .problem import Scaled
+
+FLOAT_BITS = 56  # after the point, in a scaled matrix
 
 
 def diagonal_of(field: Field, entries: Sequence[Fraction]) -> Matrix:
@@ -18,34 +22,55 @@ def diagonal_of(field: Field, entries: Sequence[Fraction]) -> Matrix:
 
 
 def semidefinite_guesses(field: Field, sigma: Matrix, radii: Sequence[Fraction]) -> Iterator[Matrix]:
-    """Matrices near Σ: first one whose near dependences are exact, then Σ with its variances raised."""
+    """Matrices near Σ: first ones whose near dependences are exact, then Σ with its variances raised."""
     scaled = Scaled(field, sigma)
     noise = max(float(r**2 / Fraction(4) ** e) for r, e in zip(radii, scaled.exponents, strict=True))
+    floats, size = scaled.at(FLOAT), sigma.height
+    units = field.matrix([[Fraction(2) ** e] for e in scaled.exponents])
     with np.errstate(all="ignore"):
-        if (singular := with_exact_dependences(scaled, noise)) is not None:
-            yield singular
+        _, basis = pivoted_factor(floats, np.ones(size), size * noise)
+    weights = dependences(floats, basis, noise)
+    spread = exact_rows(field, weights, FLOAT_BITS).scale_rows(units)
+    spread @= diagonal_of(field, [Fraction(2) ** -scaled.exponents[i] for i in basis])
+    yield (spread @ sigma.take(basis).columns(basis) @ spread.transposed()).reduced()
+    if weights[complement(basis, size)].any(axis=0).all():
+        # Long combinations magnify the noise. As no variable is left out of them, eigenvectors serve too.
+        # Each row of their factor becomes a short combination of the first, which is quick to find again.
+        factor = np.ldexp(np.rint(np.ldexp(gram_factor(floats, len(basis)), FLOAT_BITS)), -FLOAT_BITS)
+        head = factor[: len(basis)]
+        with ctx.workprec(3 * FLOAT_BITS):
+            solved = to_flint(head.T).solve(to_flint(factor.T), nonstop=True, algorithm="approx")
+        if np.isfinite(cast(weights := from_flint(solved).T, FLOAT)).all():
+            spread = exact_rows(field, weights, FLOAT_BITS + 16).scale_rows(units)
+            exact = spread @ exact_rows(field, head, FLOAT_BITS)
+            yield (exact @ exact.transposed()).reduced()
     yield sigma + diagonal_of(field, [r**2 for r in radii])
 
 
-def with_exact_dependences(scaled: Scaled, noise: float) -> Matrix | None:
-    """Each variable that the others explain up to noise becomes a combination of just those it needs."""
-    floats, exponents = scaled.at(FLOAT), scaled.exponents
-    size = len(floats)
-    _, basis = pivoted_factor(floats, np.ones(size), size * noise)
-    rows = {i: {k: Fraction(1)} for k, i in enumerate(basis)}
-    block = floats[np.ix_(basis, basis)]
-    for i in complement(basis, size):
-        column = floats[basis, i]
-        needed = np.flatnonzero(abs(np.linalg.lstsq(block, column, rcond=None)[0]) > noise**0.5)
-        weights = np.linalg.solve(block[np.ix_(needed, needed)], column[needed])
-        if not np.isfinite(weights).all():
-            return None
-        rows[i] = {
-            k: Fraction(weight) * Fraction(2) ** (exponents[i] - exponents[basis[k]])
-            for k, weight in zip(needed.tolist(), weights.tolist(), strict=True)
-        }
-    spread = scaled.field.sparse([rows[i] for i in range(size)], len(basis))
-    return (spread @ scaled.matrix.take(basis).columns(basis) @ spread.transposed()).reduced()
+def dependences(floats: Array, basis: list[int], noise: float) -> Array:
+    """Each variable as a combination of just those in the basis that it needs."""
+    block, weights = floats[np.ix_(basis, basis)], np.zeros((len(floats), len(basis)))
+    weights[basis] = np.eye(len(basis))
+    rough = np.linalg.solve(block, floats[basis])
+    for i in complement(basis, len(floats)):
+        needed = np.flatnonzero(abs(rough[:, i]) > noise**0.5)
+        weights[i, needed] = np.linalg.solve(block[np.ix_(needed, needed)], floats[basis, i][needed])
+    return weights
+
+
+def gram_factor(floats: Array, rank: int) -> Array:
+    """L with LLᵀ near the matrix. One step of Newton's method removes the errors of the eigenvectors."""
+    values, vectors = np.linalg.eigh(floats)
+    roots, vectors = np.sqrt(abs(values[-rank:])), vectors[:, -rank:]
+    factor = vectors * roots
+    step = (floats - factor @ factor.T) @ vectors / roots
+    refined: Array = factor + step - vectors @ (vectors.T @ step) / 2
+    return refined
+
+
+def exact_rows(field: Field, array: Array, bits: int) -> Matrix:
+    rows = (nearest_integers(row, bits) for row in array)
+    return from_integers(field.ring, array.shape[1], rows, [1 << bits] * len(array))
 
 
 def keeps_rank(field: Field, matrix: Matrix, rank: int, cushions: Sequence[Fraction]) -> bool:

@@ -14,7 +14,7 @@ from benchmarks.factor import csdp, sample_correlations
 from exactid.factor.decomposition import by_solver
 from exactid.factor.optimum import Problem
 from exactid.kernel.check import check
-from tests.factor.semidefinite_oracle import is_semidefinite, minimum_trace
+from tests.search.semidefinite.semidefinite_oracle import is_semidefinite, minimum_trace
 
 both = pytest.mark.parametrize("constrained", [True, False])
 

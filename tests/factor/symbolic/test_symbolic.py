@@ -1,11 +1,14 @@
 import pickle
+from fractions import Fraction
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 import sympy
 from sympy import Matrix, Q, Rational, sqrt
 
 import exactid as ex
+from exactid.factor.symbolic.case_proof import CaseProver, Unproved
 
 a, b, c, delta = sympy.symbols("a b c delta", positive=True)
 x, y, z = sympy.symbols("x y z")
@@ -250,3 +253,20 @@ def test_a_piecewise_claim_with_no_value_somewhere_is_not_accepted():
     verdict = ex.check_cmtfa(ex.Star([a, a]), claim)
     assert not verdict.decided
     assert verdict.assuming(a < HALF)
+
+
+def test_a_bad_point_from_the_search_gives_no_verdict(monkeypatch):
+    """Where a dominates the claim is false, but the assumptions exclude that. Its truth has no proof here."""
+    monkeypatch.setattr(CaseProver, "certify", Mock(side_effect=Unproved))
+    outside = [Fraction(9, 10), Fraction(1, 10), Fraction(1, 10)]
+    monkeypatch.setattr("exactid.factor.symbolic.ruling.suspect_points", lambda *_: [[outside]])
+    assert not ex.check_cmtfa(POSITIVE, outer(a, b, c))
+    with sympy.assuming(a <= b + c, b <= a + c, c <= a + b):
+        assert not ex.check_cmtfa(POSITIVE, outer(a, b, c)).decided
+
+
+def test_hopeless_formulas_are_refused():
+    with pytest.raises(ex.InputError, match="too large to prove"):
+        ex.cmtfa(ex.Star([(x + y + z + k) ** 14 for k in range(1, 8)]))
+    with pytest.raises(ex.InputError, match="degree above 128"):
+        ex.check_cmtfa(ex.Star([x + y]), [[abs(x + y) ** 301]])
