@@ -26,6 +26,7 @@ from exactid.inputs.floats import (
     Written,
     is_full,
     is_long,
+    printed_digits,
     reach,
     shortest,
     shortest_text,
@@ -136,12 +137,17 @@ def _width_error(kinds: frozenset[type]) -> float:
     return ERROR_ULPS * max(WIDTHS.get(kind, DOUBLE).epsilon for kind in kinds)
 
 
-def _float_error(values: Sequence[Entry], kinds: set[type]) -> float:
-    """That of the width, and the half digit that text of 15 digits lost."""
-    error = _width_error(frozenset(kinds))
-    if Printed in kinds and not any(is_full(value) for value in values if type(value) is float):
-        error += 5e-15
-    return error
+def _float_error(values: Sequence[Entry], kinds: set[type], long: bool, leading: float) -> float:
+    """That of the width, and the half digit that printing lost if no double has more than 15.
+
+    `leading` is the place of the first digit: 1 for a relative error, and 0.1 in a law.
+    """
+    error, most = _width_error(frozenset(kinds)), 0
+    for digits in map(printed_digits, _floats(values) if long else ()):
+        if digits > DOUBLE.full_digits:
+            return error
+        most = max(most, digits)
+    return error + 5 * leading / 10**most if most >= DOUBLE.long_digits else error
 
 
 def is_noise(value: Entry, law: Sequence[Any]) -> bool:
@@ -160,7 +166,7 @@ def free_rows(rows: Sequence[Sequence[Entry]]) -> list[Row]:
     lifted = []
     for values, has_long in zip(rows, long, strict=True):
         kinds = set(map(type, values))
-        error = 0.0 if kinds.isdisjoint(WIDTHS) else _float_error(values, kinds)
+        error = 0.0 if kinds.isdisjoint(WIDTHS) else _float_error(values, kinds, has_long, 1)
         if has_long and simple:
             lifted.append(Row(*cleared([next(simple) for _ in values]), SNAPPED, 0.0, error, doubtful))
         else:
@@ -175,7 +181,7 @@ def law_row(values: Sequence[Entry], normalize: bool) -> Row:
         divisor_terms([x for x in values if isinstance(x, Number)])  # bounds the sum's denominator
     has_floats = not kinds.isdisjoint(WIDTHS)
     long = has_floats and _has_long(values)
-    error = _float_error(values, kinds) if has_floats else 0.0
+    error = _float_error(values, kinds, long, 0.1) if has_floats else 0.0
     if has_floats and (snaps := _snapped(values, True)):
         numerators, denominator = cleared(snaps[0])
         if sum(numerators) == denominator:
@@ -186,14 +192,15 @@ def law_row(values: Sequence[Entry], normalize: bool) -> Row:
         return Row(numerators, denominator, FULL if long else "", 0.0, error, long)
     miss = _distance(total, denominator)
     if (has_floats or Written in kinds) and miss is not None and miss <= TOLERANCE:
-        error = _float_error(values, kinds) + miss / (1 - miss)
+        error = (error or _width_error(frozenset(kinds))) + miss / (1 - miss)
         return Row(*_divided(numerators, total), DIVIDED, miss, error, True)
     if not normalize or not total:
         raise WrongSum(_wrong_sum(values, total, denominator, normalize))
     # These are weights, so their sum is no measure of their error, though it shares in it.
+    error = 2 * _float_error(values, kinds, long, 1) if has_floats else 0.0
     if long and (snaps := _snapped(values, False)):
         numerators, long = cleared(snaps[0])[0], snaps[1]
-    return Row(*_divided(numerators, sum(numerators)), NORMALIZED, 0.0, 2 * error, long)
+    return Row(*_divided(numerators, sum(numerators)), NORMALIZED, 0.0, error, long)
 
 
 def written_digits(values: Sequence[Entry]) -> int:

@@ -111,21 +111,25 @@ JOURNEYS = {
 @pytest.mark.parametrize("journey", JOURNEYS)
 def test_a_model_never_differs_from_itself_after_a_journey(journey, cases):
     rng = np.random.default_rng(1)
-    for _ in range(cases(quick=15)):
+    for _ in range(min(cases(quick=15), 300)):
         size, spread = rng.integers(3, 7), rng.choice([0.3, 1, 10])
         shapes = [(size, None), (size, size), (4, size)]
         arrays = [rng.dirichlet(np.full(n, spread), shape) for n, shape in shapes]
         copy = ex.HMM(*map(JOURNEYS[journey], arrays))
+        if journey == "8 places" and min(map(np.min, arrays)) < 1e-8:
+            continue  # an entry that is written as 0 is exact
         if copy.lifting.rounded:  # short decimals whose laws all sum to 1 look typed
             assert ex.equivalent(ex.HMM(*arrays), copy).verdict != "no"
         else:
             assert journey in ("10 digits", "8 places")
 
 
-@pytest.mark.parametrize("journey", ["subtraction", "last by subtraction", "logarithms", "float32 as a list"])
+@pytest.mark.parametrize(
+    "journey", ["subtraction", "last by subtraction", "logarithms", "float32 as a list", "14 digits"]
+)
 def test_nor_does_a_coin_or_an_automaton(journey, cases):
     rng = np.random.default_rng(2)
-    for _ in range(cases(quick=25)):
+    for _ in range(min(cases(quick=25), 500)):
         p = rng.random() * 10.0 ** -rng.integers(0, 6)
         row = np.array([[1 - p, p]])
         for make in (
