@@ -45,16 +45,20 @@ def lift_claim(sigma_t: Any, model: CovarianceModel) -> Lifted:
     return lift_tables([block], [read_square(block, model.variables, were_labels=True)], (), False)
 
 
+def require_same_size(given: int, size: int) -> None:
+    if given != size:
+        raise InputError(
+            f"sigma_t is {given} × {given} but sigma is {size} × {size}; give matrices of one size"
+        )
+
+
 def rule_on(model: CovarianceModel, lifted: Lifted, constrained: bool) -> Ruling:
     (candidate,) = lifted.matrices
     if lifted.field.parameters or lifted.field.imaginary:
         raise InputError(
             "sigma_t has a parameter or an entry that is not real; give real numbers, as sigma has"
         )
-    if (size := candidate.height) != model.size:
-        raise InputError(
-            f"sigma_t is {size} × {size} but sigma is {model.size} × {model.size}; give matrices of one size"
-        )
+    require_same_size(candidate.height, model.size)
     field = model.field.join(lifted.field)
     error = max(relative_error(lifted.lifting), relative_error(model.lifting))
     referee = Referee(Problem(model, constrained), field, field.embed(candidate, lifted.field), bool(error))
@@ -272,13 +276,7 @@ class Ruling(Verdict):
         return f"the trace is not minimal: a feasible decomposition has a trace smaller by {value}"
 
     def _summary(self) -> Document:
-        solution = f"the {'CMTFA' if self.constrained else 'MTFA'} solution"
-        headings = {
-            "yes": Heading("Yes: ", SIGMA_T, f" is {solution}"),
-            "no": Heading("No: ", SIGMA_T, f" is not {solution}"),
-            "undecided": Heading("Undecided whether ", SIGMA_T, f" is {solution}"),
-        }
-        document: Document = [headings[self.verdict]]
+        document: Document = [verdict_heading(self.verdict, self.constrained)]
         if self.reason:
             document.append(Line("Reason: ", self.reason, "."))
         if self.lifted is not None:
@@ -305,6 +303,15 @@ class Ruling(Verdict):
         }
         found = {key: value for key, value in facts.items() if value is not None}
         return {"constrained": self.constrained, **found, "notes": list(self.model.notes)}
+
+
+def verdict_heading(verdict: str, constrained: bool, always: str = "") -> Heading:
+    opening, verb = {
+        "yes": ("Yes: ", "is "),
+        "no": ("No: ", f"is not {always}"),
+        "undecided": ("Undecided whether ", f"is {always}"),
+    }[verdict]
+    return Heading(opening, SIGMA_T, f" {verb}the {'CMTFA' if constrained else 'MTFA'} solution")
 
 
 def in_short(number: Number) -> str:

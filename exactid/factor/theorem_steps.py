@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from exactid.display.document import Document, Formula, Grid, Heading, Line, Symbolic
 from exactid.display.shown import Shown
+from exactid.factor.decomposition import SIGMA_T
 from exactid.fields.field import Number, field_of
 from exactid.search.stars.derivation import FIRST, LATER, SUM, derive_dominant, derive_non_dominant, replaced
 
 LONGEST_WRITTEN_OUT = 5
-SIGMA_T = Formula("Σt", r"\Sigma_t")
 PHI = Formula("Φ", r"\Phi")
 
 

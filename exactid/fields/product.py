@@ -1,7 +1,7 @@
 """The integer matrix product that the library hands to the kernel: FLINT where it is the faster."""
 
-from collections.abc import Sequence
-from itertools import chain, islice, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, repeat, zip_longest
 
 from flint import fmpz_mat
 
@@ -11,6 +11,7 @@ from exactid.kernel.views import Rows, Terms, plain_product, without_zeros
 CONVERSION_COST = 2
 SAMPLED_ROWS = 16
 SMALL = 8
+THIN = 12
 LONG_BITS = 2000
 # FLINT takes in two integers of this size in a third of the time of one that is any longer.
 WORD_BITS = 62
@@ -34,22 +35,55 @@ def fast_product(left: Sequence[Terms], right: Rows) -> list[Terms]:
     moved = (len(mixed) + len(outer)) * len(inner) + len(mixed) * len(outer)
     if steps * len(mixed) <= CONVERSION_COST * moved * len(sample):
         return plain_product(left, right)
-    product = dense(mixed, inner) * dense([right[key] for key in inner], outer)
-    entries = map(int, product.entries())
+    used = [right[key] for key in inner]
+    if len(left) <= THIN and has_two_words(list(used[0].values())):
+        return thin_product(left, right)
+    if len(left) == len(outer) == len(mixed) + 1:  # A triangle times its transpose is symmetric.
+        mixed, inner = list(left), list(set().union(*left))
+        used = [right[key] for key in inner]
+    rows = (
+        without_zeros(dict(zip(outer, row, strict=True)))
+        for row in integer_rows(dense(mixed, inner) * dense(used, outer))
+    )
     return [
-        without_zeros(dict(zip(outer, entries, strict=False)))
-        if len(row) > 1
-        else plain_product([row], right)[0]
+        next(rows) if len(row) > 1 or len(mixed) == len(left) else plain_product([row], right)[0]
         for row in left
     ]
+
+
+def integer_rows(matrix: fmpz_mat) -> Iterator[Iterable[int]]:
+    """Leaving FLINT costs more than the product, so only half of a symmetric matrix does."""
+    size = matrix.nrows()
+    if size <= THIN or matrix != matrix.transpose():
+        return (map(int, row) for row in matrix.tolist())
+    lower = [[int(matrix[i, j]) for j in range(i + 1)] for i in range(size)]
+    return (chain(lower[i], column[i + 1 :]) for i, column in enumerate(zip_longest(*lower)))
+
+
+def thin_product(left: Sequence[Terms], right: Rows) -> list[Terms]:
+    """A few rows as the digits of one, so that a large right side is read once and never converted."""
+    inner = set().union(*left)
+    sides = left, [right[key] for key in inner]
+    largest = [max(max(map(abs, row.values()), default=0) for row in side) for side in sides]
+    bits = (len(inner) * largest[0] * largest[1]).bit_length() + 1
+    shifts, half, mask = range(0, bits * len(left), bits), 1 << bits - 1, (1 << bits) - 1
+    packed = {key: sum(row.get(key, 0) << s for row, s in zip(left, shifts, strict=True)) for key in inner}
+    (total,) = plain_product([packed], right)
+    halves = sum(half << s for s in shifts)  # With half the base added, no digit borrows.
+    return [without_zeros({key: (x + halves >> s & mask) - half for key, x in total.items()}) for s in shifts]
+
+
+def has_two_words(entries: Sequence[int]) -> bool:
+    """Whether most entries are of the length that FLINT takes in most slowly."""
+    sample = entries[:: len(entries) // SAMPLED_ENTRIES + 1]
+    return 2 * sum(WORD_BITS < entry.bit_length() <= 2 * WORD_BITS for entry in sample) > len(sample)
 
 
 def dense(rows: Sequence[Terms], keys: Sequence[int]) -> fmpz_mat:
     """The rows as a FLINT matrix with one column a key."""
     shape = len(rows), len(keys)
     entries = list(chain.from_iterable(map(row.get, keys, repeat(0)) for row in rows))
-    sample = entries[:: len(entries) // SAMPLED_ENTRIES + 1]
-    if 2 * sum(WORD_BITS < entry.bit_length() <= 2 * WORD_BITS for entry in sample) <= len(sample):
+    if not has_two_words(entries):
         return fmpz_mat(*shape, entries)
     mask = (1 << WORD_BITS) - 1
     high, low = [entry >> WORD_BITS for entry in entries], [entry & mask for entry in entries]

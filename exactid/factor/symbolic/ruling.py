@@ -10,9 +10,8 @@ from typing import Any
 
 import sympy
 
-from exactid.display.document import Document, Heading, Line, Symbolic
-from exactid.factor.decomposition import SIGMA_T
-from exactid.factor.ruling import Ruling, lift_claim, rule_on
+from exactid.display.document import Document, Line, Symbolic
+from exactid.factor.ruling import Ruling, lift_claim, require_same_size, rule_on, verdict_heading
 from exactid.factor.symbolic.case_proof import (
     Branch,
     CaseProver,
@@ -60,19 +59,15 @@ def read_entries(star: Star, sigma_t: Any) -> list[Any]:
     """The entries row after row, as SymPy expressions."""
     block, size = Block("sigma_t", sigma_t), star.size
     table = read_square(block, star.variables, were_labels=True)
-    if (len(table.rows), table.width) != (size, size):
-        raise InputError(
-            f"sigma_t is {len(table.rows)} × {table.width} but sigma is {size} × {size}; "
-            "give matrices of one size"
-        )
-    entries = [sympy.S.Zero] * size**2
+    require_same_size(table.width, size)
+    entries = []
     for i, row in enumerate(table.rows):
-        for j, entry in zip(table.columns_of(i), row, strict=True):
+        for j, entry in enumerate(row):
             if not (isinstance(entry, sympy.Expr) and entry.free_symbols):
                 number = lift_number(entry, block.place(i, j), star.parameters)
                 # A float stays one, so that its rounding error alone never gives a no.
                 entry = sympy.Float(entry) if isinstance(entry, float | sympy.Float) else number.sympy()
-            entries[i * size + j] = entry
+            entries.append(entry)
     return entries
 
 
@@ -190,20 +185,19 @@ def ruling_at(
     """The no at a point, if the star and the claim have values there and the claim fails."""
     star = hypotheses.star
 
-    def lifted(values: Sequence[Any]) -> Lifted:
+    def lifted(replacements: dict[Any, Any]) -> Lifted:
+        values = [entry.xreplace(replacements) for entry in entries]
         return lift_claim([values[i * star.size : (i + 1) * star.size] for i in range(star.size)], model)
 
     if not hypotheses.holds_unread(point):
         return None
     try:
-        values = [entry.xreplace(point) for entry in entries]
         model = star.subs({symbol: point[symbol] for symbol in star.parameters})
-        claim = lifted(values)
-        if any(x.has(sympy.Float) for x in entries):
+        claim = lifted(point)
+        if floats := {x for entry in entries for x in entry.atoms(sympy.Float)}:
             # The numbers must be those of the formula, whose floats were read one by one.
-            floats = {x for entry in entries for x in entry.atoms(sympy.Float)}
             exact = {x: lift_number(x, "sigma_t").sympy() for x in floats} | point
-            claim = lifted([entry.xreplace(exact) for entry in entries])._replace(lifting=claim.lifting)
+            claim = lifted(exact)._replace(lifting=claim.lifting)
         ruling = rule_on(model, claim, constrained)
     except (InputError, TypeError):  # SymPy raises the second on comparing 1/0
         return None
@@ -255,13 +249,8 @@ class SymbolicRuling(Verdict):
         return verdict
 
     def _summary(self) -> Document:
-        solution = f"the {'CMTFA' if self.constrained else 'MTFA'} solution"
-        headings = {
-            "yes": Heading("Yes: ", SIGMA_T, f" is {solution}"),
-            "no": Heading("No: ", SIGMA_T, f" is not always {solution}"),
-            "undecided": Heading("Undecided whether ", SIGMA_T, f" is always {solution}"),
-        }
-        document: Document = [headings[self.verdict], *assumed(self._hypotheses)]
+        heading = verdict_heading(self.verdict, self.constrained, "always ")
+        document: Document = [heading, *assumed(self._hypotheses)]
         if self.point and self.ruling is not None:
             values = listed(
                 [sympy.Eq(x, value, evaluate=False) for x, value in self.point.items()], len(self.point)

@@ -28,11 +28,10 @@ class Gaussian:
 
     def image(self, vectors: Matrix) -> Matrix:
         """Some rows times the matrix."""
-        common = (
-            vectors @ self.core
-            if self.plain
-            else vectors @ self.loadings.transposed() @ self.core @ self.loadings
-        )
+        if self.plain:
+            common = vectors @ self.core
+        else:
+            common = vectors @ self.loadings.transposed() @ self.core @ self.loadings
         return common + vectors @ self.extra.as_diagonal()
 
     def value(self, vector: Matrix) -> Matrix:
