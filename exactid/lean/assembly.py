@@ -12,6 +12,7 @@ from importlib.resources import files
 from exactid.lean.text import comment
 
 IMPORT = re.compile(r"^import (\S+)\n", re.MULTILINE)
+OWN_IMPORT = re.compile(r"^import ((?:Definitions|Proofs)\.\S+)\n", re.MULTILINE)
 OPTIONS = """\
 set_option autoImplicit false
 set_option linter.all false
@@ -47,15 +48,25 @@ class Theorem:
 
 @cache
 def source(part: str) -> str:
-    return files("exactid.lean").joinpath("library", *f"{part}.lean".split(".")).read_text(encoding="utf-8")
+    return (
+        files("exactid.lean")
+        .joinpath("library", part.replace(".", "/") + ".lean")
+        .read_text(encoding="utf-8")
+    )
 
 
 def with_imports(parts: Iterable[str]) -> list[str]:
     """The parts and all that they import, each after its imports."""
     found: dict[str, None] = {}
     for part in parts:
-        found |= dict.fromkeys([*with_imports(IMPORT.findall(source(part))), part])
+        found |= dict.fromkeys([*with_imports(OWN_IMPORT.findall(source(part))), part])
     return list(found)
+
+
+def preamble(parts: Sequence[str]) -> str:
+    """The imports of Lean's own modules, which must come first, and the options."""
+    modules = {module for part in parts for module in IMPORT.findall(source(part))} - set(parts)
+    return "".join(f"import {module}\n" for module in sorted(modules)) + OPTIONS
 
 
 def library(parts: Iterable[str]) -> str:
@@ -86,7 +97,7 @@ def assemble(theorem: Theorem) -> str:
     guide = "Check this file with `lean FILE`. Read it down to the heading The proof; Lean checks the rest."
     pieces = [
         "\n".join(map(comment, [theorem.summary, guide, *([NATIVE] if theorem.native else [])])),
-        OPTIONS,
+        preamble([*definitions, *lemmas]),
         "/-! # The definitions -/",
         library(definitions),
         claim(theorem),

@@ -5,10 +5,14 @@ from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.lean.assembly import Theorem, assemble
+from exactid.lean.equivalence import equivalent, relabelled
 from exactid.lean.runner import SECONDS, Report, run
 
 # Each takes the certificate, and whether the proof may use native_decide.
-EXPORTERS: dict[str, Callable[[Mapping[str, Any], bool], Theorem]] = {}
+EXPORTERS: dict[str, Callable[[Mapping[str, Any], bool], Theorem]] = {
+    "equivalent": equivalent,
+    "relabelled": relabelled,
+}
 
 
 class Malformed(InputError):

@@ -18,7 +18,8 @@ def require_lean():
 def run_sections(parts, sections):
     """Lean's messages about each of the named pieces of source, which follow those parts of the library."""
     require_lean()
-    text = f"{assembly.OPTIONS}\n{assembly.library(assembly.with_imports(parts))}\n"
+    parts = assembly.with_imports(parts)
+    text = f"{assembly.preamble(parts)}\n{assembly.library(parts)}\n"
     shared, lines = text.count("\n"), {}
     for place, (name, section) in enumerate(sections.items()):
         first = text.count("\n") + 1

@@ -1,0 +1,80 @@
+"""The claims `equivalent` and `relabelled`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from exactid.lean.assembly import Theorem
+from exactid.lean.classical import HMM, Automaton, Mealy
+from exactid.lean.numbers import index
+from exactid.lean.process import Pair
+from exactid.lean.scope import Claim, Scope
+from exactid.lean.subspaces import blocks, quotient
+from exactid.lean.text import listed
+
+
+def equivalent(certificate: Mapping[str, Any], native: bool) -> Theorem:
+    pair, given = Pair(certificate, native), certificate["witness"]
+    numbers, witness, graded = pair.numbers, pair.witness, given["graded"]
+    basis = numbers.matrix(given["basis"])
+    common = witness.form(
+        "common", quotient(numbers, pair.forms, basis, numbers.matrix(given["dual"]), graded)
+    )
+    bases = [
+        witness.define(f"{model.name}.basis", "Matrix Number", witness.matrix(block))
+        for model, block in zip(pair.models, blocks(pair.forms, basis), strict=True)
+    ]
+
+    def proof(scope: Scope) -> str:
+        first, second = (
+            f"(Automaton.Gives.trans {model.gives(scope)} {pair.reduces(scope, model.form, name, common, graded)})"
+            for model, name in zip(pair.models, bases, strict=True)
+        )
+        return f"Automaton.Gives.same\n      {first}\n      {second} word"
+
+    summary = "Both models are valid, and they give every word the same weight."
+    return pair.theorem(summary, [*pair.validity(), pair.agreement(proof)])
+
+
+def relabelled(certificate: Mapping[str, Any], native: bool) -> Theorem:
+    pair = Pair(certificate, native)
+    scope, (first, second) = pair.scope, pair.models
+    size = len(first.form.initial)
+    if not isinstance(first, HMM | Mealy | Automaton) or not isinstance(second, type(first)):
+        raise ValueError("only two classical models of one type can be relabelled")
+    if len(second.form.initial) != size or len(certificate["witness"]) != size:
+        raise ValueError("the permutation and the models differ in size")
+    order = pair.witness.define("order", "List Nat", listed(index(i, size) for i in certificate["witness"]))
+    terms = [
+        model.term(scope) + (".automaton" if isinstance(model, Mealy) else "") for model in (first, second)
+    ]
+    meanings = [model.meaning(scope) for model in (first, second)]
+    if isinstance(first, Mealy):
+        meanings = [
+            f"((congrArg Mealy.automaton {meaning}).trans (Mealy.automaton_map ..))" for meaning in meanings
+        ]
+
+    def moves(what: str, part: str) -> str:
+        return f"Moves{what} {size} place " + " ".join(f"({term}.{part})" for term in terms)
+
+    if isinstance(first, HMM):
+        facts = [
+            moves("Row", "startprob"),
+            moves("Matrix", "transmat"),
+            "∀ symbol, " + moves("Row", "emits symbol"),
+        ]
+        lemma, part = f"relabelsHMM {pair.products(scope)} holds", "Proofs.RelabelledHMM"
+    else:
+        facts = [
+            moves("Row", "initial"),
+            moves("Row", "final"),
+            "∀ symbol, " + moves("Matrix", "step symbol"),
+        ]
+        lemma, part = f"relabels {pair.products(scope)}", "Proofs.Relabelling"
+    pair.witness.lemmas.append(part)
+    permutes = " ∧\n      ".join([f"∃ place : Nat → Nat, IsPermutation {size} place", *facts])
+    claim = Claim(
+        f"({permutes}) ∧\n    ∀ word : List String, {pair.equation(scope)}",
+        [f"exact ProductTest.Sound.{lemma} {' '.join(meanings)} {size} ({order}.getD · 0) (by compute)"],
+    )
+    summary = "Both models are valid, differ only in the order of their states, and give every word the same weight."
+    return pair.theorem(summary, [*pair.validity(), scope.everywhere(claim)], ["Definitions.Relabelling"])

@@ -1,0 +1,105 @@
+"""A process as matrices, known to Python and to Lean alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+
+from flint import fmpz
+
+from exactid.lean.numbers import ZERO, Matrix, Numbers
+from exactid.lean.polynomials import Entry
+from exactid.lean.text import listed, stacked
+
+# From this many entries on, rational matrices are written as rows of integers, and multiplied by packing.
+LARGE = 150
+
+
+@dataclass(frozen=True)
+class Form:
+    """`term` is an `Emitting Number` if there is an `emission`, and otherwise an `Automaton Number`."""
+
+    term: str
+    alphabet: list[str]
+    """String literals."""
+    initial: list[Entry]
+    moves: list[Matrix]
+    """M alone if the states emit, and otherwise each T(a)."""
+    emission: Matrix | None
+    final: list[Entry]
+
+    @property
+    def automaton(self) -> str:
+        return self.term if self.emission is None else f"{self.term}.automaton"
+
+    def entries(self) -> Iterator[Entry]:
+        for matrix in [self.initial, self.final], *self.moves, self.emission or []:
+            for row in matrix:
+                yield from row
+
+    def emitted(self, state: int, symbol: str) -> Entry:
+        if self.emission is None or symbol not in self.alphabet:
+            return ZERO
+        return self.emission[state][self.alphabet.index(symbol)]
+
+    def step(self, symbol: str) -> Matrix:
+        """T(a), perhaps not reduced."""
+        if self.emission is not None:
+            scales = [self.emitted(state, symbol) for state in range(len(self.initial))]
+            return [[scale * x for x in row] for scale, row in zip(scales, self.moves[0], strict=True)]
+        if symbol in self.alphabet:
+            return self.moves[self.alphabet.index(symbol)]
+        return [[ZERO] * len(self.initial) for _ in self.initial]
+
+
+def joint_alphabet(forms: Sequence[Form]) -> list[str]:
+    return list(dict.fromkeys(symbol for form in forms for symbol in form.alphabet))
+
+
+def common_denominator(matrix: Sequence[Sequence[Entry]]) -> fmpz:
+    return reduce(fmpz.lcm, {x.q for row in matrix for x in row}, fmpz(1))  # type: ignore[union-attr]
+
+
+def integer_row(row: Sequence[Entry], denominator: fmpz) -> str:
+    """Rational numbers as a `Nat × List Int`."""
+    numerators = " ".join(str(x * denominator) for x in row)
+    return f'({denominator}, ints% "{numerators}")' if row else f"({denominator}, [])"
+
+
+def without_trailing_zeros(row: Sequence[Entry]) -> Sequence[Entry]:
+    return row[: max((place + 1 for place, x in enumerate(row) if x != 0), default=0)]
+
+
+class Witness:
+    """The definitions below the statement, and the library parts that they need."""
+
+    def __init__(self, numbers: Numbers, native: bool) -> None:
+        self.numbers, self.native = numbers, native
+        self.packed = False
+        self.pieces: list[str] = []
+        self.lemmas: list[str] = []
+        self.keyword = "def" if native else "noncomputable def"
+        self.literals = "Definitions.NativeLiterals" if native else "Definitions.Literals"
+
+    def define(self, name: str, kind: str, body: str) -> str:
+        self.pieces.append(f"{self.keyword} {name} : {kind} := {body}")
+        return name
+
+    def row(self, row: Sequence[Entry], denominator: fmpz | None = None) -> str:
+        row = without_trailing_zeros(row)
+        if not self.packed:
+            return listed(map(self.numbers.data, row))
+        self.lemmas += [self.literals, "Proofs.Fractions"]
+        return f"numbers {integer_row(row, denominator or common_denominator([row]))}"
+
+    def matrix(self, matrix: Matrix) -> str:
+        denominator = common_denominator(matrix) if self.packed else None
+        return stacked(self.row(row, denominator) for row in matrix)
+
+    def form(self, name: str, form: Form) -> Form:
+        """The same form, defined under that name."""
+        if form.emission is None:
+            kind, middle = "Automaton", [listed(map(self.matrix, form.moves))]
+        else:
+            kind, middle = "Emitting", [self.matrix(form.moves[0]), stacked(map(self.row, form.emission))]
+        fields = ",\n  ".join([listed(form.alphabet), self.row(form.initial), *middle, self.row(form.final)])
+        return replace(form, term=self.define(name, f"{kind} Number", f"⟨{fields}⟩"))
