@@ -198,7 +198,7 @@ class Decomposition(Result):
     @cached_property
     def own_trace(self) -> Number:
         """The trace of Σt, for the library's own use."""
-        return self._field.scalar(self.common.trace())
+        return self._field.scalar(self.certificate.values["trace"])
 
     @cached_property
     def _own_glb(self) -> Number | None:

@@ -109,12 +109,13 @@ class Referee:
             return None
         if (ruling := self._improve(result, result, radii)) is not None:
             return ruling
-        # Some dᵢ is 0. Solve again with every variance lowered, and give that much to d.
+        # Some dᵢ is 0, so solve again with every variance lowered, and give that much to d. If d is free,
+        # the variances do not matter, and raising them makes Σ semidefinite.
         own = self.model.field
         cushions = own.matrix([[len(radii) * r**2] for r in radii])
-        data = {"matrix": self.model.sigma - cushions.as_diagonal()}
-        lowered = Covariance.assemble(own, data, self.model.names, EXACT)
-        roomy = by_solver(Problem(lowered, self.constrained), 2 * FIRST_DIGITS)
+        data = {"matrix": self.model.sigma + (-cushions if self.constrained else cushions).as_diagonal()}
+        shifted = Covariance.assemble(own, data, self.model.names, EXACT)
+        roomy = by_solver(Problem(shifted, self.constrained), 2 * FIRST_DIGITS)
         return self._improve(result, roomy, radii) if roomy else None
 
     def undecided(self, reason: str, lifted: Ruling | None = None) -> Ruling:

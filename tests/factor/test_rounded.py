@@ -138,3 +138,9 @@ def test_a_nearby_matrix_is_reversed_with_its_items():
     reversal = next(result for result in results if result.nearby is not None).to_json()["reversal"]
     assert reversal["items"] == [5]
     assert abs(float(reversal["glb_decimal"]) - ex.cmtfa(ex.Covariance.from_scores(abs(table))).glb) < 1e-9
+
+
+def test_the_referee_on_a_singular_matrix():
+    sigma = np.cov(np.random.default_rng(0).normal(size=(8, 5)))
+    assert not ex.check_cmtfa(sigma, sigma).decided
+    assert ex.check_cmtfa(sigma, sigma + np.eye(8) / 10, constrained=False).condition == "minimal trace"

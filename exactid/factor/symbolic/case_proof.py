@@ -144,10 +144,10 @@ class CaseProver:
         self, signs: Signs, path: Sequence[Inequality] = (), nonzero: Sequence[Number] = ()
     ) -> Iterator[list[Fraction]]:
         """Values of the free parameters at which the hypotheses and a path seem to hold."""
-        stated = [item.cleared(self.field) for item in (*self.hypotheses.inequalities, *path)]
+        stated = [item.cleared(self.field) for item in path]
         if signs.values and self.refuter.refute([*stated, *((x, False) for x in signs.gaps())]):
             return
-        facts = [*self._known(self.star.facts[: 2 * self.length]), *stated]
+        facts = [*self._known(self.star.conditions), *stated]
         avoided = [*map(self.field.scalar, self.star.divisors), *self.hypotheses.denominators, *nonzero]
         for point in islice(
             signs.region(facts, list(map(self.field.number, avoided))).points(), POINTS_A_REGION

@@ -58,7 +58,8 @@ class Gaussian:
         """The sum of all entries: the variance of the sum of the variables."""
         if self.plain:
             return column_total(self.core.row_sums() + self.extra)
-        return self.value(Matrix.constant(self.ring, 1, 1, self.size))
+        sums = self.loadings.row_sums()
+        return sums.transposed() @ self.core @ sums + column_total(self.extra)
 
 
 def read_gaussian(model: Any, ring: Ring) -> Gaussian:

@@ -57,6 +57,7 @@ class StarClaim:
         column, one = self.alpha.transposed(), Matrix.constant(ring, 1)
         loadings = [column.take([i]) for i in range(self.size)]
         self.facts = [quotient_fact(one + side) for x in loadings for side in (-x, x)]
+        self.conditions = self.facts.copy()  # the facts that do not hold by definition
         self.words = ["the loadings of model 1 are from -1 to 1"]
         self.variables, self.magnitudes = ring_variables(ring), dict[int, Matrix]()
         for item in read_list(claim["magnitudes"], "the list of magnitudes"):
@@ -64,6 +65,7 @@ class StarClaim:
         for item in read_list(claim["assumptions"], "the list of assumptions"):
             fact, words, _ = self.read_inequality(item)
             self.facts.append(fact)
+            self.conditions.append(fact)
             self.words.append(words)
         divisors = [above_and_below(read_matrix(data, ring, "a matrix"))[1] for data in matrices_in(claim)]
         self.divisors = [divisor for divisor in divisors if divisor.rows != [ONE]]
@@ -155,4 +157,6 @@ class StarPoint:
 
     def is_admissible(self) -> bool:
         """Whether the claim speaks of this point."""
-        return self.meets(self.star.facts) and all(self.of(divisor).sign() for divisor in self.star.divisors)
+        return self.meets(self.star.conditions) and all(
+            self.of(divisor).sign() for divisor in self.star.divisors
+        )
