@@ -63,9 +63,10 @@ def rule_on(model: CovarianceModel, lifted: Lifted, constrained: bool) -> Ruling
     error = max(relative_error(lifted.lifting), relative_error(model.lifting))
     referee = Referee(Problem(model, constrained), field, field.embed(candidate, lifted.field), bool(error))
     as_read = referee.decide()
-    if error and as_read.verdict == "no":
-        beyond = referee.refute_beyond(error)
-        return referee.undecided("no failure beyond rounding found", as_read) if beyond is None else beyond
+    if error and as_read.verdict != "yes":
+        if (beyond := referee.refute_beyond(error)) is not None:
+            return beyond
+        return referee.undecided("no failure beyond rounding found", as_read) if as_read.decided else as_read
     if model.lifting.rounded and as_read.decomposition and as_read.decomposition.rank is None:
         return referee.undecided("rounding could change the rank of the solution", as_read)
     return as_read
