@@ -158,10 +158,6 @@ class ProcessImage:
         """leftᵀ · T(a) · right, for each letter a."""
         return apply(left.T, np.hstack(list(self.successors(right))), self.prime)
 
-    @property
-    def shadows(self) -> ModularProcess:  # TRANSITIONAL
-        return self.modular
-
 
 class EmittingImage(ProcessImage):
     """The same where states emit: T(a) = diag(emission[:, a])·M, so one product serves all the letters."""
@@ -192,6 +188,3 @@ class EmittingImage(ProcessImage):
 
     def between(self, left: Floats, right: Floats) -> Floats:
         return apply(self.emission.T, balanced(left * self._moved(right), self.prime), self.prime)
-
-
-Shadows, Shadow = ModularProcess, ModularProcess.at  # TRANSITIONAL

@@ -22,7 +22,6 @@ class Span:
     def __init__(self, image: ProcessImage, graded: bool = False, left: bool = False) -> None:
         """On the `left`, which is never graded, the vectors are initial·T(w) and the words are backwards."""
         self.image, self.graded, self.left = image, graded, left
-        self.shadow = image  # TRANSITIONAL
         start, self._end = (image.initial.T, image.final.T) if left else (image.final, image.initial)
         self.size = len(start)
         self.parts = image.modular.classes if graded else [np.arange(self.size)]

@@ -16,12 +16,11 @@ from exactid.search.modular.places import MAX_PRIMES_TRIED
 from exactid.search.modular.shortest_word import probe
 from exactid.search.modular.span import Span
 from exactid.search.proposal import OutOfReach, Proposal, Witness, Word
+from exactid.search.reach import MAX_ENUMERATED_TERMS
 from exactid.search.structure.lumping import Lumping, is_worth_lumping
 from exactid.search.witnesses.subspaces import SubspaceRecovery, exact_layers
 
 SHORT_PROBE = 8
-# What the kernel may be asked to hold when it tries all the shorter words.
-MAX_ENUMERATED_TERMS = 2_000_000
 MAX_COMMON_BITS = 512
 # The probe keeps a vector for each letter of the word.
 QUICK_PROBE_ENTRIES = 10_000_000
