@@ -9,8 +9,6 @@ from typing import NamedTuple
 from exactid.kernel.matrix import Matrix, beside, direct_sum, stack
 from exactid.kernel.reading import Symbol
 
-MAX_ENUMERATED_TERMS = 2_000_000
-
 
 class Level(NamedTuple):
     """The words of one length that can still have a weight, with the row initial·T(word) of each."""
