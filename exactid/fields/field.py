@@ -22,8 +22,8 @@ from exactid.fields.rationals import as_fraction, fraction_text, rational
 from exactid.fields.real import BASE, RealField
 from exactid.fields.univariate import precisions
 from exactid.kernel import views
+from exactid.kernel.extension import Extension
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.ring import Ring
 from exactid.kernel.views import Coefficients
 
 NATIVE = (int, fmpq)  # what FLINT's polynomials take as they are
@@ -321,7 +321,7 @@ class Field:
     ) -> None:
         self.reals, self.imaginary, self.parameters, self._given = reals, imaginary, parameters, given
         self.degree = reals.degree
-        self.ring = Ring(reals.root, imaginary, parameters, fast_product)
+        self.ring = Extension(reals.root, imaginary, parameters, fast_product)
         self.is_rational = self.ring.is_rational
         self._key = (reals.generator, imaginary, parameters)
         self._hash = hash(self._key)

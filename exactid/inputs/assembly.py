@@ -80,7 +80,7 @@ class _Part:
             entries = sum(map(len, chain(self.rows, self.waiting.values())))
             reader.charge(BITS_PER_TERM * entries * divisor_terms(self.numbers()))
         waited = field.sparse(list(self.waiting.values()), width)
-        rows = [field.ring.times(row, waited.divisor) for row in self.rows]
+        rows = [field.ring.multiply(row, waited.divisor) for row in self.rows]
         for i, row, denominator in zip(self.waiting, waited.rows, waited.denominators, strict=True):
             rows[i], self.denominators[i] = row, denominator
             _check_length(reader, list(row.values()), denominator)

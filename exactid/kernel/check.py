@@ -19,10 +19,10 @@ from exactid.kernel.processes.equivalence import check_different, check_equivale
 from exactid.kernel.processes.ergodicity import check_ergodic, check_stationary
 from exactid.kernel.processes.identifiability import check_identifiable, check_twin
 from exactid.kernel.processes.jacobian import check_independent_parameters
-from exactid.kernel.processes.robust import check_robustly
-from exactid.kernel.reading import matrices_in, read_list, read_matrix, read_object, read_ring
-from exactid.kernel.spelling import spell_matrix, spell_polynomial, spell_ring, spell_symbols
-from exactid.kernel.terms import ONE, Product, plain_product
+from exactid.kernel.processes.robust import robustly
+from exactid.kernel.reading import read_list, read_matrix, read_object, read_ring
+from exactid.kernel.spelling import FIELD_NOTES, spell_matrix, spell_symbols
+from exactid.kernel.terms import Product, plain_product
 from exactid.kernel.theorem import Rejected, Rule, Theorem, chosen, require
 
 FORMAT = 1
@@ -32,11 +32,11 @@ RULES: dict[str, Rule] = {
     "equivalent": check_equivalent,
     "relabelled": check_relabelled,
     "different": check_different,
-    "minimal": check_minimal,
-    "ergodic": check_ergodic,
+    "minimal": robustly(check_minimal),
+    "ergodic": robustly(check_ergodic),
     "stationary": check_stationary,
-    "identifiable": check_identifiable,
-    "twin": check_twin,
+    "identifiable": robustly(check_identifiable),
+    "twin": robustly(check_twin),
     "distance": check_distance,
     "agreement-conditions": check_agreement_conditions,
     "drop-conditions": check_drop_conditions,
@@ -56,24 +56,17 @@ RULES: dict[str, Rule] = {
 def check(certificate: Any, product: Product = plain_product) -> Theorem:
     """The theorem that a certificate proves. Raises `Rejected` if it proves none."""
     read_object(certificate, "the certificate", "format field claim witness")
-    version, claim, witness = certificate["format"], certificate["claim"], certificate["witness"]
+    version, field, claim, witness = (certificate[key] for key in ("format", "field", "claim", "witness"))
     require(type(version) is int and version == FORMAT, f"this checker reads format {FORMAT} only")
     rule = chosen(RULES, claim.get("kind") if isinstance(claim, dict) else None, "the claim's kind")
     read_list(claim.get("models"), "the claim's list of models")
-    ring = read_ring(certificate["field"], product)
+    ring = read_ring(field, product)
     try:
-        robust = isinstance(witness, dict) and "robust" in witness
-        statement, values = (
-            check_robustly(rule, claim, witness, ring) if robust else rule(claim, witness, ring)
-        )
-        # Every statement names its poles here, since a matrix that is 0 or large does not show its own.
-        matrices = matrices_in(claim) if ring.parameters else []
-        divisors = [read_matrix(matrix, ring, "a matrix").divisor for matrix in matrices]
+        statement, values = rule(claim, witness, ring)
+        notes = [line for key, note in FIELD_NOTES.items() if key in field for line in note(claim, ring)]
     except RecursionError:
         raise Rejected("the certificate is nested too deeply") from None
-    if poles := dict.fromkeys(spell_polynomial(divisor, 1, ring) for divisor in divisors if divisor != ONE):
-        statement += f"\nThis assumes that none of these denominators is 0: {'; '.join(poles)}."
-    return Theorem(statement, values)
+    return Theorem("\n".join([statement, *notes]), values)
 
 
 def full_statement(certificate: Any, theorem: Theorem) -> str:
@@ -91,4 +84,4 @@ def full_statement(certificate: Any, theorem: Theorem) -> str:
     lines = [theorem.statement]
     for number, model in enumerate(certificate["claim"]["models"], 1):
         lines += [f"Model {number}:", *(f"  {key} = {spell(value)}" for key, value in model.items())]
-    return "\n".join(lines + spell_ring(ring))
+    return "\n".join(lines)

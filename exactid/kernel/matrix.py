@@ -67,9 +67,8 @@ class Matrix:
         return len(self.rows), self.width
 
     def _with(self, rows: list[Terms], width: int | None = None) -> Matrix:
-        return Matrix(
-            self.ring, self.width if width is None else width, rows, self.denominators, self.divisor
-        )
+        width = self.width if width is None else width
+        return Matrix(self.ring, width, rows, self.denominators, self.divisor)
 
     # Arithmetic
 
@@ -94,7 +93,7 @@ class Matrix:
                 for row, common in zip(self.rows, commons, strict=True)
             ]
         denominators = list(map(mul, self.denominators, commons))
-        divisor = ring.times(self.divisor, other.divisor)
+        divisor = ring.multiply(self.divisor, other.divisor)
         return Matrix(ring, other.width, ring.product(left, right), denominators, divisor)
 
     def __add__(self, other: Matrix) -> Matrix:
@@ -123,10 +122,10 @@ class Matrix:
     def scale_rows(self, column: Matrix) -> Matrix:
         """diag(column) times the matrix."""
         require(column.shape == (self.height, 1), "the shapes of two matrices do not fit a scaling")
-        rows = list(map(self.ring.times, self.rows, column.rows))
+        rows = list(map(self.ring.multiply, self.rows, column.rows))
         denominators = [d * e for d, e in zip(self.denominators, column.denominators, strict=True)]
         return Matrix(
-            self.ring, self.width, rows, denominators, self.ring.times(self.divisor, column.divisor)
+            self.ring, self.width, rows, denominators, self.ring.multiply(self.divisor, column.divisor)
         )
 
     def row_sums(self) -> Matrix:
@@ -276,7 +275,7 @@ def over_one_divisor(matrices: Sequence[Matrix]) -> Sequence[Matrix]:
         ring, rows, divisor = matrix.ring, matrix.rows, matrix.divisor
         for other in divisors:
             if other != matrix.divisor:
-                rows, divisor = [ring.times(row, other) for row in rows], ring.times(divisor, other)
+                rows, divisor = [ring.multiply(row, other) for row in rows], ring.multiply(divisor, other)
         expanded.append(Matrix(ring, matrix.width, rows, matrix.denominators, divisor))
     return expanded
 

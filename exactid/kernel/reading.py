@@ -2,15 +2,17 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NoReturn
 
+from exactid.kernel.extension import Extension
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
 from exactid.kernel.root import RealRoot
-from exactid.kernel.terms import COLUMN, IMAGINARY, ONE, PARAMETER_SHIFT, Product, Terms, pack, without_zeros
+from exactid.kernel.terms import COLUMN, IMAGINARY, ONE, PARAMETER_SHIFT, Product, Terms, without_zeros
 from exactid.kernel.theorem import Rejected, chosen, require
 
 Symbol = str | int | tuple["Symbol", ...]
@@ -29,11 +31,9 @@ def parse_json(text: str | bytes) -> Any:
         raise Rejected(f"{name} is not a number; write a finite value")
 
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in found:
-                raise Rejected(f"the key {key[:40]!r} occurs twice in one object; remove one")
-            found[key] = value
+        if len(found := dict(pairs)) < len(pairs):
+            key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+            raise Rejected(f"the key {key[:40]!r} occurs twice in one object; remove one")
         return found
 
     try:
@@ -85,9 +85,8 @@ def read_list(data: Any, what: str, length: int | None = None) -> list[Any]:
 
 
 def read_flag(data: Any, what: str) -> bool:
-    if not isinstance(data, bool):
-        raise Rejected(f"{what} is not true or false")
-    return data
+    require(isinstance(data, bool), f"{what} is not true or false")
+    return bool(data)
 
 
 def read_integer(data: Any, what: str) -> int:
@@ -153,12 +152,22 @@ FIELD_KEYS: dict[str, Callable[[Any, str], Any]] = {
 }
 
 
-def read_ring(data: Any, product: Product) -> Ring:
+def read_extension(data: Any, product: Product) -> Ring:
     parts = {
         key: chosen(FIELD_KEYS, key, "a key of the field")(value, f"the field's {key}")
         for key, value in read_object(data, "the field", "", "root imaginary parameters").items()
     }
-    return Ring(**parts, product=product)
+    return Extension(**parts, product=product)
+
+
+FIELDS: dict[str, Callable[[Any, Product], Ring]] = {
+    "rational": lambda data, product: Ring(product),
+    "extension": read_extension,
+}
+
+
+def read_ring(data: Any, product: Product) -> Ring:
+    return chosen(FIELDS, "rational" if data == {} else "extension", "the field")(data, product)
 
 
 def read_matrix(
@@ -205,7 +214,8 @@ def decode_row(data: Any, ring: Ring, what: str, width: int) -> Terms:
             continue
         for term in entry:
             coefficient, *exponents = read_list(term, f"a term of {what}", 1 + len(limits))
-            key = column + pack([read_index(e, what, n) for e, n in zip(exponents, limits, strict=True)])
+            powers = [read_index(e, what, n) for e, n in zip(exponents, limits, strict=True)]
+            key = column + ring.monomial(powers)
             row[key] = row.get(key, 0) + read_integer(coefficient, what)
     return without_zeros(row)
 

@@ -1,93 +1,46 @@
-"""The ring ℤ[θ, i, parameters] in which a certificate's numerators lie."""
+"""The ring in which a certificate's numerators lie."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
-from operator import or_
 
 from exactid.kernel.root import RealRoot
-from exactid.kernel.terms import (
-    EXPONENT_BITS,
-    IMAGINARY,
-    ONE,
-    ROOT,
-    Product,
-    Terms,
-    combination,
-    pack,
-    plain_product,
-    root_exponent,
-    without_zeros,
-)
-from exactid.kernel.theorem import require
+from exactid.kernel.terms import Product, Terms, plain_product, scaled_row
 
 
 class Ring:
-    """Arithmetic modulo f(θ) = 0 and i² = −1. The root θ and the parameters are real."""
+    """The integers, whose only monomial is 1. An `Extension` has others."""
 
-    def __init__(
-        self,
-        root: RealRoot | None = None,
-        imaginary: bool = False,
-        parameters: Sequence[str] = (),
-        product: Product = plain_product,
-    ) -> None:
-        self.root, self.imaginary, self.parameters = root, imaginary, tuple(parameters)
+    root: RealRoot | None = None
+    parameters: tuple[str, ...] = ()
+    degree, imaginary, is_rational = 1, False, True
+
+    def __init__(self, product: Product = plain_product) -> None:
         self.product = product
-        self.degree = root.degree if root else 1
-        self.is_rational = self.degree == 1 and not imaginary and not parameters
-        # θʲ modulo f, for each j that the product of two monomials can reach.
-        self._powers: list[Terms] = [{power * ROOT: 1} for power in range(self.degree)]
-        if root:
-            overflow = {power * ROOT: -c for power, c in enumerate(root.polynomial[:-1]) if c}
-            next_power = {j * ROOT: row for j, row in enumerate([*self._powers[1:], overflow])}
-            for _ in range(self.degree - 1):
-                self._powers.append(combination(self._powers[-1], next_power))
-        # The top bit of each parameter's exponent. It is kept clear, so a sum of two keys never carries.
-        self._top_bits = pack([0, 0, *[1 << EXPONENT_BITS - 1] * len(parameters)])
 
-    def constants(self) -> "Ring":
+    def constants(self) -> Ring:
         """The same ring without its parameters."""
-        return Ring(self.root, self.imaginary, (), self.product)
+        return self
+
+    def monomial(self, exponents: Sequence[int]) -> int:
+        """The key of the monomial with these exponents of θ, i and each parameter."""
+        return 0
+
+    def factors(self, monomial: int) -> list[str]:
+        """The monomial in words."""
+        return []
 
     def shift(self, row: Terms, monomial: int) -> Terms:
         """The row times a monomial."""
-        if not monomial:
-            return row
-        total = {key + monomial: value for key, value in row.items()}
-        if self.parameters:
-            require(not reduce(or_, total, 0) & self._top_bits, "an exponent is too large")
-        return self._reduced(total) if monomial % (2 * IMAGINARY) else total
+        return row
 
-    def _reduced(self, row: Terms) -> Terms:
-        """The row without i² and the high powers of θ."""
-        total: Terms = {}
-        for key, value in row.items():
-            if key & 2 * IMAGINARY:
-                key, value = key - 2 * IMAGINARY, -value
-            power = root_exponent(key)
-            key -= power * ROOT
-            for lower, coefficient in self._powers[power].items():
-                total[key + lower] = total.get(key + lower, 0) + value * coefficient
-        return without_zeros(total)
-
-    def times(self, row: Terms, polynomial: Terms) -> Terms:
-        """The row times a polynomial."""
-        if polynomial == ONE:
-            return row
-        return combination(polynomial, {monomial: self.shift(row, monomial) for monomial in polynomial})
+    def multiply(self, row: Terms, polynomial: Terms) -> Terms:
+        return scaled_row(row, polynomial[0]) if polynomial else {}
 
     def sign(self, polynomial: Terms) -> int:
         """The sign of a real number: −1, 0 or 1."""
-        highest = max(polynomial, default=0)
-        require(highest < IMAGINARY, "a number whose sign matters is not a real constant")
-        if highest and self.root:
-            return self.root.sign({root_exponent(key): value for key, value in polynomial.items()})
         value = polynomial.get(0, 0)
         return (value > 0) - (value < 0)
 
     def is_nonzero(self, polynomial: Terms) -> bool:
-        """Whether a polynomial in the parameters has a coefficient that is not 0 at θ itself."""
-        if not polynomial:
-            return False
-        leading = max(polynomial) // IMAGINARY * IMAGINARY
-        return self.sign({key - leading: value for key, value in polynomial.items() if key >= leading}) != 0
+        return self.sign(polynomial) != 0

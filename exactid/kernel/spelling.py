@@ -1,12 +1,15 @@
 """Write the kernel's values in plain text, for the statement of a theorem."""
 
 import json
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.reading import matrices_in, read_matrix
 from exactid.kernel.ring import Ring
-from exactid.kernel.terms import ONE, ROOT, Terms, by_column, unpack
+from exactid.kernel.terms import ONE, ROOT, Terms, by_column
 from exactid.kernel.theorem import Rejected
 
 MAX_SPELLED_ENTRIES = 150
@@ -24,15 +27,9 @@ def spell_symbols(symbols: object) -> str:
 
 
 def spell_polynomial(polynomial: Terms, denominator: int, ring: Ring) -> str:
-    plain = (
-        name.isascii() and name.isidentifier() and name not in ("theta", "I") for name in ring.parameters
-    )
-    names = ["theta", "I"]
-    names += [name if ok else spell_symbols(name) for name, ok in zip(ring.parameters, plain, strict=True)]
     terms = []
     for key in sorted(polynomial):
-        powers = zip(names, unpack(key, len(ring.parameters)), strict=True)
-        factors = [name if power == 1 else f"{name}^{power}" for name, power in powers if power]
+        factors = ring.factors(key)
         coefficient = Fraction(polynomial[key], denominator)
         if abs(coefficient) != 1 or not factors:
             factors.insert(0, spell_fraction(abs(coefficient)))
@@ -56,9 +53,6 @@ class WrongValue(Rejected):
         super().__init__(template.format(spell_number(number)))
         self.template, self.number = template, number
 
-    def __reduce__(self) -> tuple[type[Rejected], tuple[str]]:
-        return Rejected, (str(self),)
-
 
 def spell_matrix(matrix: Matrix) -> str:
     if matrix.height * matrix.width > MAX_SPELLED_ENTRIES:
@@ -67,15 +61,24 @@ def spell_matrix(matrix: Matrix) -> str:
     return "[" + ", ".join(f"[{row}]" for row in rows) + "]"
 
 
-def spell_ring(ring: Ring) -> list[str]:
-    """What the letters in spelled numbers stand for."""
-    lines = []
+def explain_root(claim: Any, ring: Ring) -> Iterator[str]:
     if root := ring.root:
         polynomial = {power * ROOT: c for power, c in enumerate(root.polynomial) if c}
-        lines.append(
-            f"theta is the root of {spell_polynomial(polynomial, 1, ring)} "
-            f"between {spell_fraction(root.low)} and {spell_fraction(root.high)}."
-        )
+        low, high = spell_fraction(root.low), spell_fraction(root.high)
+        yield f"theta is the root of {spell_polynomial(polynomial, 1, ring)} between {low} and {high}."
+
+
+def explain_parameters(claim: Any, ring: Ring) -> Iterator[str]:
+    """Every statement lists its poles here, since a matrix that is 0 or large does not show its own."""
+    divisors = (read_matrix(matrix, ring, "a matrix").divisor for matrix in matrices_in(claim))
+    if poles := dict.fromkeys(spell_polynomial(divisor, 1, ring) for divisor in divisors if divisor != ONE):
+        yield f"This assumes that none of these denominators is 0: {'; '.join(poles)}."
     if ring.parameters:
-        lines.append(f"The parameters {spell_symbols(ring.parameters)} are real.")
-    return lines
+        yield f"The parameters {spell_symbols(ring.parameters)} are real."
+
+
+# What a key of the certificate's field adds to every statement.
+FIELD_NOTES: dict[str, Callable[[Any, Ring], Iterator[str]]] = {
+    "parameters": explain_parameters,
+    "root": explain_root,
+}

@@ -194,5 +194,5 @@ def with_monomials(matrix: Matrix, names: Sequence[Monomial], images: Matrix) ->
 
 def divided(matrix: Matrix, polynomial: Matrix) -> Matrix:
     """The matrix over the numerator of a 1 × 1 matrix, which must be real and not 0."""
-    below = matrix.ring.times(matrix.divisor, polynomial.rows[0])
+    below = matrix.ring.multiply(matrix.divisor, polynomial.rows[0])
     return Matrix(matrix.ring, matrix.width, matrix.rows, matrix.denominators, below)

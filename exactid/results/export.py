@@ -5,6 +5,8 @@ stand, starting from the checker's command line and following each name that the
 """
 
 import ast
+import re
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from graphlib import TopologicalSorter
@@ -17,9 +19,9 @@ from exactid.kernel.check import RULES
 from exactid.models.storage import FilePath, write_text
 from exactid.results.sources import CertificateSource, certificate_data
 
-HEADER = '''"""The exactid certificate checker{scope}. It needs Python 3.11 or later and nothing else.
+HEADER = '''"""The exactid certificate checker{scope}.
 
-Run it as: python -I -S checker.py CERTIFICATE
+It needs Python 3.11 or later and nothing else. Run it as: python -I -S checker.py CERTIFICATE
 """
 
 from __future__ import annotations
@@ -36,7 +38,9 @@ def needs_of(certificate: Any) -> Needs:
             "RULES": {claim["kind"]} & RULES.keys(),
             "MEANINGS": {model["type"] for model in claim["models"]},
             "ROBUST_RULES": {claim["kind"]} if "errors" in claim else set(),
+            "FIELDS": {"extension" if certificate["field"] else "rational"},
             "FIELD_KEYS": set(certificate["field"]),
+            "FIELD_NOTES": set(certificate["field"]),
             "UNIQUENESS_PROOFS": {witness.get("rule", "")} if isinstance(witness, dict) else set(),
         }
     except (KeyError, TypeError):
@@ -75,10 +79,11 @@ class Module:
         if needs is not None:
             text = text.replace("HAS_ALL_RULES = True", "HAS_ALL_RULES = False")
         self.lines = dict(enumerate(text.split("\n"), 1))
-        self.body = ast.parse(text).body
+        tree = ast.parse(text)
+        self.body, self.about = tree.body, ast.get_docstring(tree)
         for node in self.body:
             table = getattr(node, "value", None)
-            if needs and (name := defined_name(node)) in needs and isinstance(table, ast.Dict):
+            if needs and (name := defined_name(node) or "") in needs and isinstance(table, ast.Dict):
                 self._keep_keys(table, needs[name])
 
     def _keep_keys(self, table: ast.Dict, keys: set[str]) -> None:
@@ -133,10 +138,9 @@ class Module:
         for node in self.body:
             if isinstance(node, ast.Import | ast.ImportFrom):
                 self.drop(node)
-        end = self.body[0].end_lineno or 0
-        docstring = "\n".join(text for line, text in self.lines.items() if line <= end)
-        code = "\n".join(text for line, text in self.lines.items() if line > end)
-        return f"# ======== {self.name} ========\n{docstring}\n\n{code.strip()}"
+        self.drop(self.body[0])
+        heading = textwrap.indent(f"==== {self.name}: {self.about}", "# ", lambda line: True)
+        return re.sub(" +\n", "\n", heading) + "\n\n" + "\n".join(self.lines.values()).strip()
 
 
 def reachable(modules: list[Module]) -> set[str]:
@@ -172,7 +176,8 @@ def checker_source(certificate: CertificateSource | None = None) -> str:
     used = [module for module in ordered if any(name in kept for name, *_ in module.definitions())]
     scope = "" if needs is None else f", for one kind of claim: {min(needs['RULES'])}"
     opening = HEADER.format(scope=scope) + "\n" + standard_imports(used, kept)
-    return "\n\n\n".join([opening, *(module.text(kept) for module in used), FOOTER]) + "\n"
+    source = "\n\n\n".join([opening, *(module.text(kept) for module in used), FOOTER]) + "\n"
+    return re.sub("\n{4,}", "\n\n\n", source)
 
 
 def export_checker(path: FilePath, certificate: CertificateSource | None = None) -> None:

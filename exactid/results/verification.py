@@ -8,9 +8,10 @@ from exactid.display.document import Document, Heading, Line
 from exactid.fields.errors import InputError
 from exactid.fields.product import fast_product
 from exactid.kernel.check import check, full_statement
-from exactid.kernel.limit import within_limit
+from exactid.kernel.limit import AT_THE_LIMIT, within_limit
+from exactid.kernel.main import outcome
 from exactid.kernel.processes.interior import NO_INTERIOR
-from exactid.kernel.theorem import Rejected, Undecided
+from exactid.kernel.theorem import Rejected
 from exactid.models.base import Model
 from exactid.results.certificate import Certificate, encode
 from exactid.results.migration import with_interior
@@ -82,14 +83,14 @@ def verify(
         statement = proved_statement(data)
         return "\n".join([statement, *ties(data, models)]) if models else statement
 
-    # The library's own certificates have been checked once already.
-    unlimited = patient or isinstance(certificate, Certificate | Result)
-    try:
-        statement = proved() if unlimited else within_limit(proved, size_of(data))
-    except Rejected as error:
-        return Verification(False, str(error))
-    except Undecided as error:
-        return Verification(None, str(error))
+    if patient or isinstance(certificate, Certificate | Result):  # The library's own has passed once.
+        status, statement = outcome(proved)
+    else:
+        status, statement = within_limit(lambda: outcome(proved), size_of(data)) or (3, AT_THE_LIMIT)
+    if status not in (0, 1, 3):
+        raise RuntimeError(f"the checker crashed, which is no verdict:\n{statement}")
+    if status:
+        return Verification(False if status == 1 else None, statement)
     if not lean:
         return Verification(True, statement, models)
     from exactid.lean.export import check_with_lean

@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 import sympy
 
+from exactid.kernel.extension import Extension
 from exactid.kernel.matrix import Matrix, beside, direct_sum, ring_variables, stack
 from exactid.kernel.ring import Ring
 from exactid.kernel.root import RealRoot
@@ -16,9 +17,9 @@ POLYNOMIALS, THETA, UNIT, P, Q = sympy.ring("theta, i, p, q", sympy.QQ)
 CUBIC = RealRoot([-1, -1, 0, 1], Fraction(13, 10), Fraction(14, 10))
 RINGS = {
     "rational": Ring(),
-    "cubic": Ring(CUBIC),
-    "gaussian": Ring(imaginary=True),
-    "everything": Ring(CUBIC, True, ["p", "q"]),
+    "cubic": Extension(CUBIC),
+    "gaussian": Extension(imaginary=True),
+    "everything": Extension(CUBIC, True, ["p", "q"]),
 }
 # Any values serve for the parameters, since they stand for themselves in an identity.
 POINT = Fraction(3, 7), Fraction(-5, 2)
@@ -82,7 +83,7 @@ def test_every_operation_agrees_with_entrywise_arithmetic(name, cases):
         assert entries(stack([a, b])) == x + y
         assert entries(beside([a, b])) == [x[i] + y[i] for i in rows]
         assert entries(direct_sum(a, b)) == [row + [0] * m for row in x] + [[0] * m + row for row in y]
-        assert entries(a.at(POINT[: len(ring.parameters)], Ring(ring.root, ring.imaginary))) == x
+        assert entries(a.at(POINT[: len(ring.parameters)], Extension(ring.root, ring.imaginary))) == x
         assert a.equals(b) == (x == y)
         assert (a + b - b).equals(a)
         assert not a.equals(stack([a, a]))
@@ -105,7 +106,7 @@ def test_shapes_must_fit():
 
 
 def test_no_key_can_spill_into_another_field():
-    ring = Ring(parameters=["p", "q"])
+    ring = Extension(parameters=["p", "q"])
     wide, tall = Matrix(ring, COLUMN, [{}]), Matrix(ring, 1, [{}] * COLUMN)
     for operation in lambda: wide.padded(1, 0), lambda: beside([wide, wide]), lambda: stack([tall, tall]):
         with pytest.raises(Rejected, match="rows or columns"):

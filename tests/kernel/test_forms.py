@@ -53,7 +53,8 @@ def misfits(path, part):
         return
     yield 0, "^(?!accepted)"
     yield {**part, "note": 0}, "unknown key 'note'"
-    if "denominators" in part:
+    # A model's errors have one or two columns, and one row or many.
+    if "denominators" in part and "/errors/#/" not in path:
         misshapen = "wrong shape|not square|not Hermitian|adds states|items, not"
         yield wider(part), misshapen
         if not re.search(OPEN_HEIGHT, path):

@@ -2,14 +2,14 @@
 
 import pytest
 
+from exactid.kernel.extension import Extension
 from exactid.kernel.matrix import beside
 from exactid.kernel.reading import parse_integer, read_matrix, read_ring
-from exactid.kernel.ring import Ring
 from exactid.kernel.terms import COLUMN, plain_product
 from exactid.kernel.theorem import Rejected
 from tests.forgery import ROOT_TWO
 
-RING = Ring(imaginary=True)
+RING = Extension(imaginary=True)
 
 
 @pytest.mark.parametrize(

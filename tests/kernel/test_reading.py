@@ -80,9 +80,9 @@ def test_each_spelling_of_a_row_means_the_same(row):
 def test_the_statement_explains_its_letters():
     lines = full_statement(VALID, check(VALID)).split("\n")
     assert lines[0].endswith("at all values of the parameters.")
-    assert lines[-2:] == [
-        "theta is the root of -2 + theta^2 between 1 and 3/2.",
+    assert lines[1:3] == [
         'The parameters ["p"] are real.',
+        "theta is the root of -2 + theta^2 between 1 and 3/2.",
     ]
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 import mpmath
 import pytest
 
+from exactid.kernel.extension import Extension
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
 from exactid.kernel.root import RealRoot, horner
@@ -85,9 +86,9 @@ def test_horner():
 
 def test_powers_are_reduced_by_the_polynomial():
     """θ⁴ = θ³ + 2θ + 3, so θ⁵ = θ³ + 2θ² + 5θ + 3 and θ⁶ = 3θ³ + 5θ² + 5θ + 3."""
-    ring = Ring(RealRoot([-3, -2, 0, -1, 1], Fraction(19, 10), Fraction(2)))
+    ring = Extension(RealRoot([-3, -2, 0, -1, 1], Fraction(19, 10), Fraction(2)))
     for power, expected in enumerate([[3, 2, 0, 1], [3, 5, 2, 1], [3, 5, 5, 3]], 1):
-        product = ring.times({3 * ROOT: 1}, {power * ROOT: 1})
+        product = ring.multiply({3 * ROOT: 1}, {power * ROOT: 1})
         assert product == {j * ROOT: c for j, c in enumerate(expected) if c}
 
 
@@ -98,12 +99,12 @@ def test_the_plain_ring_is_the_integers():
 
 
 def test_a_high_power_of_a_parameter_does_not_hide_the_root():
-    ring = Ring(RealRoot([-2, 0, 1], Fraction(1), Fraction(2)), parameters="pq")
-    assert ring.times({ROOT: 1}, {pack([1, 0, 0, 8192]): 1}) == {pack([0, 0, 0, 8192]): 2}
+    ring = Extension(RealRoot([-2, 0, 1], Fraction(1), Fraction(2)), parameters="pq")
+    assert ring.multiply({ROOT: 1}, {pack([1, 0, 0, 8192]): 1}) == {pack([0, 0, 0, 8192]): 2}
 
 
 def test_a_multiple_of_the_root_may_be_imaginary():
-    ring = Ring(RealRoot([-2, 0, 1], Fraction(1), Fraction(2)), imaginary=True)
+    ring = Extension(RealRoot([-2, 0, 1], Fraction(1), Fraction(2)), imaginary=True)
     assert Matrix(ring, 1, [{pack([1, 1]): 1}]).negative_entry() == (0, 0)
 
 

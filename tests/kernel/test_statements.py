@@ -6,6 +6,7 @@ import pytest
 
 from exactid.kernel import main
 from exactid.kernel.check import check, full_statement
+from exactid.kernel.extension import Extension
 from exactid.kernel.reading import map_matrices, read_matrix
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_matrix, spell_number
@@ -15,7 +16,7 @@ from tests.kernel.smallest_claim import VALID
 
 
 def spelled(entry, name="p", **more):
-    return spell_number(read_matrix({**matrix([[entry]]), **more}, Ring(parameters=[name]), "x"))
+    return spell_number(read_matrix({**matrix([[entry]]), **more}, Extension(parameters=[name]), "x"))
 
 
 @pytest.mark.parametrize("name", ["theta", "I", "1 + p", "é"])

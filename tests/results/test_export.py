@@ -47,7 +47,8 @@ def test_equivalence_needs_no_other_rule():
     source = checker_source(path_of("equivalent-graded"))
     names = {node.name for node in ast.parse(source).body if hasattr(node, "name")}
     assert {name for name in names if name.startswith("check_")} == {"check_equivalent"}
-    assert not names & {"RealRoot", "read_mealy", "read_quantum_walk", "Gaussian"}
+    assert len(source.splitlines()) <= 900
+    assert not names & {"Extension", "RealRoot", "read_mealy", "read_quantum_walk", "Gaussian"}
 
 
 def test_every_global_that_the_code_loads_is_defined():

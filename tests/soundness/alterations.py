@@ -7,6 +7,7 @@ from copy import deepcopy
 from functools import cache
 
 import exactid as ex
+from exactid.kernel.theorem import Undecided
 from tests.fixtures.make import CERTIFICATES, certificate
 
 JUNK = [
@@ -265,13 +266,13 @@ def accepted(data):
     """The statement, or None. A timer stands in for the limit, since a process for each check is slow."""
 
     def stop(*_):
-        raise TimeoutError
+        raise Undecided
 
     previous = signal.signal(signal.SIGPROF, stop)
     signal.setitimer(signal.ITIMER_PROF, 0.5)
     try:
         return ex.verify(data, patient=True).statement
-    except TimeoutError:
+    except Undecided:
         return None
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

@@ -52,9 +52,10 @@ def test_the_limit_grows_with_the_size(monkeypatch):
     assert limit.within_limit(lambda: len(bytearray(200 << 20)), 10**6) == 200 << 20
 
 
-def test_a_crash_in_the_child_is_no_verdict_and_no_child_is_left():
-    with pytest.raises(ZeroDivisionError):
-        limit.within_limit(lambda: 1 // 0, 0)
+def test_a_crash_in_the_child_is_no_verdict_and_no_child_is_left(monkeypatch):
+    monkeypatch.setattr("exactid.results.verification.check", lambda *_: 1 // 0)
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        ex.verify({})
     child = limit.within_limit(os.getpid, 0)
     with pytest.raises(ChildProcessError):
         os.waitpid(child, os.WNOHANG)

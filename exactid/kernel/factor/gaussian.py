@@ -131,10 +131,10 @@ def row_products(first: Matrix, second: Matrix) -> Matrix:
             rows.append(without_zeros({0: sum(value * other.get(key, 0) for key, value in row.items())}))
         else:
             entries = by_column(other)
-            products = {j: ring.times(entry, entries.get(j, {})) for j, entry in by_column(row).items()}
+            products = {j: ring.multiply(entry, entries.get(j, {})) for j, entry in by_column(row).items()}
             rows.append(combination(dict.fromkeys(products, 1), products))
     denominators = [d * e for d, e in zip(first.denominators, second.denominators, strict=True)]
-    return Matrix(ring, 1, rows, denominators, ring.times(first.divisor, second.divisor))
+    return Matrix(ring, 1, rows, denominators, ring.multiply(first.divisor, second.divisor))
 
 
 def column_total(column: Matrix) -> Matrix:

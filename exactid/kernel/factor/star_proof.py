@@ -13,6 +13,7 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
+from exactid.kernel.extension import Extension
 from exactid.kernel.factor.gaussian import row_products
 from exactid.kernel.factor.inequality import Fact, proved_fact, read_expression, sum_of_rows
 from exactid.kernel.matrix import Matrix, ring_variables, stack
@@ -44,7 +45,7 @@ STAR_IDENTITIES = {
 
 def require_star_identities() -> None:
     """Expand both sides of each identity from the very text that the statement prints."""
-    ring = Ring(parameters="abcSA")
+    ring = Extension(parameters="abcSA")
     names = dict(zip(ring.parameters, ring_variables(ring), strict=True))
     names["e"] = names["a"] - names["S"]
 
@@ -80,7 +81,7 @@ def require_star_theorem(length: int, witness: Any, product: Product) -> None:
     """The witness proves the theorem for all sorted non-negative loadings of this length."""
     require(length, "a star needs at least one loading")
     read_object(witness, "the theorem's witness", "dominant non-dominant")
-    ring = Ring(parameters=[f"x{i}" for i in range(length)], product=product)
+    ring = Extension(parameters=[f"x{i}" for i in range(length)], product=product)
     # Coordinates 1 and 2 are the two sums of every second loading, which keeps the polynomials short.
     # The change is triangular, so every vector of loadings has coordinates.
     x = ring_variables(ring)

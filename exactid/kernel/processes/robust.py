@@ -229,15 +229,21 @@ ROBUST_RULES: dict[str, Callable[[dict[str, Any], Any, list[Rounding]], Theorem]
 }
 
 
-def check_robustly(rule: Rule, claim: dict[str, Any], witness: dict[str, Any], ring: Ring) -> Theorem:
-    """For a witness with the key `robust`."""
-    robust_rule = chosen(ROBUST_RULES, claim["kind"], "the kind of a claim with a robust proof")
-    require("errors" in claim, "the witness has a robust proof, but the claim has no errors")
-    plain = rule(without(claim, "errors"), without(witness, "robust"), ring)
-    roundings = read_roundings(claim, read_processes(claim, ring, len(claim["models"])))
-    robust = robust_rule(claim, witness["robust"], roundings)
-    statement = plain.statement + robust.statement + spell_errors(roundings)
-    return Theorem(statement, {**plain.values, **robust.values})
+def robustly(rule: Rule) -> Rule:
+    """The rule, followed by the robust proof if the witness has the key `robust`."""
+
+    def check_both(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
+        if not isinstance(witness, dict) or "robust" not in witness:
+            return rule(claim, witness, ring)
+        robust_rule = chosen(ROBUST_RULES, claim["kind"], "the kind of a claim with a robust proof")
+        require("errors" in claim, "the witness has a robust proof, but the claim has no errors")
+        plain = rule(without(claim, "errors"), without(witness, "robust"), ring)
+        roundings = read_roundings(claim, read_processes(claim, ring, len(claim["models"])))
+        robust = robust_rule(claim, witness["robust"], roundings)
+        statement = plain.statement + robust.statement + spell_errors(roundings)
+        return Theorem(statement, {**plain.values, **robust.values})
+
+    return check_both
 
 
 def without(data: dict[str, Any], key: str) -> dict[str, Any]:

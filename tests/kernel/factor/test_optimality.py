@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from exactid.kernel.check import check
+from exactid.kernel.extension import Extension
 from exactid.kernel.factor.gaussian import read_gaussian
 from exactid.kernel.ring import Ring
 from exactid.kernel.theorem import Rejected
@@ -175,7 +176,7 @@ IMAGINARY = {"columns": 1, "rows": [[[[1, 0, 1]]]], "denominators": [2]}
 )
 def test_an_invalid_model_is_rejected(model, reason):
     with pytest.raises(Rejected, match=reason):
-        read_gaussian(model, Ring(imaginary=True))
+        read_gaussian(model, Extension(imaginary=True))
 
 
 def test_an_indefinite_matrix_needs_a_strictly_negative_vector():

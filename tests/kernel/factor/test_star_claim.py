@@ -5,9 +5,9 @@ import sympy
 
 import exactid as ex
 from exactid.kernel.check import check
+from exactid.kernel.extension import Extension
 from exactid.kernel.factor.star_claim import StarClaim
 from exactid.kernel.reading import read_matrix
-from exactid.kernel.ring import Ring
 from tests.forgery import altered, assert_rejected, certificate
 from tests.kernel.factor.star_claims import OUTER, M, P, cases, matrix, polynomial
 
@@ -48,7 +48,7 @@ def test_a_magnitude_is_a_definition(magnitudes, reason):
 
 def test_nested_magnitudes_are_reduced_from_the_outside():
     """With m = |−2| and p = |m − 1|, p² is 5 − 2m. At m = 2 the divisor p − 1 is 0."""
-    ring, claim = Ring(parameters="mp"), altered(cases(), "claim.models.0.alpha", matrix([1]))["claim"]
+    ring, claim = Extension(parameters="mp"), altered(cases(), "claim.models.0.alpha", matrix([1]))["claim"]
     inner = polynomial((1, 1, 0), (-1, 0, 0))
     claim["magnitudes"] = [{"parameter": 0, "of": matrix([-2])}, {"parameter": 1, "of": matrix([inner])}]
     zero = polynomial((1, 0, 2), (2, 1, 0), (-5, 0, 0))

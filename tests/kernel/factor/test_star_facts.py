@@ -4,6 +4,7 @@ import pytest
 
 import exactid as ex
 from exactid.kernel.check import check
+from exactid.kernel.extension import Extension
 from exactid.kernel.factor import star_proof
 from exactid.kernel.factor.inequality import read_expression, read_factor
 from exactid.kernel.factor.star_cases import StarCases
@@ -15,7 +16,7 @@ from exactid.kernel.spelling import spell_number
 from tests.forgery import altered, assert_rejected, certificate
 from tests.kernel.factor.star_claims import OUTER, M, cases, matrix, polynomial, term
 
-RING = Ring(parameters=["m", "p"])
+RING = Extension(parameters=["m", "p"])
 
 
 def test_the_facts_are_the_hypotheses_and_then_the_sizes():
@@ -47,7 +48,7 @@ def test_the_square_of_a_magnitude_is_replaced(terms, vanishes):
 
 def test_an_inequality_that_is_not_strict_is_not_stated_as_strict():
     statement = check(altered(cases(), "claim.solution.if.strict", False)).statement
-    assert "if -1/2 + m >= 0;" in statement and statement.endswith("if -1/2 + m < 0.")
+    assert "if -1/2 + m >= 0;" in statement and "if -1/2 + m < 0.\n" in statement
 
 
 def test_a_positive_constant_is_a_strict_fact():
@@ -68,7 +69,7 @@ def test_the_boundary_is_not_dominant():
     for size in data["witness"]["sizes"]:
         size["proof"][1][1] = [9]
     data["witness"]["cases"] = [{"dominant": None, "proofs": [[term(k), term(14)] for k in (8, 7)]}]
-    assert check(data).statement.endswith("\n  Sigma_t = [[p^2, 1/2*p], [1/2*p, 1/4]].")
+    assert "\n  Sigma_t = [[p^2, 1/2*p], [1/2*p, 1/4]].\n" in check(data).statement
 
 
 def test_the_identities_are_expanded_before_they_are_stated(monkeypatch):

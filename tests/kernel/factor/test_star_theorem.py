@@ -43,7 +43,7 @@ def test_the_certificates_written_by_hand_are_accepted():
     assert "every real vector alpha of length 2" in check(theorem()).statement
     statement = check(cases()).statement
     assert "are from -1 to 1, m = abs(p), 1 + p > 0 and no denominator" in statement
-    assert statement.endswith(
+    assert statement.rsplit("\nThe parameters")[0].endswith(
         "\n  Sigma_t = [[1/2*m, 1/2*p], [1/2*p, 1/2*m]], if -1/2 + m > 0;"
         "\n  Sigma_t = [[1/2*m, 1/2*p], [1/2*p, 1/2*m]], if -1/2 + m <= 0."
     )

@@ -4,11 +4,12 @@ from fractions import Fraction
 
 import numpy as np
 
+from exactid.kernel.extension import Extension
 from exactid.kernel.reading import read_matrix
 from exactid.kernel.ring import Ring
 from tests.forgery import matrix
 
-EVERYTHING = Ring(imaginary=True, parameters=["p"])
+EVERYTHING = Extension(imaginary=True, parameters=["p"])
 P = [[1, 0, 0, 1]]
 
 

@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from exactid.kernel.check import check
+from exactid.kernel.extension import Extension
 from exactid.kernel.factor.gaussian import read_gaussian, row_products
 from exactid.kernel.matrix import Matrix, beside
 from exactid.kernel.processes.classical import read_automaton
@@ -34,7 +35,7 @@ from tests.kernel.processes.quantum_models import (
     "model", [{**WALK, "state": over(WAVE, 3)}, {**INSTRUMENT, "rho": over(WAVE.T @ WAVE.conj(), 9)}]
 )
 def test_a_quantum_weight_is_the_squared_norm_of_the_projected_wave(model):
-    process = read_process({**model, "alphabet": ["a", "b", "never"]}, Ring(imaginary=True))
+    process = read_process({**model, "alphabet": ["a", "b", "never"]}, Extension(imaginary=True))
     for word in product(range(2), repeat=3):
         wave = WAVE[0]
         for letter in word:
@@ -104,7 +105,7 @@ def test_a_zero_is_never_stored():
     swap = held([[0, 1], [1, 0]])
     assert swap.diagonal().is_zero()
     assert row_products(swap, Matrix.identity(swap.ring, 2)).is_zero()
-    assert held([[P]], EVERYTHING).at([Fraction(0)], Ring(imaginary=True)).is_zero()
+    assert held([[P]], EVERYTHING).at([Fraction(0)], Extension(imaginary=True)).is_zero()
 
 
 def test_one_matrix_beside_nothing_is_itself():

@@ -73,7 +73,7 @@ def test_the_quotient_rule():
 def test_a_rank_that_is_not_pinned_down_is_stated_as_a_range():
     data = altered(rules.RANK, "claim.lower", 0)
     data["witness"]["rank"] = {"left": matrix([], 2), "right": matrix([[], []])}
-    assert check(data).statement.endswith("has rank from 0 to 1.")
+    assert "has rank from 0 to 1.\n" in check(data).statement
 
 
 def random_automaton(rng, size, entries):
