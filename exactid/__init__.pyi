@@ -17,6 +17,8 @@ from .models.classical import HMM as HMM
 from .models.classical import MealyHMM as MealyHMM
 from .models.classical import WeightedAutomaton as WeightedAutomaton
 from .models.covariance import Covariance as Covariance
+from .models.densities import GaussianHMM as GaussianHMM
+from .models.densities import PoissonHMM as PoissonHMM
 from .models.quantum_hmm import QuantumHMM as QuantumHMM
 from .models.star import Star as Star
 from .models.tree import LatentTree as LatentTree

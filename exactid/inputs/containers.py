@@ -138,7 +138,7 @@ def _table(block: Block, data: Any) -> Table:
         return _table(block, data.to_pandas())
     if is_a(data, "sympy", "NDimArray") or is_a(data, "mpmath", "matrix"):
         return _nested(block, data.tolist())
-    return _nested(block, _sequence(data, block.name, "a vector" if block.ndim == 1 else "a matrix"))
+    return _nested(block, as_list(data, block.name, "a vector" if block.ndim == 1 else "a matrix"))
 
 
 def _index(index: Any) -> tuple[tuple[Any, ...] | None, Mark]:
@@ -172,7 +172,7 @@ def _labelled_rows(block: Block, data: Sequence[Any]) -> Table:
             rows.append(list(row.values()))
             axes.append(Axis(f"the entries of {place}", len(row), *_keys(block, row)))
         else:
-            rows.append(list(_sequence(row, place, "a row of numbers")))
+            rows.append(list(as_list(row, place, "a row of numbers")))
             index = _index(row.index) if _has_labels(row) else (None, Mark.NONE)
             axes.append(Axis(f"the entries of {place}", len(rows[-1]), *index))
     across, places, disputed = match(axes, "columns")
@@ -206,15 +206,15 @@ def _require_width(block: Block, lengths: Sequence[int], width: int) -> None:
         )
 
 
-def _is_sequence(data: Any) -> bool:
+def is_sequence(data: Any) -> bool:
     if is_a(data, "numpy", "ndarray"):
         return bool(data.ndim)
     listed = isinstance(data, Iterable) or is_a(data, "sympy", "MatrixBase")
     return listed and not isinstance(data, str | bytes | bytearray | Mapping | Set)
 
 
-def _sequence(data: Any, place: str, wanted: str) -> Sequence[Any]:
-    if not _is_sequence(data):
+def as_list(data: Any, place: str, wanted: str) -> Sequence[Any]:
+    if not is_sequence(data):
         raise InputError(f"{place} is {describe(data)}, not {wanted}; give a list")
     if is_a(data, "pandas", "Series"):
         data = data.to_numpy()
@@ -234,7 +234,7 @@ def _nested(block: Block, data: Sequence[Any]) -> Table:
     if not set(map(type, data)) <= {list, tuple}:
         if any(map(_has_labels, data)):
             return _labelled_rows(block, data)
-        rows = [_sequence(row, f"{block.name} row {i}", "a row of numbers") for i, row in enumerate(data)]
+        rows = [as_list(row, f"{block.name} row {i}", "a row of numbers") for i, row in enumerate(data)]
     width = len(rows[0]) if rows else 0
     _require_width(block, list(map(len, rows)), width)
     if (len(rows) + 1) * (width + 1) > MAX_SIDE:

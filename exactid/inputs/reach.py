@@ -46,9 +46,11 @@ def filled_blocks(blocks: Sequence[Block]) -> tuple[list[Block], int] | None:
     start, *tables = read_tables(blocks)
     laws: dict[Any, list[int]] = {}
     for place, block in enumerate(blocks[1:]):
-        laws.setdefault(block.law, []).append(place)
+        if block.law:
+            laws.setdefault(block.law, []).append(place)
     moves, size, starts = [tables[place] for place in laws["move"]], start.width, support(start, 0)
-    if not starts or any(len(t.rows) != size or not t.width for t in tables):
+    own = [tables[place] for places in laws.values() for place in places]
+    if not starts or any(len(t.rows) != size or not t.width for t in own):
         return None
     if any(table.width != size for table in moves):
         return None

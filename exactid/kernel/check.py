@@ -12,6 +12,7 @@ from exactid.kernel.factor.star_theorem import (
     check_star_theorem,
 )
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.components import rule_for_densities
 from exactid.kernel.processes.conditions import check_agreement_conditions, check_drop_conditions
 from exactid.kernel.processes.dimension import check_minimal
 from exactid.kernel.processes.distance import check_distance
@@ -60,6 +61,7 @@ def check(certificate: Any, product: Product = plain_product) -> Theorem:
     require(type(version) is int and version == FORMAT, f"this checker reads format {FORMAT} only")
     rule = chosen(RULES, claim.get("kind") if isinstance(claim, dict) else None, "the claim's kind")
     read_list(claim.get("models"), "the claim's list of models")
+    rule = rule_for_densities(claim, rule)
     ring = read_ring(field, product)
     try:
         statement, values = rule(claim, witness, ring)

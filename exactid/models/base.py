@@ -33,6 +33,7 @@ class Model(Shown):
     """
 
     type: ClassVar[str]
+    proof_note: ClassVar[str] = ""  # what the reader of any proof about the model must know first
     field: Field
     data: Mapping[str, Any]
     names: Mapping[str, Any]

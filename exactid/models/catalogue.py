@@ -10,6 +10,8 @@ M = TypeVar("M")
 CLASSES = {
     "hmm": "classical.HMM",
     "mealy": "classical.MealyHMM",
+    "gaussian-hmm": "densities.GaussianHMM",
+    "poisson-hmm": "densities.PoissonHMM",
     "automaton": "classical.WeightedAutomaton",
     "quantum-walk": "walk.QuantumWalk",
     "quantum-hmm": "quantum_hmm.QuantumHMM",
@@ -33,6 +35,10 @@ def choices(base: type) -> str:
 
 def require_type(model: object, base: type[M], place: str = "the model") -> M:
     if not isinstance(model, base):
+        if any(cls.__module__.startswith("hmmlearn.") for cls in type(model).__mro__):
+            raise InputError(
+                f"{place} is hmmlearn's own {type(model).__name__}; convert it with from_hmmlearn(model)"
+            )
         raise InputError(
             f"{place} is a {type(model).__name__}; give {choices(base)} (exactid.load reads one from a file)"
         )

@@ -86,6 +86,10 @@ class MarkovModel(ClassicalModel):
         """The model of this type and these names that has the given linear representation."""
         raise NotImplementedError
 
+    def can_have(self, process: Process) -> bool:
+        """Whether `with_process` can hold all of a valid representation of this size and form."""
+        return True
+
 
 class HMM(MarkovModel):
     """A hidden Markov model whose states emit, then move, as hmmlearn's do.

@@ -32,6 +32,7 @@ class ProcessModel(Model):
     has_states: ClassVar[bool] = False  # whether a relabelling of states makes sense
     is_markov: ClassVar[bool] = False  # whether those states move as a Markov chain
     gives_probabilities: ClassVar[bool] = True  # whatever its entries are
+    emits_symbols: ClassVar[bool] = True  # and not numbers, whose process is that of unobserved components
     origin: Origin | None = None  # of a model that `minimize` made
 
     @property
@@ -91,6 +92,19 @@ class ProcessModel(Model):
                 made[field] = read_process(self.claim(field), field.ring)
         return made[field]
 
+    @property
+    def on_symbols(self) -> ProcessModel:
+        """A model that emits the symbols of this one's process."""
+        return self
+
+    def grouped_with(self, field: Field, *others: ProcessModel) -> list[tuple[ProcessModel, Any]]:
+        """For each model, one on symbols that rounding cannot confuse, with its errors."""
+        return [(model, model.errors(field.constants)) for model in (self, *others)]
+
+    def emits(self) -> str:
+        """What is observed. Only models that agree in this can be compared."""
+        return "symbols"
+
     def has_states_like(self, other: ProcessModel) -> bool:
         """Whether it makes sense to match this model's states with the other's."""
         return self.has_states and self.type == other.type
@@ -114,14 +128,27 @@ class ProcessModel(Model):
         self.process(self.field)
 
 
-def require_process(model: object, place: str = "the model") -> ProcessModel:
-    return require_type(model, ProcessModel, place)
+def require_process(model: object, place: str = "the model", densities: bool = False) -> ProcessModel:
+    """A question passes `densities` if its answer about components is one about the observations too."""
+    found = require_type(model, ProcessModel, place)
+    if not (densities or found.emits_symbols):
+        raise InputError(
+            f"{place} is a {type(model).__name__}, which emits numbers, and this question is about words of "
+            "symbols; ask equivalent, distance, minimize, ergodic, stationary or identifiable"
+        )
+    return found
 
 
-def comparison_field(first: object, second: object) -> Field:
+def comparison_field(first: object, second: object, densities: bool = False) -> Field:
     """The field in which to compare two models, once it is clear that comparing them makes sense."""
-    a, b = require_process(first, "the first model"), require_process(second, "the second model")
-    if a.alphabet and b.alphabet and set(a.alphabet).isdisjoint(b.alphabet):
+    a = require_process(first, "the first model", densities)
+    b = require_process(second, "the second model", densities)
+    if a.emits() != b.emits():
+        raise InputError(
+            f"the first model emits {a.emits()} and the second {b.emits()}; compare models of the same kind "
+            "of observation"
+        )
+    if a.emits_symbols and a.alphabet and b.alphabet and set(a.alphabet).isdisjoint(b.alphabet):
         raise InputError(
             f"the alphabets {brief(list(a.alphabet))} and {brief(list(b.alphabet))} have no symbol in "
             "common, and symbols are matched by name; rename with model.rename({old: new}) or alphabet="

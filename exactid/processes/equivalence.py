@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactid.display.document import (
     Document,
@@ -33,6 +33,9 @@ from exactid.search.forms import move_terms
 from exactid.search.proposal import OutOfReach, Proposal
 from exactid.search.structure.relabelling import find_relabelling
 from exactid.search.witnesses.separation import zero_proposals
+
+if TYPE_CHECKING:
+    from exactid.processes.components import Contrast
 
 SHOWN_STATES = 12
 LONGEST_READABLE = 10**14
@@ -68,7 +71,7 @@ class Equivalence(Verdict):
 
     @property
     def word(self) -> tuple[Symbol, ...] | None:
-        """A word on which the models differ."""
+        """A word on which the models differ. For densities it lists components, which are not observed."""
         return tuple(self._claim["word"]) if "word" in self._claim else None
 
     @property
@@ -110,6 +113,15 @@ class Equivalence(Verdict):
 
         return nearest(*self.pair)
 
+    @cached_property
+    def _contrast(self) -> Contrast | None:
+        """For a no about densities."""
+        if self.pair[0].emits_symbols:
+            return None
+        from exactid.processes.components import Contrast
+
+        return Contrast(self.pair, self._claim, self._weights("weights"))
+
     def _by_name(self, order: Sequence[int]) -> dict[Symbol, Symbol]:
         first, second = (model.names["states"] for model in self.pair)
         return {name: second[j] for name, j in zip(first, order, strict=True)}
@@ -142,6 +154,8 @@ class Equivalence(Verdict):
         return lines
 
     def _disagreement(self, word: Sequence[Symbol]) -> Document:
+        if self._contrast:
+            return self._contrast.summary()
         first, second = self._weights("weights")
         noun = "probability" if all(model.gives_probabilities for model in self.pair) else "weight"
         # The digits of a rounded model's weights mean nothing after the first few.
@@ -202,6 +216,8 @@ class Equivalence(Verdict):
         ]
 
     def _proof_of_difference(self, word: Sequence[Symbol]) -> Document:
+        if self._contrast:
+            return self._contrast.proof()
         field = self.proof.field
         processes = [model.process(field) for model in self.pair]
         prefixes = [word[:length] for length in sorted({*range(min(len(word), 6)), len(word)})]
@@ -277,7 +293,7 @@ def equivalent(a: ProcessModel, b: ProcessModel) -> Equivalence:
 @without_collection
 def compare_exactly(a: ProcessModel, b: ProcessModel) -> Equivalence:
     """The answer for the models as they were lifted, whether or not they are rounded."""
-    field = comparison_field(a, b)
+    field = comparison_field(a, b, densities=True)
     try:
         certificate = first_accepted(field, attempts(a, b, field))
     except OutOfReach as limit:

@@ -111,7 +111,7 @@ def ergodic(a: ProcessModel) -> Ergodicity:
 
 
 def ergodic_as_read(a: ProcessModel) -> Ergodicity:
-    field = require_process(a).field
+    field = require_process(a, densities=True).field
     if a.is_markov and len(classes := closed_classes(total_step(a.process(field)))) == 1:
         claim: dict[str, Any] = {"kind": "ergodic", "models": [a.claim(field)], "components": 1}
         return Ergodicity(a, Certificate(field, claim, {"sink": classes[0][0], **interior_witness(a)}))

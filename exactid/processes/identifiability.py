@@ -15,7 +15,7 @@ from exactid.models.catalogue import choices
 from exactid.models.classical import MarkovModel
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.minimization import MAX_SHOWN_STATES, MAX_SHOWN_WORDS
-from exactid.processes.rounding import robust_identifiable, robust_twin, rounding_of
+from exactid.processes.rounding import errors_of, robust_identifiable, robust_twin, rounding_of
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
@@ -33,6 +33,12 @@ RULES = {
     "single-state": (
         "The model has one state.",
         "Its parameters are the probabilities of the words of one symbol, which the process fixes.",
+    ),
+    "components": (
+        "Each state has a component of its own, and can be reached.",
+        "A model of this type and size with the same law must use all of these components, and so has one "
+        "state for each. The sequence of components is then that of its states, which fixes the start and "
+        "the transitions.",
     ),
     "similarity": (
         "The model is minimal, its transition matrix is invertible, and no two states emit alike.",
@@ -140,7 +146,7 @@ def identifiable(hmm: ProcessModel) -> Verdict:
     >>> ex.identifiable(model.as_mealy()).twin.startprob
     Matrix([[16/25, 9/25]])
     """
-    if require_process(hmm).field.parameters:
+    if require_process(hmm, densities=True).field.parameters:
         from exactid.processes.families import family_identifiability
 
         return family_identifiability(hmm)
@@ -163,6 +169,10 @@ def identifiable(hmm: ProcessModel) -> Verdict:
 
 def within_rounding(model: MarkovModel, lifted: Identifiability) -> Identifiability:
     """The first twin may lie too near the model, so the others are tried too."""
+    if lifted.rule == "components":
+        if certificate := by_components(model, errors=[errors_of(model, model.field)]):
+            return Identifiability(True, model, certificate)
+        raise OutOfReach("rounding could make two states emit alike, or put a state out of reach")
     if lifted:
         return Identifiability(True, model, robust_identifiable(model, lifted.proof))
     process, field = rounding_of(model).process, model.field
@@ -182,6 +192,8 @@ def as_read(hmm: MarkovModel) -> Identifiability:
     process = hmm.process(hmm.field)
     if process.size == 1:
         return proved(hmm, {"rule": "single-state"})
+    if not hmm.emits_symbols and (certificate := by_components(hmm)):
+        return Identifiability(True, hmm, certificate)
     twins = TwinSearch(process, hmm.field)
     if (result := first_twin(hmm, twins.quick())) is not None:
         return result
@@ -189,6 +201,11 @@ def as_read(hmm: MarkovModel) -> Identifiability:
         reason = f"no simple twin was found, and the other tests take {MAX_DIMENSION:,} states"
         return Identifiability(None, hmm, None, reason)
     return by_linear_algebra(hmm, process, twins)
+
+
+def by_components(model: MarkovModel, **errors: Any) -> Certificate | None:
+    claim = {"kind": "identifiable", "models": [model.claim(model.field)], **errors}
+    return first_accepted(model.field, [(claim, {"rule": "components"})])
 
 
 def by_linear_algebra(model: MarkovModel, process: Process, twins: TwinSearch) -> Identifiability:
@@ -220,7 +237,7 @@ def proved(model: ProcessModel, witness: dict[str, Any]) -> Identifiability:
 
 def first_twin(model: MarkovModel, candidates: Iterable[Candidate]) -> Identifiability | None:
     for other, construction, states in candidates:
-        if told_apart(model.process(model.field), other):
+        if model.can_have(other) and told_apart(model.process(model.field), other):
             twin = model.with_process(other)
             if certificate := first_accepted(model.field, twin_attempts(model, twin)):
                 return Identifiability(False, model, certificate, "", twin, construction, states)

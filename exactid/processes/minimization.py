@@ -77,6 +77,9 @@ class Minimization(Result, HankelBasis):
                 *lines,
                 Line(f"For the numbers as read, .model is minimal with {counted(self.dimension, 'state')}."),
             ]
+        if not self.source.emits_symbols:
+            size = counted(self.dimension, "state")
+            return [*lines, Line(f"A minimal representation has {size}. Its symbols name the components.")]
         if 0 < self.dimension <= MAX_SHOWN_STATES:
             return [*lines, Line("A minimal representation:"), *self.model._document()[1:]]
         return [*lines, Line(f"A minimal representation has {counted(self.dimension, 'state')}.")]
@@ -155,10 +158,10 @@ def minimize(a: ProcessModel) -> Minimization:
     >>> result.dimension, result.model.transitions
     (1, {'a': Matrix([[1/4]]), 'b': Matrix([[3/4]])})
     """
-    field = require_process(a).field
+    field = require_process(a, densities=True).field
     interior = interior_witness(a)
     reduced, witness = reduce_to_minimal(a.process(field), field)
-    automaton = WeightedAutomaton.from_process(reduced, a, a.origin or Origin(a, reduced, witness))
+    automaton = WeightedAutomaton.from_process(reduced, a, a.origin or Origin(a.on_symbols, reduced, witness))
     claim = {"kind": "minimal", "models": [a.claim(field), automaton.claim(field)]}
     witness = {**witness, **interior}
     if a.lifting.rounded:

@@ -21,7 +21,10 @@ from exactid.search.witnesses.sinks import sink_witness
 
 
 def errors_of(model: ProcessModel, field: Field) -> dict[str, Any] | None:
-    errors = model.errors(field.constants)
+    return require_bounded(model, model.errors(field.constants))
+
+
+def require_bounded(model: ProcessModel, errors: dict[str, Any] | None) -> dict[str, Any] | None:
     if model.lifting.rounded and errors is None:
         raise OutOfReach(
             "a model was computed from a rounded one, with no bound on its errors; ask about the original"
@@ -30,8 +33,14 @@ def errors_of(model: ProcessModel, field: Field) -> dict[str, Any] | None:
 
 
 def rounding_of(model: ProcessModel, field: Field | None = None) -> Rounding:
-    field = field or model.field
-    return Rounding(model.process(field), errors_of(model, field))
+    return roundings_of([model], field or model.field)[0]
+
+
+def roundings_of(models: Sequence[ProcessModel], field: Field) -> list[Rounding]:
+    grouped = models[0].grouped_with(field, *models[1:])
+    for model, (_, errors) in zip(models, grouped, strict=True):
+        require_bounded(model, errors)
+    return [Rounding(model.process(field), errors) for model, errors in grouped]
 
 
 def real_rounding(model: ProcessModel) -> Rounding:
@@ -119,7 +128,7 @@ def beyond_rounding(models: Sequence[ProcessModel], exact: Certificate) -> Certi
         if is_real_constant(field):
             from exactid.search.witnesses.noise import promising_words
 
-            for word in promising_words([rounding_of(model, field) for model in models], field):
+            for word in promising_words(roundings_of(models, field), field):
                 yield {**claim, "word": word, "shortest": False}, None
 
     if certificate := first_accepted(field, attempts()):

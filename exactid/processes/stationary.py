@@ -118,7 +118,7 @@ def stationary(model: ProcessModel, law: int | str | None = None) -> ProcessMode
     >>> ex.stationary(model).startprob
     Matrix([[5/12, 7/12]])
     """
-    found, chosen_by_default = stationary_laws(require_process(model)), law is None
+    found, chosen_by_default = stationary_laws(require_process(model, densities=True)), law is None
     if isinstance(law, str) and law == "limit":
         found, law = found if found.count == 1 else stationary_laws(model, with_limit=True), None
     row = chosen_row(found, law)

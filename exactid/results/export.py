@@ -16,6 +16,7 @@ from typing import Any
 from exactid import kernel
 from exactid.fields.errors import InputError
 from exactid.kernel.check import RULES
+from exactid.kernel.processes.densities import DENSITY_KEYS
 from exactid.models.storage import FilePath, write_text
 from exactid.results.sources import CertificateSource, certificate_data
 
@@ -45,6 +46,8 @@ def needs_of(certificate: Any) -> Needs:
         }
     except (KeyError, TypeError):
         raise InputError("this is not a certificate: it needs a field, a claim and a witness") from None
+    if not needs["MEANINGS"].isdisjoint(DENSITY_KEYS):
+        needs["MEANINGS"].add("hmm")
     if not needs["RULES"]:
         raise InputError(f"the certificate's kind is not one of {', '.join(RULES)}")
     return needs
@@ -78,6 +81,8 @@ class Module:
         self.name, text = path.stem, path.read_text(encoding="utf-8")
         if needs is not None:
             text = text.replace("HAS_ALL_RULES = True", "HAS_ALL_RULES = False")
+            if needs["MEANINGS"].isdisjoint(DENSITY_KEYS):
+                text = text.replace("    rule = rule_for_densities(claim, rule)\n", "")
         self.lines = dict(enumerate(text.split("\n"), 1))
         tree = ast.parse(text)
         self.body, self.about = tree.body, ast.get_docstring(tree)

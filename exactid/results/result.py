@@ -49,7 +49,8 @@ class Result(Shown):
 
     def explain(self) -> Explanation:
         """The answer with its proof, drawn from the certificate."""
-        return Explanation([*self._summary(), *self._proof(), *self._caveats()])
+        notes = dict.fromkeys(model.proof_note for model in self.models if model.proof_note)
+        return Explanation([*self._summary(), *map(Line, notes), *self._proof(), *self._caveats()])
 
     def to_json(self) -> dict[str, Any]:
         """The answer as plain data, with exact numbers as text."""

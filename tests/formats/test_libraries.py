@@ -96,7 +96,8 @@ def test_variational_and_single_trial_models():
     ("call", "message"),
     [
         (lambda: ex.from_hmmlearn(hmm.MultinomialHMM(2, n_trials=5)), "emits counts"),
-        (lambda: ex.from_hmmlearn(hmm.GaussianHMM(2)), "GaussianHMM does not emit symbols"),
+        (lambda: ex.from_hmmlearn(hmm.GaussianHMM(2)), "no startprob_; fit it"),
+        (lambda: ex.from_hmmlearn(SOURCE), "no model of hmmlearn"),
         (lambda: ex.from_hmmlearn(hmm.CategoricalHMM(2)), "no startprob_; fit it"),
         (lambda: ex.to_hmmlearn(ex.HMM([1], [[1]], [["p", "1-p"]], parameters=["p"])), "subs"),
         (lambda: ex.to_hmmlearn(ex.WeightedAutomaton([1], {"a": [[2]]}, [1])), "give an HMM"),

@@ -163,5 +163,5 @@ def test_undecided_says_what_is_known():
 
 def test_other_classes_are_refused():
     for model in QUBIT, ex.minimize(TALK).model:
-        with pytest.raises(ex.InputError, match="give an HMM or MealyHMM"):
+        with pytest.raises(ex.InputError, match="give an HMM, MealyHMM"):
             ex.identifiable(model)

@@ -10,6 +10,7 @@ import pytest
 from exactid.kernel.check import RULES
 from tests.fixtures.make import CERTIFICATES, certificate, certificates_of
 from tests.soundness.alterations import accepted, alter
+from tests.soundness.density_oracles import KEYS, density_oracle
 from tests.soundness.factor_oracles import FACTOR_ORACLES
 from tests.soundness.process_oracles import PROCESS_ORACLES
 from tests.soundness.reader import Numbers, fields
@@ -18,12 +19,14 @@ ORACLES = PROCESS_ORACLES | FACTOR_ORACLES
 # No alteration makes these false.
 THEOREMS = {"star-theorem", "star-identities"}
 # The modules that read numbers and models, as opposed to those that judge a witness.
-READERS = {"classical", "gaussian", "matrix", "process", "quantum", "reading", "ring", "root"}
+READERS = {"classical", "densities", "gaussian", "matrix", "process", "quantum", "reading", "ring", "root"}
 
 
 def is_true(data, statement):
     version, field, claim, witness = fields(data, "format field claim witness")
-    return json.dumps(version) == "1" and ORACLES[claim["kind"]](claim, Numbers(field), witness, statement)
+    has_densities = any(model["type"] in KEYS for model in claim["models"])
+    oracle = density_oracle if has_densities else ORACLES[claim["kind"]]
+    return json.dumps(version) == "1" and oracle(claim, Numbers(field), witness, statement)
 
 
 def altered(data, count):
