@@ -14,6 +14,7 @@ from exactid.lean.classical import HMM, Automaton, Mealy
 from exactid.lean.forms import LARGE, Form, Witness
 from exactid.lean.model import Model
 from exactid.lean.numbers import Numbers, matrices_in, require_size
+from exactid.lean.quantum.models import Kraus, Walk
 from exactid.lean.scope import LEMMAS, Claim, Scope, bullet, conjunction, legend, tactics, values
 from exactid.lean.text import listed, symbol_names
 
@@ -21,6 +22,8 @@ MODELS: dict[str, Callable[[str, Mapping[str, Any], list[str], Witness], Model]]
     "hmm": HMM,
     "mealy": Mealy,
     "automaton": Automaton,
+    "quantum-walk": Walk,
+    "quantum-hmm": Kraus,
 }
 
 
