@@ -4,7 +4,18 @@ import os
 import sys
 from importlib import import_module
 
-AREAS = ["fields", "equivalence", "quantum", "minimal", "parameters", "chains", "factor", "stars", "theorem"]
+AREAS = [
+    "fields",
+    "equivalence",
+    "quantum",
+    "minimal",
+    "parameters",
+    "chains",
+    "factor",
+    "stars",
+    "theorem",
+    "lean",
+]
 
 # One thread each, for us and for the peers. This must come before NumPy is imported.
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"

@@ -60,7 +60,7 @@ def with_twin(model, state, shares):
     return Plain(divided(model.start), [*rows, rows[state][:]], [*model.emit, model.emit[state]])
 
 
-def mixed(model, rng):
+def mixed(model, rng, scale=1):
     """The same process in another basis of the states that emit alike.
 
     For states i, j, k of one kind, S = I + t·eᵢ(eⱼ − eₖ)ᵀ fixes the all-ones vector and commutes with the
@@ -74,7 +74,7 @@ def mixed(model, rng):
         rng.shuffle(states)
         while len(states) >= 3:
             i, j, k = states.pop(), states.pop(), states.pop()
-            t = Fraction(rng.choice([1, 2, 3]), 200)
+            t = scale * Fraction(rng.choice([1, 2, 3]), 200)
             for row in (start, *move):
                 row[j] += t * row[i]
                 row[k] -= t * row[i]

@@ -10,7 +10,7 @@ import click
 from exactid.cli.common import BAD_INPUT, INTERNAL_ERROR, INTERRUPTED
 from exactid.fields.errors import InputError
 
-COMMANDS = ["equivalent", "minimize", "ergodic", "identifiable", "cmtfa", "verify", "checker"]
+COMMANDS = ["equivalent", "minimize", "ergodic", "identifiable", "cmtfa", "verify", "checker", "lean"]
 
 
 class LazyGroup(click.Group):

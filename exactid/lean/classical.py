@@ -79,7 +79,15 @@ class Classical(Model):
             f"{keyword} {name}.{key} : {INTEGER_TYPES[depth]} := {nested(self.tables[key], depth, row)}"
             for key, depth in self.keys.items()
         ]
-        proof = f"by\n  simp only [{name}, {name}.data, {self.structure}.map, eval_numbers, eval_rows, eval_matrices]"
+        unfolded = [
+            name,
+            f"{name}.data",
+            f"{self.structure}.map",
+            "eval_numbers",
+            "eval_rows",
+            "eval_matrices",
+        ]
+        proof = f"by\n  simp only {listed(unfolded)}"
         self.source = "\n".join([*tables, self.write(keyword, fields("fractions"), fields("numbers"), proof)])
 
     def write(self, keyword: str, shown: list[str], data: list[str], proof: str) -> str:

@@ -9,7 +9,7 @@ from exactid.lean.numbers import index
 from exactid.lean.process import Pair
 from exactid.lean.scope import Claim, Scope
 from exactid.lean.subspaces import blocks, quotient
-from exactid.lean.text import listed
+from exactid.lean.text import call, listed
 
 
 def equivalent(certificate: Mapping[str, Any], native: bool) -> Theorem:
@@ -19,14 +19,15 @@ def equivalent(certificate: Mapping[str, Any], native: bool) -> Theorem:
     common = witness.form(
         "common", quotient(numbers, pair.forms, basis, numbers.matrix(given["dual"]), graded)
     )
-    bases = [
-        witness.define(f"{model.name}.basis", "Matrix Number", witness.matrix(block))
-        for model, block in zip(pair.models, blocks(pair.forms, basis), strict=True)
-    ]
+    bases = pair.bases(blocks(pair.forms, basis))
 
     def proof(scope: Scope) -> str:
         first, second = (
-            f"(Automaton.Gives.trans {model.gives(scope)} {pair.reduces(scope, model.form, name, common, graded)})"
+            call(
+                "Automaton.Gives.trans",
+                model.gives(scope),
+                pair.reduces(scope, model.form, name, common, graded),
+            )
             for model, name in zip(pair.models, bases, strict=True)
         )
         return f"Automaton.Gives.same\n      {first}\n      {second} word"
@@ -76,5 +77,5 @@ def relabelled(certificate: Mapping[str, Any], native: bool) -> Theorem:
         f"({permutes}) ∧\n    ∀ word : List String, {pair.equation(scope)}",
         [f"exact ProductTest.Sound.{lemma} {' '.join(meanings)} {size} ({order}.getD · 0) (by compute)"],
     )
-    summary = "Both models are valid, differ only in the order of their states, and give every word the same weight."
+    summary = "Both models are valid, differ only in the order of their states, and are equivalent."
     return pair.theorem(summary, [*pair.validity(), scope.everywhere(claim)], ["Definitions.Relabelling"])

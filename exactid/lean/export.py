@@ -5,6 +5,8 @@ from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.lean.assembly import Theorem, assemble
+from exactid.lean.difference import different
+from exactid.lean.dimension import minimal
 from exactid.lean.equivalence import equivalent, relabelled
 from exactid.lean.runner import SECONDS, Report, run
 
@@ -12,6 +14,8 @@ from exactid.lean.runner import SECONDS, Report, run
 EXPORTERS: dict[str, Callable[[Mapping[str, Any], bool], Theorem]] = {
     "equivalent": equivalent,
     "relabelled": relabelled,
+    "different": different,
+    "minimal": minimal,
 }
 
 

@@ -1,6 +1,6 @@
 """A process as matrices, known to Python and to Lean alike."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -35,6 +35,14 @@ class Form:
         for matrix in [self.initial, self.final], *self.moves, self.emission or []:
             for row in matrix:
                 yield from row
+
+    def mapped(self, change: Callable[[Entry], Entry]) -> "Form":
+        def rows(matrix: Matrix) -> Matrix:
+            return [list(map(change, row)) for row in matrix]
+
+        initial, final = rows([self.initial, self.final])
+        emission = None if self.emission is None else rows(self.emission)
+        return Form("", self.alphabet, initial, list(map(rows, self.moves)), emission, final)
 
     def emitted(self, state: int, symbol: str) -> Entry:
         if self.emission is None or symbol not in self.alphabet:

@@ -10,8 +10,8 @@ from exactid.lean.scope import Claim, Scope
 
 
 class Model(ABC):
-    """A subclass is made from a name, the model's JSON, its alphabet as string literals, and the `Witness`, to
-    which it adds its data and its lemmas."""
+    """A subclass is made from a name, the model's JSON, its alphabet as string literals, and the `Witness`,
+    to which it adds its data and its lemmas."""
 
     name: str
     definitions: Sequence[str]
@@ -33,7 +33,7 @@ class Model(ABC):
 
     @abstractmethod
     def gives(self, scope: Scope) -> str:
-        """A proof of `Automaton.Gives {form.automaton} {scope.x} {weight}`, which may use the scope's facts."""
+        """A proof of `Automaton.Gives {form.automaton} {scope.x} {weight}`, from the scope's facts."""
 
     @abstractmethod
     def valid(self, scope: Scope) -> Claim:

@@ -1,7 +1,7 @@
 """A certificate's numbers, read from its JSON into FLINT.
 
-The variables are numbered as in the Lean file: θ (0 if there is none), i if it may occur, the parameters, and the
-inverse of each irreducible factor of a divisor. A rational number is always an `fmpq`.
+The variables are numbered as in the Lean file: θ (0 if there is none), i if it may occur, the parameters,
+and the inverse of each irreducible factor of a divisor. A rational number is always an `fmpq`.
 """
 
 import re

@@ -13,10 +13,10 @@ from exactid.lean.assembly import Theorem
 from exactid.lean.classical import HMM, Automaton, Mealy
 from exactid.lean.forms import LARGE, Form, Witness
 from exactid.lean.model import Model
-from exactid.lean.numbers import Numbers, matrices_in, require_size
+from exactid.lean.numbers import Matrix, Numbers, matrices_in, require_size
 from exactid.lean.quantum.models import Kraus, Walk
 from exactid.lean.scope import LEMMAS, Claim, Scope, bullet, conjunction, legend, tactics, values
-from exactid.lean.text import listed, symbol_names
+from exactid.lean.text import COMPUTE, call, listed, symbol_names
 
 MODELS: dict[str, Callable[[str, Mapping[str, Any], list[str], Witness], Model]] = {
     "hmm": HMM,
@@ -25,6 +25,7 @@ MODELS: dict[str, Callable[[str, Mapping[str, Any], list[str], Witness], Model]]
     "quantum-walk": Walk,
     "quantum-hmm": Kraus,
 }
+AS_READ = "This is for the numbers as they stand, and leaves out what the certificate says of their rounding."
 
 
 class Pair:
@@ -36,10 +37,12 @@ class Pair:
         self.witness = Witness(self.numbers, native)
         self.witness.lemmas += LEMMAS
         self.witness.pieces.append(values(self.numbers))
-        self.names = symbol_names(
-            [*(a for m in claim["models"] for a in m["alphabet"]), *claim.get("word", [])]
-        )
-        self.models = [self.read(*named) for named in zip(["first", "second"], claim["models"], strict=True)]
+        sources = [item["source"] for item in claim.get("errors", []) if item and "source" in item]
+        symbols = [symbol for model in [*claim["models"], *sources] for symbol in model["alphabet"]]
+        self.names = symbol_names([*symbols, *claim.get("word", [])])
+        self.models: list[Model] = []
+        for name, data in zip(["first", "second"], claim["models"], strict=True):
+            self.add(name, data)
         self.forms = [model.form for model in self.models]
         self.witness.packed = self.numbers.is_rational and any(
             len([*f.entries()]) >= LARGE for f in self.forms
@@ -52,16 +55,33 @@ class Pair:
         used = [*self.numbers.used(given), *(k for model in self.models for k in model.variables)]
         self.scope = Scope(self.numbers, imaginary=self.numbers.imaginary and 1 in used)
 
-    def read(self, name: str, data: Mapping[str, Any]) -> Model:
+    def add(self, name: str, data: Mapping[str, Any]) -> Model:
         if data["type"] not in MODELS:
             raise InputError(f"Lean has no model of type {data['type']!r}; it has {', '.join(MODELS)}")
-        return MODELS[data["type"]](name, data, self.word(data["alphabet"]), self.witness)
+        self.models.append(MODELS[data["type"]](name, data, self.word(data["alphabet"]), self.witness))
+        return self.models[-1]
 
     def word(self, symbols: Sequence[Any]) -> list[str]:
         return [self.names[json.dumps(symbol)] for symbol in symbols]
 
     def validity(self, point: Sequence[fmpq] | None = None) -> list[Claim]:
         return [model.valid(Scope(self.numbers, ordered=True, point=point)) for model in self.models]
+
+    def defined_at(self, point: Sequence[fmpq]) -> list[Claim]:
+        """That no divisor of a model is 0 at the point, if there is any."""
+        scope = Scope(self.numbers, point=point)
+        facts = [
+            f"{self.numbers.term(divisor)} ≠ 0" for divisor in self.numbers.divisors[: self.numbers.claimed]
+        ]
+        proof = f"exact ⟨{', '.join(scope.divisors)}⟩" if len(facts) > 1 else "exact divisor0"
+        return [scope.everywhere(Claim(scope.named(" ∧ ".join(facts)), [proof]))] if facts else []
+
+    def bases(self, blocks: Sequence[Matrix]) -> list[str]:
+        """Defines each model's rows of a basis."""
+        return [
+            self.witness.define(f"{model.name}.basis", "Matrix Number", self.witness.matrix(block))
+            for model, block in zip(self.models, blocks, strict=True)
+        ]
 
     def products(self, scope: Scope) -> str:
         """A proof that some test of matrix products is sound."""
@@ -73,13 +93,11 @@ class Pair:
     def reduces(self, scope: Scope, form: Form, basis: str, reduced: Form, graded: bool) -> str:
         """A proof that the two have the same weights."""
         self.witness.lemmas.append("Proofs.Graded" if graded else "Proofs.Reduction")
+        test = self.products(scope)
         if graded:
-            return f"(ProductTest.Sound.graded {self.products(scope)} holds {form.term} {basis} {reduced.term} (by compute))"
+            return call("ProductTest.Sound.graded", test, "holds", form.term, basis, reduced.term, COMPUTE)
         require_size(len(form.alphabet) * len(form.initial) ** 2)
-        return (
-            f"(ProductTest.Sound.bySymbols {self.products(scope)} {form.automaton} {basis} {reduced.automaton} "
-            "(by compute))"
-        )
+        return call("ProductTest.Sound.bySymbols", test, form.automaton, basis, reduced.automaton, COMPUTE)
 
     def equation(self, scope: Scope) -> str:
         return " = ".join(f"{model.weight(scope)} word" for model in self.models)
@@ -94,7 +112,7 @@ class Pair:
         return scope.everywhere(Claim(statement, [f"intro {introduced}", *lines]))
 
     def by_continuity(self, proof: Callable[[Scope], str]) -> list[str]:
-        """The proof holds where the witness's own divisors are not 0, and the weights are rational functions."""
+        """The proof holds where the witness's own divisors are not 0. Continuity gives the rest."""
         self.witness.lemmas.append("Proofs.Continuity")
         scope = self.scope
         generic = replace(scope, function="near", extra=True)
@@ -106,22 +124,23 @@ class Pair:
             *second,
             f"have good : AllNonzero (prepend {listed(scope.constants)} {good.z}) {divisors} := by",
             *(f"  {line}" for line in [*good.facts(), f"exact {all_nonzero(good)}"]),
-            "refine Regular.same (firstRegular word) (secondRegular word) (Near.imp (AllNonzero.near good) ?_)",
+            "refine Regular.same (firstRegular word) (secondRegular word) ((AllNonzero.near good).imp ?_)",
             f"intro near {all_nonzero(generic, '_')}",
             *generic.facts(),
             f"exact {proof(generic)}",
         ]
 
     def regular(self, model: Model, scope: Scope) -> list[str]:
-        """Tactics that show, of each word, that its weight is a rational function near the scope's parameters."""
+        """Tactics that show each word's weight to be a rational function near the scope's parameters."""
         nearby = replace(scope, point=None, function="near")
         divisors = listed(map(self.numbers.data, self.numbers.divisors[: self.numbers.claimed]))
         inner = [f"intro near {all_nonzero(nearby, '_')}", *nearby.facts(), f"exact {model.gives(nearby)}"]
+        weight = f"fun near => {model.weight(nearby)}"
         return [
-            f"have {model.name}Regular : ∀ word, Regular {scope.z} fun near => {model.weight(nearby)} word := by",
+            f"have {model.name}Regular : ∀ word, Regular {scope.z} {weight} word := by",
             f"  refine Regular.weight (A := {model.form.automaton}) (constants := {listed(scope.constants)})",
             f"    (size := {self.numbers.size}) (divisors := {divisors})",
-            f"    (weight := fun near => {model.weight(nearby)}) {all_nonzero(scope)} ?_",
+            f"    (weight := {weight}) {all_nonzero(scope)} ?_",
             *(f"  {line}" for line in bullet(inner)),
         ]
 

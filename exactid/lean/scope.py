@@ -8,7 +8,7 @@ from flint import fmpq
 
 from exactid.lean.numbers import Numbers
 from exactid.lean.polynomials import ATOM
-from exactid.lean.text import comment, listed, string
+from exactid.lean.text import COMPUTE, comment, listed, string
 
 LEMMAS = ["Proofs.Setting", "Proofs.Values"]
 
@@ -56,8 +56,8 @@ def values(numbers: Numbers) -> str:
 
 @dataclass(frozen=True)
 class Scope:
-    """Any field that holds the numbers. A proof inside it has `holds : S.Holds x` for some setting S, and if it is
-    ordered also `inside : I.Holds x`, which needs `Proofs.Sign`."""
+    """Any field that holds the numbers. A proof inside it has `holds : S.Holds x` for some setting S, and
+    if it is ordered also `inside : I.Holds x`, which needs `Proofs.Sign`."""
 
     numbers: Numbers
     ordered: bool = False
@@ -113,6 +113,11 @@ class Scope:
         terms = self.constants + self.parameters
         return f"({' '.join([name, self.field, *(terms[k] for k in variables)])})"
 
+    def named(self, statement: str) -> str:
+        """A statement that mentions the parameters by name, at the point."""
+        pairs = zip(self.numbers.parameters, self.parameters, strict=True)
+        return "".join(f"let {name} : {self.field} := {value}; " for name, value in pairs) + statement
+
     def hypotheses(self) -> dict[str, str]:
         numbers, found = self.numbers, {}
         if numbers.root:
@@ -143,7 +148,7 @@ class Scope:
             if self.point is not None:
                 inverse = numbers.data(numbers.inverse(numbers.at(self.point, divisor)))
                 lines.append(
-                    f"have {name} := Setting.nonzero_sound holds {numbers.data(divisor)} {inverse} (by compute)"
+                    f"have {name} := Setting.nonzero_sound holds {numbers.data(divisor)} {inverse} {COMPUTE}"
                 )
             lines.append(f"have holds := holds.inverse {k} {numbers.data(divisor)} rfl {name}")
         return [*lines, f"have inside := {self.inside()}"] if self.ordered else lines

@@ -52,3 +52,27 @@ def quotient(numbers: Numbers, forms: Sequence[Form], basis: Matrix, dual: Matri
     final = times_column(numbers, dual, [x for form in forms for x in form.final])
     emission = emissions(forms, transposed(basis)) if graded else None
     return Form("", joint_alphabet(forms), initial, moves, emission, final)
+
+
+def left_quotient(numbers: Numbers, form: Form, basis: Matrix, dual: Matrix, graded: bool) -> Form:
+    """α·Δ, B·G·Δ and B·η, for a basis of rows."""
+    moves = [numbers.multiply(numbers.multiply(basis, move), dual) for [move] in generators([form], graded)]
+    [initial] = numbers.multiply([form.initial], dual)
+    emission = emissions([form], basis) if graded else None
+    return Form("", form.alphabet, initial, moves, emission, times_column(numbers, basis, form.final))
+
+
+def past(numbers: Numbers, form: Form, word: Sequence[str]) -> list[Entry]:
+    """α·T(w)"""
+    row = form.initial
+    for symbol in word:
+        [row] = numbers.multiply([row], form.step(symbol))
+    return row
+
+
+def future(numbers: Numbers, form: Form, word: Sequence[str]) -> list[Entry]:
+    """T(w)·η"""
+    column = form.final
+    for symbol in reversed(word):
+        column = times_column(numbers, form.step(symbol), column)
+    return column

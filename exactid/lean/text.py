@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 WIDTH = 110
+COMPUTE = "(by compute)"
 # Letters that the statements bind themselves, and those that Lean keeps as notation.
 RESERVED = frozenset("KRiθλΠΣ")
 LETTER = re.compile(r"[A-Za-zα-ωΑ-ΡΤ-Ω](_?[0-9]+)?")
@@ -61,6 +62,10 @@ def identifiers(names: Sequence[str]) -> list[str]:
         return f"{name}'" if WORD.fullmatch(name) else f"x{place}''"
 
     return [identifier(place, name) for place, name in enumerate(names, 1)]
+
+
+def call(function: str, *arguments: object) -> str:
+    return "(" + " ".join(map(str, [function, *arguments])) + ")"
 
 
 def listed(items: Iterable[object]) -> str:

@@ -201,4 +201,8 @@ theorem isPositive_sound (holds : S.Holds x) (inside : I.Holds x) (h : S.isPosit
 theorem isNonneg_sound (holds : S.Holds x) (inside : I.Holds x) (h : S.isNonneg I a) : 0 ≤ a.eval x :=
   (Bool.or_eq_true_iff.mp h).elim (fun h => by rw [isZero_sound holds h]; exact le_refl _)
     fun h => Preorder.le_of_lt (isPositive_sound holds inside h)
+
+theorem allPositive (holds : S.Holds x) (inside : I.Holds x) (row : List Number) (h : row.all (S.isPositive I)) :
+    ∀ entry ∈ row.map (Number.eval x), 0 < entry :=
+  List.forall_mem_map.mpr fun a member => isPositive_sound holds inside (List.all_eq_true.mp h a member)
 end Setting
