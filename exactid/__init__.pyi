@@ -27,6 +27,7 @@ from .processes.basis_search import basis_search as basis_search
 from .processes.conditions import equivalence_conditions as equivalence_conditions
 from .processes.distance import greatest_gap as greatest_gap
 from .processes.distance import total_variation as total_variation
+from .processes.distance_bounds import distance as distance
 from .processes.equivalence import equivalent as equivalent
 from .processes.ergodicity import ergodic as ergodic
 from .processes.hankel import hankel as hankel

@@ -10,7 +10,17 @@ import click
 from exactid.cli.common import BAD_INPUT, INTERNAL_ERROR, INTERRUPTED
 from exactid.fields.errors import InputError
 
-COMMANDS = ["equivalent", "minimize", "ergodic", "identifiable", "cmtfa", "verify", "checker", "lean"]
+COMMANDS = [
+    "equivalent",
+    "distance",
+    "minimize",
+    "ergodic",
+    "identifiable",
+    "cmtfa",
+    "verify",
+    "checker",
+    "lean",
+]
 
 
 class LazyGroup(click.Group):

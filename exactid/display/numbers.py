@@ -70,6 +70,12 @@ def significant(value: Fraction | int, digits: int) -> Decimal:
     return rounded(value, digits).normalize(decimal_context(digits))
 
 
+def bound_text(bound: Fraction, digits: int, direction: str) -> str:
+    """Rounded away from what it bounds, so that it stays true."""
+    figures, power = scientific(rounded(bound, digits, direction).normalize() if bound else Decimal(0))
+    return f"{figures}e{power}" if power else figures
+
+
 def approximate(real: Number, digits: int) -> Decimal:
     """The leading digits of a real constant. mpmath prints a binary float of any magnitude."""
     from mpmath import nstr

@@ -16,6 +16,7 @@ from exactid.kernel.processes.components import rule_for_densities
 from exactid.kernel.processes.conditions import check_agreement_conditions, check_drop_conditions
 from exactid.kernel.processes.dimension import check_minimal
 from exactid.kernel.processes.distance import check_distance
+from exactid.kernel.processes.distance_bounds import check_distance_bounds
 from exactid.kernel.processes.equivalence import check_different, check_equivalent, check_relabelled
 from exactid.kernel.processes.ergodicity import check_ergodic, check_stationary
 from exactid.kernel.processes.identifiability import check_identifiable, check_twin
@@ -39,6 +40,7 @@ RULES: dict[str, Rule] = {
     "identifiable": robustly(check_identifiable),
     "twin": robustly(check_twin),
     "distance": check_distance,
+    "distance-bounds": check_distance_bounds,
     "agreement-conditions": check_agreement_conditions,
     "drop-conditions": check_drop_conditions,
     "independent-parameters": check_independent_parameters,

@@ -1,6 +1,6 @@
 """The real algebraic number θ of a certificate, and the sign of a polynomial in it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import ceil, floor
 
@@ -40,15 +40,19 @@ class RealRoot:
     def sign(self, coefficients: Mapping[int, int]) -> int:
         """The sign of the sum of coefficients[j]·θʲ, which must turn out not to be 0."""
         weight = sum(map(abs, coefficients.values()))
+        for _, powers, error in self.enclosures():
+            value = sum(c * powers[j] for j, c in coefficients.items())
+            if abs(value) > weight * error:
+                return 1 if value > 0 else -1
+        raise Rejected("a number could not be told from 0 at the field's root")
+
+    def enclosures(self) -> Iterator[tuple[int, list[int], int]]:
+        """For ever more bits: that number, and integers that are each within an error of θʲ·2^bits."""
         for bits in PRECISIONS:
             if bits not in self._enclosures:
                 self._enclosures[bits] = self._enclose(bits)
             if enclosure := self._enclosures[bits]:
-                powers, error = enclosure
-                value = sum(c * powers[j] for j, c in coefficients.items())
-                if abs(value) > weight * error:
-                    return 1 if value > 0 else -1
-        raise Rejected("a number could not be told from 0 at the field's root")
+                yield bits, *enclosure
 
     def _enclose(self, bits: int) -> tuple[list[int], int] | None:
         """Integers that are each within a returned error of θʲ·2^bits.

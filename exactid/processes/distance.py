@@ -1,32 +1,25 @@
 """By how much do two models differ?"""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from exactid.display.document import Document, Formula, Heading, Line, Word
+from exactid.display.document import Document, Heading, Line, Word
 from exactid.fields.algebraic import principal_root
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.names import as_count
-from exactid.kernel import views
 from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel, comparison_field
+from exactid.processes.distance_bounds import MAX_LENGTH, TOTAL_VARIATION
+from exactid.processes.distance_proofs import exact_certificate, has_real_weights
 from exactid.processes.equivalence import compare_exactly
-from exactid.results.attempts import first_accepted
-from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
-from exactid.search.reach import TOO_MANY_WORDS, require_summable, words_of_length
-from exactid.search.witnesses.separation import zero_proposals
+from exactid.search.reach import TOO_MANY_WORDS, words_of_length
 
-MAX_LENGTH = 10**100
 MAX_SYMBOLIC_WORDS = 512
-# Up to this many words, adding them up costs less than asking whether the models agree.
-FEW_WORDS = 64
 
 
 class Distance(Result):
@@ -79,12 +72,8 @@ class Distance(Result):
         if self.proof.witness is not None:
             return [Line("The models agree on a subspace that holds the vectors of all these words.")]
         return [
-            Line(
-                "The total variation is ",
-                Formula("Σ |p(w) - q(w)| / 2", r"\tfrac12 \sum_w |p(w) - q(w)|"),
-                ".",
-            ),
-            Line("The kernel weighed every word, taking together those whose vectors are proportional."),
+            Line("The total variation is ", TOTAL_VARIATION, "."),
+            Line("The checker weighed every word, taking together those whose vectors are proportional."),
         ]
 
     def _facts(self) -> dict[str, Any]:
@@ -125,40 +114,10 @@ def greatest_gap(a: ProcessModel, b: ProcessModel, length: int) -> Distance:
     length = as_count(length, "length", MAX_LENGTH)
     if not has_real_weights(a, b, field):
         raise InputError("only real weights have a greatest gap; give parameters values with model.subs")
-    claim = {"kind": "distance", "models": [a.claim(field), b.claim(field)], "length": length}
-    process = difference(a.process(field), b.process(field))
-    if certificate := first_accepted(field, ((claim, each) for each in agreements(process, field, length))):
-        return Distance([a, b], certificate)
     try:
-        if not has_few_words(process, length):
-            require_summable(process, length)
+        return Distance([a, b], exact_certificate(a, b, length))
     except OutOfReach:
         raise out_of_reach(length) from None
-    return Distance([a, b], Certificate(field, claim, None))
-
-
-def has_few_words(process: Process, length: int) -> bool:
-    return length <= FEW_WORDS and len(process.alphabet) ** length <= FEW_WORDS
-
-
-def has_real_weights(a: ProcessModel, b: ProcessModel, field: Field) -> bool:
-    processes = [model.process(field) for model in (a, b)] if field.imaginary else []
-    matrices = (matrix for p in processes for matrix in (p.initial, *p.moves, p.final))
-    return not field.parameters and all(map(views.is_real, matrices))
-
-
-def agreements(process: Process, field: Field, length: int) -> Iterator[Any]:
-    """Likely witnesses that every word up to the length has weight 0."""
-    if has_few_words(process, length):
-        return
-    with suppress(OutOfReach):
-        for word, witness, shortest in zero_proposals(process, field):
-            if word is None:
-                yield witness
-            elif shortest and len(word) > length:
-                yield {"below": len(word), "layers": witness}
-            else:
-                return
 
 
 def sum_of_moduli(process: Process, field: Field, length: int) -> Any:
@@ -180,5 +139,6 @@ def sum_of_moduli(process: Process, field: Field, length: int) -> Any:
 
 def out_of_reach(length: int) -> InputError:
     return InputError(
-        f"length {length:,} is out of reach for these models: {TOO_MANY_WORDS}; use a shorter one"
+        f"length {length:,} is out of reach for these models: {TOO_MANY_WORDS}; "
+        "use a shorter one, or distance(a, b, length) for proven bounds"
     )

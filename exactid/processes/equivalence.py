@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -122,6 +123,15 @@ class Equivalence(Verdict):
 
         return Contrast(self.pair, self._claim, self._weights("weights"))
 
+    @cached_property
+    def _closeness(self) -> tuple[int, Fraction] | None:
+        """For two fits, "different" says little. This is worked out only when it is shown."""
+        if self.verdict == "yes" or (self.decided and not self.rounded):
+            return None
+        from exactid.processes.distance_bounds import closeness
+
+        return closeness(*self.pair)
+
     def _by_name(self, order: Sequence[int]) -> dict[Symbol, Symbol]:
         first, second = (model.names["states"] for model in self.pair)
         return {name: second[j] for name, j in zip(first, order, strict=True)}
@@ -142,6 +152,10 @@ class Equivalence(Verdict):
             order, gap = self._nearest
             lines.append(Line("The nearest relabelling of states: ", *arrows(self._by_name(order))))
             lines.append(Line("Under it, the largest difference of an entry: ", gap))
+        if self._closeness:
+            from exactid.processes.distance_bounds import in_words
+
+            lines.append(Line(in_words(*self._closeness)))
         return lines
 
     def _agreement(self) -> Document:
@@ -257,6 +271,8 @@ class Equivalence(Verdict):
         if self.rounded and self.verdict != "yes" and self._nearest is not None:
             order, gap = self._nearest
             facts["nearest"] = {"relabelling": list(self._by_name(order).items()), "difference": str(gap)}
+        if self._closeness:
+            facts["distance"] = {"length": self._closeness[0], "upper": str(self._closeness[1])}
         return facts
 
 

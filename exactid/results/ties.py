@@ -11,7 +11,7 @@ from exactid.kernel import views
 from exactid.kernel.check import check
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices, matrices_in, read_matrix, read_ring
-from exactid.kernel.theorem import Rejected, require
+from exactid.kernel.theorem import Rejected, Theorem, require
 from exactid.models.base import Model, common_field, same_data
 from exactid.models.covariance import CovarianceModel
 from exactid.models.process import ProcessModel
@@ -35,7 +35,7 @@ def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
         return views.divided(above, below).times(below.denominators[0])
 
     claimed = dict(enumerate(map_matrices(data["claim"]["models"], moved)))
-    sentences, rounded = [], {}
+    sentences, processes = [], {}
     for number, model in enumerate(models, 1):
         given, fault = model.claim(field), f"it is not about given model number {number}"
         for place in [place for place, other in claimed.items() if same_data(given, other)]:
@@ -52,9 +52,23 @@ def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
             require(allows_errors(model, data["claim"], ring), fault)
             if model.lifting.rounded:
                 sentences.append(WITH_ERRORS if "errors" in data["claim"] else AS_READ)
-        if isinstance(model, ProcessModel) and model.lifting.rounded:
-            rounded[place] = model
+        if isinstance(model, ProcessModel):
+            processes[place] = model
+    if data["claim"]["kind"] == "distance-bounds" and "errors" in data["claim"]:
+        return sentences + distance_ties(data, processes, own)
+    rounded = {place: model for place, model in processes.items() if model.lifting.rounded}
     return sentences + rounding_ties(data, rounded, own)
+
+
+def distance_ties(data: dict[str, Any], models: Mapping[int, ProcessModel], field: Field) -> list[str]:
+    """The bounds are worked out from the errors, so those for the user's errors must lie within them."""
+    stated, own = check(data, fast_product).values, with_errors_of(data, models, field).values
+    within = stated["upper"] is None or (own["upper"] is not None and own["upper"] <= stated["upper"])
+    require(
+        within and own["lower"] >= stated["lower"],
+        "the certificate is valid, but its bounds do not hold with the errors of the given models",
+    )
+    return [WITH_ERRORS]
 
 
 def rounding_ties(data: dict[str, Any], rounded: Mapping[int, ProcessModel], field: Field) -> list[str]:
@@ -67,20 +81,25 @@ def rounding_ties(data: dict[str, Any], rounded: Mapping[int, ProcessModel], fie
         rounded = {place: model for place, model in rounded.items() if not place}
     if not rounded:
         return []
+    with_errors_of(data, rounded, field)
+    return [WITH_ERRORS]
+
+
+def with_errors_of(data: dict[str, Any], models: Mapping[int, ProcessModel], field: Field) -> Theorem:
+    claim = data["claim"]
     errors = list(claim.get("errors", [None, None]))
-    for place, model in rounded.items():
+    for place, model in models.items():
         errors[place] = model.errors(field.constants)
         require(
-            errors[place],
+            errors[place] or not model.lifting.rounded,
             "the certificate is valid, but a given model is rounded with no bound on its errors",
         )
     try:
-        check({**data, "claim": {**claim, "errors": errors}}, fast_product)
+        return check({**data, "claim": {**claim, "errors": errors}}, fast_product)
     except Rejected as reason:
         raise Rejected(
             f"the certificate is valid, but not with the errors of the given models: {reason}"
         ) from None
-    return [WITH_ERRORS]
 
 
 def has_other_poles(claimed: Any, given: Any, field: Field) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import chain
+from math import lcm
 
 from exactid.kernel import views
 from exactid.kernel.processes.distance import Cut, Rays
@@ -27,19 +28,20 @@ def words_of_length(process: Process, length: int) -> Level:
     return level
 
 
-def require_summable(process: Process, length: int) -> None:
+def require_summable(process: Process, length: int, limit: int = MAX_DISTANCE_WORK) -> None:
     """Raises `OutOfReach` if the kernel would take long over the distance at this length.
 
     The classes of prefixes and suffixes are grown as the kernel will grow them. Weighing each pair, which
     is most of the work, is only counted.
     """
     cut = Cut(process)
+    step_bits = lcm(*{below for move in process.moves for below in move.denominators}).bit_length()
     costs, work = [weighing_work(cut)], 0
     for rest in reversed(range(length)):
         if not cut.has_words:
             return
-        growing = growing_work(cut)
-        if work + growing > MAX_DISTANCE_WORK:
+        growing = growing_work(cut, step_bits)
+        if work + growing > limit or (100 * growing > limit and growing * rest > limit):
             raise OutOfReach(TOO_MANY_WORDS)
         cut.lengthen()
         costs = [*costs[-2:], growing + weighing_work(cut)]
@@ -48,16 +50,17 @@ def require_summable(process: Process, length: int) -> None:
         ahead = Fraction(costs[-1] * rest)
         if cut.left.prolific and cut.right.prolific and rest:
             ahead = 2 * costs[-1] * Fraction(costs[-1], costs[0]) ** (min(rest, 99) // 2) * (1 + rest % 2)
-        if work > MAX_DISTANCE_WORK or (100 * work > MAX_DISTANCE_WORK and ahead > MAX_DISTANCE_WORK):
+        if work > limit or (100 * work > limit and ahead > limit):
             raise OutOfReach(TOO_MANY_WORDS)
 
 
-def growing_work(cut: Cut) -> int:
+def growing_work(cut: Cut, step_bits: int) -> int:
     process, side = cut.process, cut.right if cut.grows_backwards else cut.left
     density = sum(map(views.term_count, process.moves)) // (process.size * len(process.moves) + 1)
     terms = views.term_count(side.vectors) + 4 * len(side.totals)
     turning = process.size if cut.grows_backwards else 0
-    return on_long_numbers(cut, ((3 + density // 8) * terms + 30) * len(process.alphabet) + 100 + turning)
+    work = ((3 + density // 8) * terms + 30) * len(process.alphabet) + 100 + turning
+    return on_long_numbers(cut, work, step_bits if density > 8 else 0)
 
 
 def weighing_work(cut: Cut) -> int:
@@ -69,9 +72,12 @@ def weighing_work(cut: Cut) -> int:
     return on_long_numbers(cut, pairs * each + 1)
 
 
-def on_long_numbers(cut: Cut, work: int) -> int:
+def on_long_numbers(cut: Cut, work: int, more_bits: int = 0) -> int:
+    """The exponent is that of Karatsuba's multiplication."""
+
     def bits(side: Rays) -> int:
         entries = (abs(value) for row in side.vectors.rows[:9] for value in row.values())
         return max(side.totals, default=0).bit_length() + max(entries, default=0).bit_length()
 
-    return work * (1000 + bits(cut.left) + bits(cut.right)) ** 2 // 1000**2 * cut.process.ring.degree
+    slowing = (1 + (bits(cut.left) + bits(cut.right) + more_bits) / 1000) ** 1.6
+    return int(work * slowing) * cut.process.ring.degree

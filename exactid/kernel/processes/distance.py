@@ -145,14 +145,9 @@ def add_up_words(process: Process, length: int) -> tuple[Matrix, Matrix, list[in
     return total, gap, trail_letters(best[0])[::-1] + trail_letters(best[1])
 
 
-def check_distance(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
+def exact_distance(process: Process, length: int, witness: Any) -> tuple[Matrix, Matrix, list[int]]:
     """With no witness the kernel adds up the words. A witness shows that the models agree on them all."""
-    read_object(claim, "the claim", "kind models length")
-    length = read_integer(claim["length"], "the length")
-    require(length >= 0, "the length is negative")
-    require(not ring.parameters, "a distance needs values for the parameters")
-    process = difference(*read_processes(claim, ring, 2))
-    total, gap, letters = Matrix.constant(ring, 0), Matrix.constant(ring, 0), list[int]()
+    total, gap, letters = Matrix.constant(process.ring, 0), Matrix.constant(process.ring, 0), list[int]()
     if witness is None:
         total, gap, letters = add_up_words(process, length)
     elif isinstance(witness, dict) and "below" in witness:
@@ -161,7 +156,20 @@ def check_distance(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
         prove_zero_below(process, below, witness["layers"])
     else:
         prove_zero(process, witness)
-    total, gap = total.times(Fraction(1, 2)).reduced(), gap.reduced()
+    return total.times(Fraction(1, 2)).reduced(), gap.reduced(), letters
+
+
+def read_claimed_length(claim: dict[str, Any], ring: Ring) -> int:
+    length = read_integer(claim["length"], "the length")
+    require(length >= 0, "the length is negative")
+    require(not ring.parameters, "a distance needs values for the parameters")
+    return length
+
+
+def check_distance(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
+    length = read_claimed_length(read_object(claim, "the claim", "kind models length"), ring)
+    process = difference(*read_processes(claim, ring, 2))
+    total, gap, letters = exact_distance(process, length, witness)
     word = None if gap.is_zero() else [process.alphabet[a] for a in letters]
     statement = (
         f"Half the sum of the absolute differences of models 1 and 2 on the words of length "
