@@ -49,19 +49,30 @@ def channel(numbers: Numbers, operators: Sequence[Matrix], index: Sequence[Pair]
     return [list(map(numbers.reduced, row)) for row in total]
 
 
-def mixture(numbers: Numbers, rho: Matrix) -> list[tuple[Entry, list[Entry]]]:
-    """Pairs (d, u) with ρ = Σ d·uu* and no d negative, if ρ is constant and semidefinite.
+def cancelled(numbers: Numbers, entry: Entry) -> Entry:
+    """In lowest terms, so that a rational function that is constant is seen to be."""
+    for k, divisor in enumerate(numbers.divisors, numbers.size):
+        inverse, rest = numbers.context.gen(k), numbers.polynomial(entry)
+        top, power = numbers.polynomial(ZERO), -1
+        while rest != 0:
+            rest, coefficient = divmod(rest, inverse)
+            top, power = top * divisor + coefficient, power + 1
+        while power > 0 and top % divisor == 0:
+            top, power = top / divisor, power - 1
+        entry = top * inverse ** max(power, 0)
+    return numbers.reduced(entry)
 
-    This is elimination without pivoting, since a semidefinite matrix is 0 in the row of a 0 on its diagonal.
+
+def symmetric_functions(numbers: Numbers, rho: Matrix) -> list[tuple[Entry, Matrix]]:
+    """The elementary symmetric functions eₖ of ρ's eigenvalues, each with Bₖ = eₖI − ρBₖ₋₁, from B₀ = I.
+
+    This is the recurrence of Faddeev and LeVerrier. It ends where Bₖ is 0, which is given as no rows.
     """
-    parts = []
-    for e in range(len(rho)):
-        if (pivot := numbers.real(rho[e][e])) != 0:
-            inverse = numbers.inverse(pivot)
-            vector = [numbers.reduced(row[e] * inverse) for row in rho]
-            parts.append((pivot, vector))
-            rho = [
-                [numbers.reduced(entry - pivot * part) for entry, part in zip(*rows, strict=True)]
-                for rows in zip(rho, outer(numbers, vector), strict=True)
-            ]
-    return parts
+    size = range(len(rho))
+    steps: list[tuple[Entry, Matrix]] = [(ONE, [[ONE if e == f else ZERO for f in size] for e in size])]
+    while steps[-1][1]:
+        product = numbers.multiply(rho, steps[-1][1])
+        value = cancelled(numbers, sum((product[e][e] for e in size), ZERO) / len(steps))
+        rest = [[cancelled(numbers, (value if e == f else ZERO) - product[e][f]) for f in size] for e in size]
+        steps.append((numbers.real(value), rest if any(x != 0 for row in rest for x in row) else []))
+    return steps

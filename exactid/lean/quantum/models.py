@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 from flint import fmpq
 
 from exactid.lean.forms import LARGE, Form, Witness, common_denominator, integer_row
-from exactid.lean.model import Model
+from exactid.lean.model import Model, open_signs
 from exactid.lean.numbers import ONE, ZERO, Matrix, index, require_size
 from exactid.lean.polynomials import Entry
-from exactid.lean.quantum.coordinates import channel, coordinates, mixture, outer, pairs, trace
+from exactid.lean.quantum.coordinates import channel, coordinates, outer, pairs, symmetric_functions, trace
 from exactid.lean.scope import Claim, Scope
 from exactid.lean.text import listed, stacked
 
@@ -155,6 +155,11 @@ class Kraus(Quantum):
             f"{name}.form", alphabet, coordinates(self.numbers, self.rho, every), moves, None, trace(every)
         )
         self.write([self.rho, *(operator for group in self.groups for operator in group)], form)
+        steps, spell = symmetric_functions(self.numbers, self.rho), self.numbers.data
+        self.signs = [value for value, _ in steps]
+        shown = (f"({spell(value)}, {self.operator(rest, spell, 6)})" for value, rest in reversed(steps))
+        witness.define(f"{name}.steps", "Quantum.Steps", stacked(shown))
+        witness.lemmas.append("Proofs.Quantum.Density")
 
     def fields(self, spell: Spelling) -> dict[str, str]:
         groups = (listed(self.operator(operator, spell, 6) for operator in group) for group in self.groups)
@@ -169,19 +174,13 @@ class Kraus(Quantum):
         return f"(Quantum.Kraus.normalised {self.known(scope)} (by compute))"
 
     def valid(self, scope: Scope) -> Claim:
-        """While ρ holds a parameter, only the equations can hold for all values."""
-        numbers, rho = self.numbers, self.rho
-        if scope.point is not None:
-            rho = [[numbers.at(scope.point, entry) for entry in row] for row in rho]
-        elif any(numbers.has_parameter(entry) for row in rho for entry in row):
-            scope = replace(scope, ordered=False)
-            return scope.everywhere(
-                Claim(f"{self.term(scope)}.Normalised", [f"exact {self.equations(scope)}"])
-            )
-        self.witness.lemmas.append("Proofs.Quantum.Density")
-        parts = listed(
-            f"({numbers.data(d)}, {self.vector(u, numbers.data)})" for d, u in mixture(numbers, rho)
-        )
+        numbers = self.numbers
+        assumed = open_signs(numbers, self.signs) if scope.point is None else []
         facts = f"{self.known(scope)} inside {self.equations(scope)}"
-        proof = f"exact Quantum.Kraus.valid {facts} {parts} (by compute)"
-        return scope.everywhere(Claim(f"{self.term(scope)}.Valid", [proof]))
+        signs = f"{listed(map(numbers.data, assumed))} {'signs' if assumed else 'nofun'}"
+        statement = f"{self.term(scope)}.Valid"
+        proof = [f"exact Quantum.Kraus.valid {facts} {signs} {self.name}.steps (by compute)"]
+        if assumed:
+            statement = f"(∀ entry ∈ {listed(map(numbers.term, assumed))}, (0 : R) ≤ entry) → {statement}"
+            proof.insert(0, "intro signs")
+        return scope.everywhere(Claim(statement, proof))

@@ -28,6 +28,7 @@ instance : AddCommMonoid (Complex K) where
   add_assoc _ _ _ := Complex.ext (Semiring.add_assoc ..) (Semiring.add_assoc ..)
 
 theorem Complex.mul_comm (a b : Complex K) : a * b = b * a := by complex_ring
+theorem Complex.mul_assoc (a b c : Complex K) : a * b * c = a * (b * c) := by complex_ring
 theorem Complex.zero_mul (a : Complex K) : 0 * a = 0 := by complex_ring
 theorem Complex.mul_zero (a : Complex K) : a * 0 = 0 := (mul_comm ..).trans (zero_mul a)
 theorem conj_zero : conj (0 : Complex K) = 0 := Complex.ext rfl AddCommGroup.neg_zero
