@@ -7,6 +7,7 @@ import sys
 import sympy
 
 import exactid as ex
+from benchmarks import lean_quantum
 from benchmarks.families import mixed, random_hmm, redundant, shuffled, similar
 from benchmarks.harness import expect
 from benchmarks.lean_timing import in_lean
@@ -43,3 +44,4 @@ def cases():
     minimal = ex.minimize(ex.HMM(*redundant(10).first))
     expect(minimal.dimension == 10)
     yield in_lean("Lean: minimal, dimension 10", minimal.certificate)
+    yield from lean_quantum.cases()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from exactid.lean.forms import LARGE, Form, Witness, common_denominator, integer_row
-from exactid.lean.model import Model, open_signs
+from exactid.lean.model import Model
 from exactid.lean.numbers import ONE, Matrix
 from exactid.lean.polynomials import Entry
 from exactid.lean.scope import Claim, Scope
@@ -29,16 +29,14 @@ def flattened(value: Any) -> Iterator[Entry]:
 
 
 class Classical(Model):
-    structure: ClassVar[str]
     keys: ClassVar[dict[str, int]]
 
     def __init__(self, name: str, data: Mapping[str, Any], alphabet: list[str], witness: Witness) -> None:
-        self.name, self.alphabet, self.witness, self.numbers = name, alphabet, witness, witness.numbers
+        super().__init__(name, alphabet, witness)
         self.tables = {key: self.read(data[key], depth) for key, depth in self.keys.items()}
         self.entries = list(flattened(self.tables.values()))
         self.variables = self.numbers.used(self.entries)
         self.form = self.as_form()
-        self.definitions = [f"Definitions.{self.structure}"]
         if self.numbers.is_rational and len(self.entries) >= LARGE:
             self.write_integers()
         else:
@@ -54,11 +52,11 @@ class Classical(Model):
     def as_form(self) -> Form: ...
 
     def write_terms(self) -> None:
-        def fields(entry: Callable[[Entry], str]) -> list[str]:
-            return [
-                nested(self.tables[key], depth, lambda row: listed(map(entry, row)))
+        def fields(entry: Callable[[Entry], str]) -> dict[str, str]:
+            return {"alphabet": listed(self.alphabet)} | {
+                key: nested(self.tables[key], depth, lambda row: listed(map(entry, row)))
                 for key, depth in self.keys.items()
-            ]
+            }
 
         self.source = self.write("def", fields(self.numbers.term), fields(self.numbers.data), "rfl")
 
@@ -66,11 +64,11 @@ class Classical(Model):
         def row(entries: list[Entry]) -> str:
             return integer_row(entries, common_denominator([entries]))
 
-        def fields(function: str) -> list[str]:
-            return [
-                EACH_ROW[depth].format(function=function, table=f"{name}.{key}")
+        def fields(function: str) -> dict[str, str]:
+            return {"alphabet": listed(self.alphabet)} | {
+                key: EACH_ROW[depth].format(function=function, table=f"{name}.{key}")
                 for key, depth in self.keys.items()
-            ]
+            }
 
         name, keyword = self.name, self.witness.keyword
         self.definitions = [*self.definitions, "Definitions.Fractions", self.witness.literals]
@@ -89,23 +87,6 @@ class Classical(Model):
         ]
         proof = f"by\n  simp only {listed(unfolded)}"
         self.source = "\n".join([*tables, self.write(keyword, fields("fractions"), fields("numbers"), proof)])
-
-    def write(self, keyword: str, shown: list[str], data: list[str], proof: str) -> str:
-        """The definition. The witness gets the same model as data, and the proof that it is the same."""
-        name, alphabet = self.name, listed(self.alphabet)
-        self.witness.define(f"{name}.data", f"{self.structure} Number", f"⟨{', '.join([alphabet, *data])}⟩")
-        applied = " ".join([name, "K", *(f"(y {k})" for k in self.variables)])
-        self.witness.pieces.append(
-            f"theorem {name}.meaning {{K : Type}} [Field K] (extra : List Number) (y : Nat → K) :\n"
-            f"    {applied} = {name}.data.map (Number.eval (values extra y)) := {proof}"
-        )
-        names = " ".join(self.numbers.variables[k].term for k in self.variables)
-        binders = f"(K : Type) [Field K]{f' ({names} : K)' if names else ''}"
-        fields = "".join(f"\n  {key} := {value}" for key, value in zip(self.keys, shown, strict=True))
-        return f"{keyword} {name} {binders} : {self.structure} K where\n  alphabet := {alphabet}{fields}"
-
-    def meaning(self, scope: Scope) -> str:
-        return f"({self.name}.meaning {scope.arguments})"
 
     def gives(self, scope: Scope) -> str:
         self.witness.lemmas.append("Proofs.Process")
@@ -136,21 +117,14 @@ class Stochastic(Classical):
             raise ValueError("a probability holds i")
 
     def valid(self, scope: Scope) -> Claim:
-        assumed = open_signs(self.numbers, self.signs) if scope.point is None else []
-        laws = (
-            f"holds.laws inside {listed(map(self.numbers.data, assumed))} {'signs' if assumed else 'nofun'}"
-        )
-        if self.witness.packed:
-            self.witness.lemmas.append("Proofs.PackedLaw")
-            laws = f"Packed.laws {scope.x}"
-        statement = f"{self.term(scope)}.Valid"
-        proof = [f"exact {self.structure}.valid {self.meaning(scope)} ({laws}) (by compute)"]
-        if assumed:
-            statement = (
-                f"(∀ entry ∈ {listed(map(self.numbers.term, assumed))}, (0 : R) ≤ entry) → {statement}"
-            )
-            proof.insert(0, "intro signs")
-        return scope.everywhere(Claim(statement, proof))
+        def proof(signs: str) -> str:
+            laws = f"holds.laws inside {signs}"
+            if self.witness.packed:
+                self.witness.lemmas.append("Proofs.PackedLaw")
+                laws = f"Packed.laws {scope.x}"
+            return f"{self.structure}.valid {self.meaning(scope)} ({laws}) (by compute)"
+
+        return self.valid_given_signs(scope, proof)
 
 
 class HMM(Stochastic):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from flint import fmpz
+from flint import fmpq, fmpz
 
 from exactid.lean.numbers import ZERO, Matrix, Numbers
 from exactid.lean.polynomials import Entry
@@ -94,8 +94,9 @@ class Witness:
 
     def row(self, row: Sequence[Entry], denominator: fmpz | None = None) -> str:
         row = without_trailing_zeros(row)
-        if not self.packed:
-            return listed(map(self.numbers.data, row))
+        return self.integers(row, denominator) if self.packed else listed(map(self.numbers.data, row))
+
+    def integers(self, row: Sequence[Entry], denominator: fmpz | None = None) -> str:
         self.lemmas += [self.literals, "Proofs.Fractions"]
         return f"numbers {integer_row(row, denominator or common_denominator([row]))}"
 
@@ -103,11 +104,19 @@ class Witness:
         denominator = common_denominator(matrix) if self.packed else None
         return stacked(self.row(row, denominator) for row in matrix)
 
-    def form(self, name: str, form: Form) -> Form:
+    def whole_row(self, row: Sequence[Entry]) -> str:
+        """With its trailing zeros, for a proof that needs its length."""
+        if len(row) ** 2 < LARGE or not all(isinstance(entry, fmpq) for entry in row):
+            return listed(map(self.numbers.data, row))
+        return self.integers(row)
+
+    def form(self, name: str, form: Form, whole: bool = False) -> Form:
         """The same form, defined under that name."""
+        row = self.whole_row if whole else self.row
+        moves = [stacked(map(row, move)) if whole else self.matrix(move) for move in form.moves]
         if form.emission is None:
-            kind, middle = "Automaton", [listed(map(self.matrix, form.moves))]
+            kind, middle = "Automaton", [listed(moves)]
         else:
-            kind, middle = "Emitting", [self.matrix(form.moves[0]), stacked(map(self.row, form.emission))]
-        fields = ",\n  ".join([listed(form.alphabet), self.row(form.initial), *middle, self.row(form.final)])
+            kind, middle = "Emitting", [*moves, stacked(map(row, form.emission))]
+        fields = ",\n  ".join([listed(form.alphabet), row(form.initial), *middle, row(form.final)])
         return replace(form, term=self.define(name, f"{kind} Number", f"⟨{fields}⟩"))

@@ -54,10 +54,10 @@ def cancelled(numbers: Numbers, entry: Entry) -> Entry:
     for k, divisor in enumerate(numbers.divisors, numbers.size):
         inverse, rest = numbers.context.gen(k), numbers.polynomial(entry)
         top, power = numbers.polynomial(ZERO), -1
-        while rest != 0:
+        while not rest.is_zero():
             rest, coefficient = divmod(rest, inverse)
             top, power = top * divisor + coefficient, power + 1
-        while power > 0 and top % divisor == 0:
+        while power > 0 and (top % divisor).is_zero():
             top, power = top / divisor, power - 1
         entry = top * inverse ** max(power, 0)
     return numbers.reduced(entry)
