@@ -14,6 +14,7 @@ from exactid.kernel.factor.star_theorem import (
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.components import rule_for_densities
 from exactid.kernel.processes.conditions import check_agreement_conditions, check_drop_conditions
+from exactid.kernel.processes.density_distance import check_density_distance
 from exactid.kernel.processes.dimension import check_minimal
 from exactid.kernel.processes.distance import check_distance
 from exactid.kernel.processes.distance_bounds import check_distance_bounds
@@ -41,6 +42,7 @@ RULES: dict[str, Rule] = {
     "twin": robustly(check_twin),
     "distance": check_distance,
     "distance-bounds": check_distance_bounds,
+    "density-distance": check_density_distance,
     "agreement-conditions": check_agreement_conditions,
     "drop-conditions": check_drop_conditions,
     "independent-parameters": check_independent_parameters,

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from math import isqrt
 from typing import Any, ClassVar, NoReturn, Self
 
 from exactid.display.document import Document, Grid, Heading, Line, Name, Part, joined
@@ -17,12 +14,11 @@ from exactid.fields.rationals import fraction_text
 from exactid.fields.writing import spell
 from exactid.inputs.arrays import Array, from_table, labelled_axes, nested, read_array
 from exactid.inputs.covariances import covariance_rows, covariance_shapes, has_type
-from exactid.inputs.floats import DOUBLE, ERROR_ULPS
 from exactid.inputs.labels import align, require_shape
 from exactid.inputs.lift import EXACT, Block, Lifted, Lifting
+from exactid.inputs.moments import above, deviations, symmetric, underflow_error
 from exactid.inputs.names import as_names, counted
 from exactid.inputs.reach import lift_markov
-from exactid.inputs.record import round_up
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.densities import Densities, group_names
 from exactid.kernel.processes.process import Process
@@ -31,8 +27,6 @@ from exactid.models.classical import HMM, MarkovModel
 from exactid.models.process import ProcessModel
 
 MAX_SHOWN = 4
-# A computed covariance may miss symmetry by this many times the error of E[xy] = cov + mean·mean.
-ASYMMETRY = 1000
 
 
 class DensityModel(MarkovModel):
@@ -82,11 +76,9 @@ class DensityModel(MarkovModel):
         size = data["startprob"].width
         require_shape("transmat", data["transmat"], size, size, "startprob")
         entries = (x for block in blocks if block.law is None for row in block.data for x in row)
-        if not lifted.lifting.rounded and any(map(is_subnormal, entries)):
-            errors = dict.fromkeys(data, (ERROR_ULPS * DOUBLE.epsilon,))
-            lifted = lifted._replace(
-                lifting=Lifting(True, (), ("A float has underflowed.",)).with_errors(errors)
-            )
+        if not lifted.lifting.rounded and (error := max(map(underflow_error, entries))):
+            mark = Lifting(True, (), ("A float has underflowed.",))
+            lifted = lifted._replace(lifting=mark.with_errors(dict.fromkeys(data, (error,))))
         return lifted, data
 
     @cached_property
@@ -113,9 +105,10 @@ class DensityModel(MarkovModel):
     @cached_property
     def on_symbols(self) -> HMM:
         """The HMM that emits the names of the components as they were read."""
-        return self._emitting(None, self.lifting.derived())
+        return self.emitting(None, self.lifting.derived())
 
-    def _emitting(self, names: Sequence[str] | None, lifting: Lifting) -> HMM:
+    def emitting(self, names: Sequence[str] | None, lifting: Lifting = EXACT) -> HMM:
+        """The HMM that emits these names for the components. For the library's own use."""
         data = self.densities.emitting_names(names)
         del data["type"]
         return HMM.assemble(self.field, data, {"states": self.states}, lifting)
@@ -124,7 +117,7 @@ class DensityModel(MarkovModel):
         models = [model for model in (self, *others) if isinstance(model, DensityModel)]
         groups = group_names([model.densities for model in models])
         return [
-            (model._emitting(names, EXACT), model.densities.errors_of_names())
+            (model.emitting(names), model.densities.errors_of_names())
             for model, names in zip(models, groups, strict=True)
         ]
 
@@ -276,7 +269,8 @@ class GaussianHMM(DensityModel):
         return self._sympy("weights") if "weights" in self.data else None
 
     def _covariance(self, k: int) -> Matrix:
-        row, d = self.data["covars"].take([k]), self.n_features
+        row: Matrix = self.data["covars"].take([k])
+        d = self.n_features
         if row.width == d:
             return row.transposed().as_diagonal()
         return self.field.matrix(nested(row.fractions()[0], (d, d)))
@@ -398,47 +392,6 @@ class PoissonHMM(DensityModel):
     def _document(self) -> Document:
         rates = Grid(self.field, self.data["lambdas"], self.states, range(self.n_features))
         return [*super()._document(), Line("lambdas = ", rates)]
-
-
-def is_subnormal(entry: Any) -> bool:
-    """Such a float prints short, but nobody typed it."""
-    return isinstance(entry, float) and 0 < abs(entry) < sys.float_info.min
-
-
-def above(value: Fraction) -> Fraction:
-    """A short number that is a little larger, so that radii stay short."""
-    if not value:
-        return value
-    unit = Fraction(2) ** (value.numerator.bit_length() - value.denominator.bit_length() - 4)
-    return -(-value // unit) * unit
-
-
-def deviations(covars: Matrix, d: int) -> list[list[Fraction]]:
-    """Short upper bounds on the standard deviations."""
-    variances = covars if covars.width == d else covars.columns(range(0, d * d, d + 1))
-    return [
-        [above(Fraction(isqrt(abs(x.numerator) * x.denominator << 16) + 1, x.denominator << 8)) for x in row]
-        for row in variances.fractions()
-    ]
-
-
-def symmetric(field: Field, means: Matrix, covars: Matrix, lifting: Lifting) -> tuple[Matrix, Lifting]:
-    """Where rounding explains an asymmetry, the lower triangle counts, as in hmmlearn. The errors grow."""
-    d, rows = means.width, covars.fractions()
-    errors, mended = list(lifting.errors["covars"] * len(rows))[: len(rows)], False
-    for k, (row, mean, spread) in enumerate(zip(rows, means.fractions(), deviations(covars, d), strict=True)):
-        pairs = [(i, j) for i in range(d) for j in range(i) if row[i * d + j] != row[j * d + i]]
-        worst, allowed = Fraction(0), ASYMMETRY * errors[k]
-        for i, j in pairs:
-            gap, scale = abs(row[i * d + j] - row[j * d + i]), spread[i] * spread[j]
-            if gap <= allowed * (scale + abs(mean[i] * mean[j])):
-                row[j * d + i], worst, mended = row[i * d + j], max(worst, gap / scale), True
-        errors[k] = round_up(errors[k] + worst)
-    if not mended:
-        return covars, lifting
-    note = "covars: rounding had left a matrix unsymmetric, and its lower triangle was taken."
-    lifting = replace(lifting, notes=(*lifting.notes, note)).with_errors({**lifting.errors, "covars": errors})
-    return field.matrix(rows), lifting
 
 
 def vector(values: Sequence[Fraction]) -> list[Part]:

@@ -11,7 +11,7 @@ from exactid.kernel.processes.densities import group_names
 from exactid.models.densities import DensityModel
 
 ORDINALS = ("first", "second")
-SHOWN_COMPONENTS = 3
+SHOWN_COMPONENTS = 2
 SHOWN_STEPS = 8
 
 

@@ -92,7 +92,7 @@ class DistanceBounds(Result):
         if self._reason:
             lines.append(Line(f"No more is known: {self._reason}."))
         elif self._are_laws and highest < 1:
-            lines.append(Line(in_words(self.length, highest)))
+            lines.append(Line(in_words(self.models[0], self.length, highest)))
         return lines
 
     def _caveats(self) -> Document:
@@ -103,6 +103,10 @@ class DistanceBounds(Result):
     def _proof(self) -> Document:
         if self.certificate is None:
             return [Line("Nothing was proved, so there is no certificate.")]
+        if not self.models[0].emits_symbols:
+            from exactid.processes.density_distance import explain_densities
+
+            return explain_densities(self.certificate)
         lines: Document = [
             Line(
                 "Let p(w) and q(w) be the weights of a word w in the two models. The total variation is ",
@@ -169,9 +173,10 @@ class DistanceBounds(Result):
         return {"length": self.length, "bounds": bounds, "exact": self.exact}
 
 
-def in_words(length: int, upper: Fraction) -> str:
+def in_words(model: ProcessModel, length: int, upper: Fraction) -> str:
+    steps = counted(length, "symbol" if model.emits_symbols else "observation")
     most = bound_text(upper, 2, ROUND_CEILING)
-    return f"No event in {counted(length, 'symbol')} differs by more than {most}."
+    return f"No event in {steps} differs by more than {most}."
 
 
 def distance(a: ProcessModel, b: ProcessModel, length: int) -> DistanceBounds:
@@ -187,7 +192,7 @@ def distance(a: ProcessModel, b: ProcessModel, length: int) -> DistanceBounds:
     >>> ex.distance(fair, bent, 10**6).bounds[0] > 0.999
     True
     """
-    field = comparison_field(a, b)
+    field = comparison_field(a, b, densities=True)
     length = as_count(length, "length", MAX_LENGTH)
     if field.parameters:
         raise InputError(
@@ -199,25 +204,34 @@ def distance(a: ProcessModel, b: ProcessModel, length: int) -> DistanceBounds:
         return distance_as_read(a, b, length)
     as_read = partial(distance_as_read, a, b, length)
     try:
-        return DistanceBounds([a, b], length, bounds_certificate(a, b, length), as_read)
+        return DistanceBounds([a, b], length, any_bounds(a, b, length), as_read)
     except OutOfReach as limit:
         return DistanceBounds([a, b], length, None, as_read, str(limit))
 
 
+def any_bounds(a: ProcessModel, b: ProcessModel, length: int, **options: bool) -> Certificate:
+    if a.emits_symbols:
+        return bounds_certificate(a, b, length, **options)
+    from exactid.processes.density_distance import density_certificate
+
+    return density_certificate([a, b], length, **options)
+
+
 def distance_as_read(a: ProcessModel, b: ProcessModel, length: int) -> DistanceBounds:
-    with suppress(OutOfReach):
-        return DistanceBounds([a, b], length, exact_certificate(a, b, length))
-    return DistanceBounds([a, b], length, bounds_certificate(a, b, length, as_read=True))
+    if a.emits_symbols:
+        with suppress(OutOfReach):
+            return DistanceBounds([a, b], length, exact_certificate(a, b, length))
+    return DistanceBounds([a, b], length, any_bounds(a, b, length, as_read=True))
 
 
 def closeness(a: ProcessModel, b: ProcessModel) -> tuple[int, Fraction] | None:
     """A length, and a small upper bound on the distance there. None unless the models are close."""
     field, found = common_field(a, b), None
-    if not all(m.gives_probabilities and m.emits_symbols for m in (a, b)) or field.parameters:
+    if not all(m.gives_probabilities for m in (a, b)) or field.parameters:
         return None
 
     def upper(length: int) -> Fraction:
-        bound: Fraction = bounds_certificate(a, b, length, only_upper=True).values["upper"]
+        bound: Fraction = any_bounds(a, b, length, only_upper=True).values["upper"]
         return bound
 
     with suppress(OutOfReach):

@@ -155,7 +155,7 @@ class Equivalence(Verdict):
         if self._closeness:
             from exactid.processes.distance_bounds import in_words
 
-            lines.append(Line(in_words(*self._closeness)))
+            lines.append(Line(in_words(self.pair[0], *self._closeness)))
         return lines
 
     def _agreement(self) -> Document:

@@ -61,7 +61,9 @@ def matched(ours: list[Component], theirs: list[Component]) -> list[Component]:
     from scipy.optimize import linear_sum_assignment
 
     costs = (
-        [[float(min(largest_gap(x, y), 10**100)) ** 2 for y in theirs] for x in ours] if ours[1:] else [[0]]
+        [[float(min(largest_gap(x, y), Fraction(10**100))) ** 2 for y in theirs] for x in ours]
+        if ours[1:]
+        else [[0]]
     )
     return [theirs[j] for j in linear_sum_assignment(costs)[1]]
 

@@ -54,7 +54,7 @@ def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
                 sentences.append(WITH_ERRORS if "errors" in data["claim"] else AS_READ)
         if isinstance(model, ProcessModel):
             processes[place] = model
-    if data["claim"]["kind"] == "distance-bounds" and "errors" in data["claim"]:
+    if data["claim"]["kind"] in ("distance-bounds", "density-distance") and "errors" in data["claim"]:
         return sentences + distance_ties(data, processes, own)
     rounded = {place: model for place, model in processes.items() if model.lifting.rounded}
     return sentences + rounding_ties(data, rounded, own)

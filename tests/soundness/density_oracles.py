@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tests.integration import Floats, integrate
 from tests.soundness import process_oracles as oracles
 from tests.soundness.reader import (
     TINY,
@@ -17,6 +18,7 @@ from tests.soundness.reader import (
     eye,
     fields,
     index,
+    integer,
     is_nonnegative,
     is_semidefinite,
     is_zero,
@@ -138,6 +140,18 @@ def components_of(process):
     return oracles.hankel_rank(process) - oracles.hankel_rank(process, process.move - eye(len(process.move)))
 
 
+def encloses(models, length, lower, upper):
+    """Past the reach of a grid, a shorter length can still refute the upper bound."""
+    d, plain = models[0].features, []
+    for model in models:
+        start, move, weights, rows = (np.array(part, float) for part in model[2:])
+        spread = rows[:, d:].reshape(-1, d, d) if model.kind == "gaussian-hmm" else None
+        plain.append(Floats(start, move, weights, rows[:, :d], spread))
+    steps = min(length, 2 // d)
+    found, error = integrate(*plain, steps)
+    return length >= 0 and found - error <= upper and (lower <= found + error or steps < length)
+
+
 def holds(claim, models, numbers, statement, as_read):
     pair = transforms(models)
     match claim["kind"]:
@@ -159,6 +173,11 @@ def holds(claim, models, numbers, statement, as_read):
             return oracles.is_twin(*pair) if as_read else not oracles.is_relabelling(*pair)
         case "identifiable":
             return not has_near_twin(*models)
+        case "density-distance":
+            lower, upper = map(
+                float, re.search(r"at least (\S+) and at most (\S+?)\.(\n|$)", statement).groups()[:2]
+            )
+            return encloses(models, integer(claim["length"]), lower, upper)
         case "stationary":
             laws = numbers.matrix(claim["laws"])
             return is_zero(laws @ models[0].move - laws) and abs(laws.sum() - len(laws)) < TINY

@@ -67,10 +67,12 @@ def read_densities(claim: dict[str, Any], ring: Ring, count: int) -> list[Densit
 
 
 def rule_for_densities(claim: dict[str, Any], rule: Rule) -> Rule:
-    """No other rule can read a model of densities, so a claim about one holds only by this reduction."""
+    """Only the rule for their distance reads densities itself. Other claims need this reduction."""
     first = next(iter(claim["models"]), None)
     has_densities = isinstance(first, dict) and first.get("type") in list(DENSITY_KEYS)
-    return partial(check_by_components, rule) if has_densities else rule
+    return (
+        partial(check_by_components, rule) if has_densities and claim["kind"] != "density-distance" else rule
+    )
 
 
 def check_by_components(rule: Rule, claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:

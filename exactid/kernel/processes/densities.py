@@ -14,7 +14,7 @@ from typing import Any
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.classical import require_laws
 from exactid.kernel.processes.rounding import read_bounds, spell_range
-from exactid.kernel.reading import read_matrix, read_object
+from exactid.kernel.reading import Symbol, read_matrix, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_fraction
 from exactid.kernel.theorem import chosen, require
@@ -115,12 +115,16 @@ class Densities:
     def emitting_names(self, names: Sequence[str] | None = None) -> dict[str, Any]:
         """The hmm that emits a name for each component, in place of an observation from it."""
         names = names or list(map(self.name, self.components))
-        letter, m = {name: a for a, name in enumerate(dict.fromkeys(names))}, self.weights.width
-        naming = Matrix(self.ring, len(letter), [{letter[name]: 1} for name in names])
+        letter = {name: a for a, name in enumerate(dict.fromkeys(names))}
+        return self.emitting(letter, Matrix(self.ring, len(letter), [{letter[name]: 1} for name in names]))
+
+    def emitting(self, alphabet: Iterable[Symbol], laws: Matrix) -> dict[str, Any]:
+        """The hmm in which each component emits a symbol by its row of `laws`."""
+        m = self.weights.width
         spread = [{i * m + j: x for j, x in row.items()} for i, row in enumerate(self.weights.rows)]
-        emission = Matrix(self.ring, len(names), spread, self.weights.denominators) @ naming
+        emission = Matrix(self.ring, laws.height, spread, self.weights.denominators) @ laws
         parts = {"startprob": self.start, "transmat": self.move, "emissionprob": emission}
-        return {"type": "hmm", "alphabet": tuple(letter), **parts}
+        return {"type": "hmm", "alphabet": tuple(alphabet), **parts}
 
     def errors_of_names(self) -> dict[str, Any] | None:
         """The errors of that hmm. Each of its emission probabilities is a sum of at most m weights."""
@@ -163,6 +167,7 @@ def group_names(models: Sequence[Densities]) -> list[list[str]]:
         for component, radii in zip(model.components, model.radii, strict=True)
     ]
     first, groups = list(range(len(boxes))), [list(range(len(boxes)))]
+    intervals: Sequence[Any]
     for intervals in zip_longest(*boxes, fillvalue=(0, 0)):
         parts: list[list[int]] = []
         for group in groups:
