@@ -13,6 +13,7 @@ from .formats.hmmlearn import from_hmmlearn as from_hmmlearn
 from .formats.hmmlearn import to_hmmlearn as to_hmmlearn
 from .formats.load import load as load
 from .formats.networkx import from_networkx as from_networkx
+from .models.chain import MarkovChain as MarkovChain
 from .models.classical import HMM as HMM
 from .models.classical import MealyHMM as MealyHMM
 from .models.classical import WeightedAutomaton as WeightedAutomaton

@@ -45,7 +45,7 @@ labels_option = click.option(
 
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options that say how to read a table. Each reaches the command as a keyword of `load`."""
-    kinds = click.Choice(["matrix", "scores", "correlations"])
+    kinds = click.Choice(["matrix", "scores", "correlations", "transitions"])
     lists = [
         ("--items", "A,B", "Use these columns, and no others."),
         ("--drop", "A,B", "Leave these columns out."),

@@ -17,5 +17,5 @@ def command(
     paths: list[str], length: int, labels: list[str] | None, certificate: str | None, as_json: bool
 ) -> None:
     """By how much can an event's probability differ between the models in files A and B?"""
-    first, second = load_together(paths, labels=labels)
+    first, second = load_together(paths, labels=labels, processes=True)
     finish(distance(first, second, length), as_json, certificate)

@@ -17,4 +17,4 @@ def command(
     first: str, second: str, labels: list[str] | None, certificate: str | None, as_json: bool
 ) -> None:
     """Do the models in files A and B generate the same process?"""
-    finish(equivalent(*load_together([first, second], labels=labels)), as_json, certificate)
+    finish(equivalent(*load_together([first, second], labels=labels, processes=True)), as_json, certificate)

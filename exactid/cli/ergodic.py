@@ -3,15 +3,46 @@
 import click
 
 from exactid.cli.common import certificate_option, finish, json_option, labels_option
-from exactid.formats.load import load
+from exactid.formats.load import load_process
+from exactid.models.process import ProcessModel
 from exactid.processes.ergodicity import ergodic
+from exactid.search.forms import move_terms
+
+# An exact law takes a second or so at this many terms, times the bits of a denominator.
+QUICK_LAWS = 1_500_000
+MAX_SHOWN_STATES = 300
 
 
 @click.command()
 @click.argument("path", metavar="A")
+@click.option("--laws/--no-laws", default=None, help="Print the stationary laws. [default: if that is quick]")
+@click.option(
+    "--assume-process", is_flag=True, help="Vouch that an automaton gives no word a negative weight."
+)
 @labels_option
 @certificate_option
 @json_option
-def command(path: str, labels: list[str] | None, certificate: str | None, as_json: bool) -> None:
-    """Is the process of the model in file A ergodic?"""
-    finish(ergodic(load(path, labels=labels)), as_json, certificate)
+def command(
+    path: str,
+    laws: bool | None,
+    assume_process: bool,
+    labels: list[str] | None,
+    certificate: str | None,
+    as_json: bool,
+) -> None:
+    """Is the process of the model in file A ergodic, and what are its stationary laws?"""
+    model = load_process(path, labels)
+    result = ergodic(model, assume_process=assume_process)
+    if laws is None and not (laws := has_quick_laws(model)):
+        click.echo("exactid: the exact stationary laws may take long; --laws prints them", err=True)
+    finish(result.showing_laws() if laws else result, as_json, certificate)
+
+
+def has_quick_laws(model: ProcessModel) -> bool:
+    field = model.field
+    process = model.process(field)
+    if field.parameters:
+        return process.size * len(field.parameters) <= 24
+    bits = max((below.bit_length() for move in process.moves for below in move.denominators), default=0)
+    work = max(move_terms(process), process.size**2) * (bits + 8) * field.degree**2
+    return process.size <= MAX_SHOWN_STATES and work <= QUICK_LAWS

@@ -3,7 +3,7 @@
 import click
 
 from exactid.cli.common import certificate_option, finish, json_option, labels_option
-from exactid.formats.load import load
+from exactid.formats.load import load_process
 from exactid.processes.minimization import minimize
 
 
@@ -17,7 +17,7 @@ def command(
     path: str, output: str | None, labels: list[str] | None, certificate: str | None, as_json: bool
 ) -> None:
     """Find the dimension of the model in file A, and a minimal representation."""
-    result = minimize(load(path, labels=labels))
+    result = minimize(load_process(path, labels))
     if output is not None:
         result.model.save(output)
     finish(result, as_json, certificate)

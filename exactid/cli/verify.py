@@ -1,11 +1,15 @@
 """exactid verify CERTIFICATE [--against FILE...]"""
 
+from contextlib import suppress
 from typing import Any
 
 import click
 
 from exactid.cli.common import finish, json_option, labels_option, table_options
 from exactid.formats.load import load_together
+from exactid.kernel.reading import parse_json
+from exactid.kernel.theorem import Rejected
+from exactid.models.storage import read_bytes
 from exactid.results.verification import verify
 
 
@@ -33,5 +37,16 @@ def command(
     """Check a certificate, and print the statement that it proves."""
     if against != bool(files):
         raise click.UsageError("name the model files after --against")
-    models = load_together(files, labels=labels, **reading) if files else None
+    models = (
+        load_together(files, labels=labels, processes=is_about_processes(certificate), **reading)
+        if files
+        else None
+    )
     finish(verify(certificate, against=models, patient=patient, lean=lean, native=native), as_json)
+
+
+def is_about_processes(path: str) -> bool:
+    """Then a table holds transitions. What is wrong with a certificate is for `verify` to say."""
+    with suppress(Rejected, LookupError, TypeError):
+        return "alphabet" in parse_json(read_bytes(path))["claim"]["models"][0]
+    return False

@@ -19,7 +19,8 @@ from exactid.models.files import from_json
 from exactid.models.storage import FilePath, read_bytes
 
 WORKBOOKS = (".xlsx", ".xlsm")
-TABLE_KINDS = ("matrix", "scores", "correlations")
+TABLE_KINDS = ("matrix", "scores", "correlations", "transitions")
+BARE_MATRIX = re.compile(r"\s*\[\s*\[")
 JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{(?!\\rtf)")
 
 
@@ -40,7 +41,8 @@ def load(
 
     A table (CSV, TSV, white-space text or xlsx) gives a `Covariance`. `table` says whether it is a "matrix",
     "correlations" or "scores". `items`, `drop` and `reverse` name columns to keep, leave out or reverse,
-    `missing` lists the codes for a missing score, and `sheet` names a sheet of a workbook.
+    `missing` lists the codes for a missing score, and `sheet` names a sheet of a workbook. With
+    `table="transitions"` it gives a `MarkovChain`, and so does a bare matrix in JSON.
 
     >>> import exactid as ex, pathlib
     >>> _ = pathlib.Path("coin.tra").write_text("dtmc\\n0 0 2/3\\n0 1 1/3\\n1 1 1\\n")
@@ -62,16 +64,17 @@ def load(
 
 @without_collection
 def load_together(
-    paths: Sequence[FilePath], *, labels: Iterable[str] | None = None, **reading: Any
+    paths: Sequence[FilePath], *, labels: Iterable[str] | None = None, processes: bool = False, **reading: Any
 ) -> list[Any]:
     """Models that are to be compared. Chains must have the same labels, unless `labels` chooses some.
 
-    `reading` holds the options of `load` for tables.
+    `reading` holds the options of `load` for tables. With `processes`, a table holds transitions.
     """
     reading = {option: value for option, value in reading.items() if value is not None}
     if reading.get("table", "matrix") not in TABLE_KINDS:
         raise InputError(
-            f'table is {brief(reading["table"])}; give "matrix" or "scores", or else "correlations"'
+            f'table is {brief(reading["table"])}; give "matrix" or "scores", or else "correlations" or '
+            '"transitions"'
         )
     if isinstance(labels, Iterable) and not isinstance(labels, str):
         labels = list(labels)
@@ -79,10 +82,16 @@ def load_together(
     if labels is not None and not chain_paths:
         raise InputError(f"{paths[0]} is not a chain; leave out the option labels")
     chains = iter(read_chains(chain_paths, labels) if chain_paths else [])
-    files = [(next(chains), False) if names_chain(path) else read_file(path, reading) for path in paths]
+    options = {"table": "transitions", **reading} if processes else reading
+    files = [(next(chains), False) if names_chain(path) else read_file(path, options) for path in paths]
     if reading and not any(is_table for _, is_table in files):
         raise InputError(f"{paths[0]} is not a table; leave out the option {next(iter(reading))}")
     return [model for model, _ in files]
+
+
+def load_process(path: FilePath, labels: Iterable[str] | None = None) -> Any:
+    """For a command that expects a process."""
+    return load_together([path], labels=labels, processes=True)[0]
 
 
 def names_chain(path: FilePath) -> bool:
@@ -99,17 +108,19 @@ def read_file(path: FilePath, reading: dict[str, Any]) -> tuple[Model, bool]:
         if suffix in WORKBOOKS or data.startswith(b"PK\x03\x04"):
             return read_table(data, **reading), True
         text = decode(data)
+        if reading.get("table") == "transitions" and BARE_MATRIX.match(text):
+            return read_model(text.encode(), bare=True), True
         if suffix == ".json" or text.lstrip().startswith("{"):
             return read_model(text.encode()), False
         return read_table(text, **reading), True
 
 
-def read_model(data: bytes) -> Model:
+def read_model(data: bytes, bare: bool = False) -> Model:
     try:
         contents = parse_json(data)
     except Rejected as error:
         raise InputError(str(error)) from None
-    return from_json(contents)
+    return from_json({"type": "markov-chain", "transmat": contents} if bare else contents)
 
 
 def read_table(
@@ -125,12 +136,19 @@ def read_table(
     # Imported here, so that a command on small models starts quickly.
     from exactid.formats.tables.cells import read_text_sheet
     from exactid.formats.tables.reading import covariance_of
+    from exactid.formats.tables.transitions import chain_of
     from exactid.formats.tables.workbook import read_workbook
     from exactid.models.scores.choice import Choice
 
     choice = Choice.of(items, drop, reverse, missing)
     if isinstance(contents, bytes):
-        return covariance_of(read_workbook(contents, None if sheet is None else str(sheet)), table, choice)
-    if sheet is not None:
+        cells = read_workbook(contents, None if sheet is None else str(sheet))
+    elif sheet is not None:
         raise InputError("it is not a workbook; leave out the option sheet")
-    return covariance_of(read_text_sheet(contents), table, choice)
+    else:
+        cells = read_text_sheet(contents)
+    if table != "transitions":
+        return covariance_of(cells, table, choice)
+    if any(option is not None for option in (items, drop, reverse, missing)):
+        raise InputError("a transition matrix is read whole; leave out items, drop, reverse and missing")
+    return chain_of(cells)

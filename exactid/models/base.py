@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property, reduce
 from typing import Any, ClassVar, NoReturn, Self
 
@@ -23,6 +24,7 @@ from exactid.models.parameters import without_idle_parameters
 from exactid.models.storage import FilePath, write_text
 
 FILE_FORMAT = 1
+UNIFORM_START = "No start was given for a Markov chain, so its start is uniform."
 
 
 class Model(Shown):
@@ -33,6 +35,7 @@ class Model(Shown):
     """
 
     type: ClassVar[str]
+    file_type: ClassVar[str] = ""  # where a file has another type than a claim
     proof_note: ClassVar[str] = ""  # what the reader of any proof about the model must know first
     field: Field
     data: Mapping[str, Any]
@@ -88,6 +91,11 @@ class Model(Shown):
         return made[key]
 
     @property
+    def has_assumed_start(self) -> bool:
+        """Whether the model is, or was made from, a Markov chain that was given no start."""
+        return UNIFORM_START in self.lifting.notes
+
+    @property
     def parameters(self) -> tuple[Any, ...]:
         """The SymPy symbols that the model depends on."""
         return tuple(self.field.symbols) if self.field.parameters else ()
@@ -116,7 +124,7 @@ class Model(Shown):
 
     def to_json(self) -> dict[str, Any]:
         """The contents of the model's file."""
-        contents = {"format": FILE_FORMAT, "type": self.type, **self._arguments()}
+        contents = {"format": FILE_FORMAT, "type": self.file_type or self.type, **self._arguments()}
         if self.field.parameters:
             contents["parameters"] = list(self.field.parameters)
         if self.lifting.rounded:
@@ -158,6 +166,10 @@ class Model(Shown):
 
     def __delattr__(self, name: str) -> NoReturn:
         self.__setattr__(name, None)
+
+
+def with_uniform_start(lifting: Lifting) -> Lifting:
+    return replace(lifting, notes=tuple(dict.fromkeys([*lifting.notes, UNIFORM_START])))
 
 
 @contextmanager

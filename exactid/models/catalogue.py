@@ -9,6 +9,7 @@ M = TypeVar("M")
 # Each class is imported when it is asked for.
 CLASSES = {
     "hmm": "classical.HMM",
+    "markov-chain": "chain.MarkovChain",
     "mealy": "classical.MealyHMM",
     "gaussian-hmm": "densities.GaussianHMM",
     "poisson-hmm": "densities.PoissonHMM",

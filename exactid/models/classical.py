@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import chain
 from typing import Any, ClassVar, Self
 
@@ -12,13 +13,14 @@ from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.writing import spell
 from exactid.inputs.labels import align, require_shape
-from exactid.inputs.lift import Block, lift
+from exactid.inputs.lift import Block, Lifting, lift
 from exactid.inputs.names import as_names, by_symbol, counted, spell_by_symbol
 from exactid.inputs.reach import lift_markov
 from exactid.inputs.record import round_up
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import Symbol, matrices_in
+from exactid.models.markov_constructions import Constructed, Errors, hidden, reversed_in_time
 from exactid.models.process import Origin, ProcessModel
 
 
@@ -57,6 +59,15 @@ class ClassicalModel(ProcessModel):
         errors = self.lifting.errors.get(block) or [self.lifting.worst if block in self.data else Fraction(0)]
         return errors if len(errors) == height else [max(errors)] * height
 
+    def _added_errors(self, block: str, groups: Mapping[Symbol, Sequence[int]]) -> Lifting:
+        """The record once the entries of one argument are added up in groups."""
+        rows = [error * max(map(len, groups.values())) for error in self._row_errors(block, len(self.states))]
+        return (
+            self.lifting.with_errors({**self.lifting.errors, block: rows})
+            if self.lifting.bounds
+            else self.lifting
+        )
+
     def _error(self, field: Field, block: str, height: int) -> Matrix:
         """As a claim spells it: each row's relative and absolute error, or one pair for all."""
         errors = self._row_errors(block, height)
@@ -77,6 +88,7 @@ class MarkovModel(ClassicalModel):
 
     is_markov = True
     start_name = "startprob"
+    moves_name = "transmat"
 
     @property
     def startprob(self) -> Any:
@@ -85,6 +97,44 @@ class MarkovModel(ClassicalModel):
     def with_process(self, process: Process) -> Self:
         """The model of this type and these names that has the given linear representation."""
         raise NotImplementedError
+
+    def _hidden(self, letters: list[int]) -> ProcessModel:
+        return self._built(
+            hidden(self.field, self.process(self.field), letters, self._known_errors(), self.states)
+        )
+
+    def _reversed(self) -> ProcessModel:
+        return self._built(reversed_in_time(self.field, self.process(self.field), self._known_errors()))
+
+    def _known_errors(self) -> Errors | None:
+        if not (self.lifting.bounds and self.field.is_rational):
+            return None
+        moves, emission = (
+            list(self._row_errors(b, len(self.states))) for b in (self.moves_name, "emissionprob")
+        )
+        return Errors(self._row_errors("startprob", 1)[0], moves, emission)
+
+    def _built(self, found: Constructed) -> ProcessModel:
+        process, bounds = found.process, {}
+        start, *moves = map(self.field.lowest_terms, (process.initial, *process.moves))
+        data = {
+            **self.data,
+            "startprob": start,
+            self.moves_name: moves[0] if process.emission else tuple(moves),
+        }
+        if found.errors:
+            bounds = {
+                **self.lifting.errors,
+                "startprob": [found.errors.start],
+                self.moves_name: found.errors.moves,
+            }
+        if self.emits_symbols:
+            data["alphabet"] = process.alphabet
+            if process.emission:
+                data["emissionprob"] = self.field.lowest_terms(process.emission)
+                bounds |= {"emissionprob": found.errors.emission} if found.errors else {}
+        names = {**self.names, "states": tuple(self.states[i] for i in found.states)}
+        return self.assemble(self.field, data, names, self.lifting.derived(bounds)).validated()
 
     def can_have(self, process: Process) -> bool:
         """Whether `with_process` can hold all of a valid representation of this size and form."""
@@ -147,6 +197,13 @@ class HMM(MarkovModel):
     @property
     def emissionprob(self) -> Any:
         return self._sympy("emissionprob")
+
+    def _merged(self, groups: Mapping[Symbol, Sequence[int]]) -> ProcessModel:
+        place = {letter: k for k, group in enumerate(groups.values()) for letter in group}
+        merging = Matrix.identity(self.field.ring, len(groups)).take(place[a] for a in range(len(place)))
+        emission = self.field.lowest_terms(self.data["emissionprob"] @ merging)
+        data = {**self.data, "alphabet": tuple(groups), "emissionprob": emission}
+        return self.assemble(self.field, data, self.names, self._added_errors("emissionprob", groups))
 
     def printed_at(self, digits: int) -> HMM:
         """The model with its transitions marked as rounded at so many significant digits. For readers."""
@@ -246,6 +303,18 @@ class LetterModel(ClassicalModel):
             "final": self._error(field, "final", size),
         }
 
+    def _merged(self, groups: Mapping[Symbol, Sequence[int]]) -> ProcessModel:
+        moves = (reduce(Matrix.__add__, (self.data["transitions"][a] for a in g)) for g in groups.values())
+        data = {
+            **self.data,
+            "alphabet": tuple(groups),
+            "transitions": tuple(map(self.field.lowest_terms, moves)),
+        }
+        # Where weights can cancel, the error of a sum is not small beside it.
+        cancels = self.lifting.rounded and any(move.negative_entry() for move in self.data["transitions"])
+        lifting = self.lifting.derived() if cancels else self._added_errors("transitions", groups)
+        return self.assemble(self.field, data, self.names, lifting)
+
     def _spelled_transitions(self) -> dict[str, Any]:
         matrices = [spell(self.field, matrix) for matrix in self.data["transitions"]]
         return spell_by_symbol("transitions", self.alphabet, matrices)
@@ -271,6 +340,7 @@ class MealyHMM(LetterModel, MarkovModel):
 
     type = "mealy"
     title = "Mealy model"
+    moves_name = "transitions"
 
     def __init__(
         self,
@@ -336,6 +406,15 @@ class WeightedAutomaton(LetterModel):
         }
         names = {"states": tuple(range(process.size))}
         return cls.assemble(field, data, names, source.lifting.derived(), origin=origin)
+
+    def _reversed(self) -> ProcessModel:
+        """The entries only change their places, so they keep their errors."""
+        new = super()._reversed()
+        worst = {block: [max(self._row_errors(block, 1))] for block in ("initial", "transitions", "final")}
+        errors = worst | {"initial": worst["final"], "final": worst["initial"]}
+        return self.assemble(
+            new.field, new.data, self.names, self.lifting.derived(errors if self.lifting.bounds else None)
+        )
 
     def _error_shares(self, block: str) -> tuple[int, Fraction]:
         """A weight's error is relative, but it may also be a difference of larger ones, as 1 − p is."""

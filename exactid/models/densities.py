@@ -144,7 +144,7 @@ class DensityModel(MarkovModel):
             "to_hmmlearn(model).score"
         )
 
-    probability = rename = letters = _has_no_symbols
+    probability = rename = hide = letters = _has_no_symbols
 
     def _errors(self, field: Field) -> dict[str, Any]:
         size = len(self.states)

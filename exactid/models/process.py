@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import reduce
+from numbers import Integral
 from reprlib import repr as brief
 from typing import Any, ClassVar, NamedTuple, Self
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.inputs.names import as_names, as_sequence
+from exactid.inputs.names import as_sequence
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.equivalence import letters_of
 from exactid.kernel.processes.meaning import read_process
 from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import Symbol
-from exactid.models.base import Model, as_input_error, common_field
-from exactid.models.catalogue import require_type
+from exactid.models.base import Model, as_input_error, common_field, with_uniform_start
+from exactid.models.catalogue import model_class, require_type
 
 
 class Origin(NamedTuple):
@@ -34,6 +37,7 @@ class ProcessModel(Model):
     gives_probabilities: ClassVar[bool] = True  # whatever its entries are
     emits_symbols: ClassVar[bool] = True  # and not numbers, whose process is that of unobserved components
     origin: Origin | None = None  # of a model that `minimize` made
+    _source: ProcessModel | None = None  # of a model that was constructed from such a one
 
     @property
     def alphabet(self) -> tuple[Symbol, ...]:
@@ -48,19 +52,100 @@ class ProcessModel(Model):
         """
         return self.field.scalar(self.process(self.field).weight(self.letters(word))).sympy()
 
-    def rename(self, symbols: Mapping[Any, Any]) -> Self:
-        """The same model with new names for some of its symbols.
+    def rename(self, symbols: Mapping[Any, Any]) -> ProcessModel:
+        """The model with new names for some of its symbols. Symbols that get one name are merged.
 
         >>> import exactid as ex
-        >>> ex.HMM([1], [[1]], [["1/3", "2/3"]]).rename({0: "a", 1: "b"}).alphabet
-        ('a', 'b')
+        >>> die = ex.HMM([1], [[1]], [["1/6", "1/3", "1/2"]])
+        >>> die.rename({0: "low", 1: "low", 2: "high"}).probability(["low"])
+        1/2
         """
         if not isinstance(symbols, Mapping) or not symbols.keys() <= set(self.alphabet):
             raise InputError(
                 f"rename takes a dict whose keys are in the alphabet {brief(list(self.alphabet))}"
             )
-        alphabet = as_names([symbols.get(symbol, symbol) for symbol in self.alphabet], "the new alphabet")
-        return self.assemble(self.field, {**self.data, "alphabet": alphabet}, self.names, self.lifting)
+        names = as_sequence([symbols.get(symbol, symbol) for symbol in self.alphabet], "the new alphabet")
+        groups: dict[Symbol, list[int]] = {}
+        for letter, name in enumerate(names):
+            groups.setdefault(name, []).append(letter)
+        if len(groups) < len(names):
+            return self._constructed(lambda model: model._merged(groups))
+        return self._constructed(
+            lambda model: model.assemble(
+                model.field, {**model.data, "alphabet": names}, model.names, model.lifting
+            )
+        )
+
+    def hide(self, symbols: Any) -> ProcessModel:
+        """The process of the other symbols: a step that emits one of these is silent.
+
+        `symbols` is a list or a set, or one symbol. Raises if hidden steps can run for ever.
+
+        >>> import exactid as ex
+        >>> ex.HMM([1], [[1]], [["1/6", "1/3", "1/2"]], alphabet="ab-").hide("-").probability("a")
+        1/3
+        """
+        if isinstance(symbols, str | Integral | tuple) and symbols in self.alphabet:
+            symbols = [symbols]
+        listed = list(symbols) if isinstance(symbols, set | frozenset) else symbols
+        chosen = set(as_sequence([listed] if isinstance(listed, Integral) else listed, "symbols"))
+        if not chosen <= set(self.alphabet):
+            raise InputError(
+                f"hide takes symbols of the alphabet {brief(list(self.alphabet))}, and got {brief(symbols)}"
+            )
+        if not chosen:
+            return self
+        if len(chosen) == len(self.alphabet):
+            raise InputError("with every symbol hidden, the hidden steps run for ever; keep one in view")
+        letters = [a for a, symbol in enumerate(self.alphabet) if symbol in chosen]
+        return self._constructed(lambda model: model._hidden(letters))
+
+    def reversed(self) -> ProcessModel:
+        """The time reversal of a stationary process: each word has the probability of its mirror image.
+
+        >>> import exactid as ex
+        >>> cycle = ex.MarkovChain([[0, 1, 0], [0, 0, 1], [1, 0, 0]], states="abc")
+        >>> cycle.probability("abc"), cycle.reversed().probability("cba")
+        (1/3, 1/3)
+        """
+        return self._constructed(lambda model: model._reversed())
+
+    def _constructed(self, construct: Callable[[ProcessModel], ProcessModel]) -> ProcessModel:
+        """A model that stands for a rounded source hands that on: the source goes the same way."""
+        new, source = construct(self), None
+        if self.source is not self:
+            with suppress(InputError):
+                source = construct(self.source)
+        lifting = with_uniform_start(new.lifting) if self.has_assumed_start else new.lifting
+        return new.assemble(new.field, new.data, new.names, lifting, _source=source)
+
+    def _merged(self, groups: Mapping[Symbol, Sequence[int]]) -> ProcessModel:
+        process = self.process(self.field).by_letters()
+        moves = [reduce(Matrix.__add__, (process.moves[a] for a in group)) for group in groups.values()]
+        return self._as_automaton(Process(list(groups), process.initial, moves, process.final))
+
+    def _hidden(self, letters: list[int]) -> ProcessModel:
+        from exactid.models.silent import hidden_in_any_process
+
+        return self._as_automaton(
+            hidden_in_any_process(self.field, self.process(self.field), letters, self.gives_probabilities)
+        )
+
+    def _reversed(self) -> ProcessModel:
+        from exactid.models.spans import mirrored
+
+        return self._as_automaton(mirrored(self.field, self.process(self.field)))
+
+    def _as_automaton(self, process: Process) -> ProcessModel:
+        automaton: ProcessModel = model_class("automaton").from_process(process, self)
+        return automaton
+
+    @property
+    def source(self) -> ProcessModel:
+        """The model of the same process whose errors stand for this one's. For the library's own use."""
+        source = self.origin.model if self.origin else self._source
+        usable = source is not None and source.lifting.rounded and not source.field.parameters
+        return source.source if source and usable else self
 
     def letters(self, word: Any) -> list[int]:
         """The position in the alphabet of each symbol of a word."""
@@ -75,8 +160,8 @@ class ProcessModel(Model):
 
     def errors(self, field: Field) -> dict[str, Any] | None:
         """The model's item of a claim's `errors`. None if it is exact, or if no bound is known."""
-        source = self.origin and self.origin.model
-        if source is None or source.field.parameters or not (errors := source.errors(field)):
+        source = self.source
+        if source is self or not (errors := source.errors(field)):
             return self._errors(field) if self.lifting.bounds else None
         return {"source": source.claim(field), "errors": errors}
 

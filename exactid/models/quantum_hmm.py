@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
@@ -68,6 +68,10 @@ class QuantumHMM(ProcessModel):
 
     def started_from(self, row: Matrix) -> QuantumHMM:
         return self._derived(rho=self.as_start(row)).validated()
+
+    def _merged(self, groups: Mapping[Symbol, Sequence[int]]) -> ProcessModel:
+        kraus = tuple(tuple(k for a in group for k in self.data["kraus"][a]) for group in groups.values())
+        return self._derived(alphabet=tuple(groups), kraus=kraus)
 
     def _require_within_reach(self) -> None:
         for operators in self.data["kraus"]:

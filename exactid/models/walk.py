@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line
@@ -127,20 +127,30 @@ class QuantumWalk(ProcessModel):
 
     def started_from(self, row: Matrix) -> ProcessModel:
         """A mixed state needs a QuantumHMM, or an automaton if there are too many edges for that."""
-        from exactid.models.classical import WeightedAutomaton
+        if not is_small_density(len(self.data["edges"])):
+            walk = self.process(self.field)
+            return self._as_automaton(Process(walk.alphabet, row, walk.moves, walk.final, walk.emission))
+        # The start has one block a vertex, so it is the same just before a measurement and just after it.
+        return self._as_instrument(self.as_start(row))
+
+    def _merged(self, groups: Mapping[Symbol, Sequence[int]]) -> ProcessModel:
+        """Each vertex is still measured, which a walk on the merged vertices would not do."""
+        if not is_small_density(len(self.data["edges"])):
+            return super()._merged(groups)
+        state = self.data["state"]
+        return self._as_instrument(self.field.lowest_terms(state.transposed() @ state.conjugate()))._merged(
+            groups
+        )
+
+    def _as_instrument(self, rho: Matrix) -> ProcessModel:
         from exactid.models.quantum_hmm import QuantumHMM
 
         field, edges = self.field, self.data["edges"]
-        if not is_small_density(len(edges)):
-            walk = self.process(field)
-            moved = Process(walk.alphabet, row, walk.moves, walk.final, walk.emission)
-            return WeightedAutomaton.from_process(moved, self)
-        # The start has one block a vertex, so it is the same just before a measurement and just after it.
         kraus = tuple(
             (self.data["unitary"].scale_rows(field.matrix([[int(tail == vertex)] for tail, _ in edges])),)
             for vertex in range(len(self.alphabet))
         )
-        data = {"alphabet": self.alphabet, "rho": self.as_start(row), "kraus": kraus}
+        data = {"alphabet": self.alphabet, "rho": rho, "kraus": kraus}
         return QuantumHMM.assemble(field, data, {}, self.lifting.derived()).validated()
 
     def _require_within_reach(self) -> None:

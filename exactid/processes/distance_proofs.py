@@ -75,7 +75,7 @@ def bounds_certificate(
 
 
 def standing_for(model: ProcessModel, errors: Any) -> ProcessModel:
-    return model.origin.model if model.origin and errors and "source" in errors else model
+    return model.source if errors and "source" in errors else model
 
 
 def proof_lists(

@@ -1,5 +1,6 @@
 """Is a process ergodic?"""
 
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +9,8 @@ from exactid.inputs.names import counted
 from exactid.kernel.processes.ergodicity import total_step
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
-from exactid.processes.minimization import explain_reductions, origin_of_process
+from exactid.processes.minimization import explain_reductions
+from exactid.processes.probabilities import assumption_lines, origin_of_process
 from exactid.processes.rounding import robust_ergodic
 from exactid.processes.stationary import TOTAL, StationaryLaws, stationary_laws
 from exactid.results.certificate import Certificate
@@ -21,15 +23,21 @@ from exactid.search.witnesses.fixed_vectors import fixed_columns
 class Ergodicity(Verdict):
     """What `ergodic` returns. The stationary laws can have long entries, so they are found when asked for."""
 
-    def __init__(self, model: ProcessModel, certificate: Certificate | None, reason: str = "") -> None:
+    def __init__(
+        self,
+        model: ProcessModel,
+        certificate: Certificate | None,
+        reason: str = "",
+        assume_process: bool = False,
+    ) -> None:
         self.components: int | None = certificate.values["components"] if certificate else None
-        self._model = model
+        self._model, self._assume_process, self._shows_laws = model, assume_process, False
         super().__init__(self.components == 1 if certificate else None, [model], certificate, reason)
 
     @cached_property
     def stationary(self) -> StationaryLaws:
         """The stationary laws of the model's states, as a result with a certificate of its own."""
-        return stationary_laws(self._model)
+        return stationary_laws(self._model, assume_process=self._assume_process)
 
     @property
     def stationary_law(self) -> Any:
@@ -41,7 +49,19 @@ class Ergodicity(Verdict):
         """The extreme stationary laws."""
         return self.stationary.laws
 
+    def showing_laws(self) -> "Ergodicity":
+        """The same result, whose text and JSON also give the stationary laws."""
+        shown = copy(self)
+        shown._shows_laws = True
+        return shown
+
     def _summary(self) -> Document:
+        return [*self._verdict(), *(self.stationary.listing() if self._shows_laws else [])]
+
+    def _caveats(self) -> Document:
+        return [*assumption_lines(self.lifted.certificate), *super()._caveats()]
+
+    def _verdict(self) -> Document:
         if not self.decided:
             return [Heading(f"undecided: {self.reason}")]
         verdict = "ergodic" if self else f"not ergodic: {self.components:,} components"
@@ -84,14 +104,20 @@ class Ergodicity(Verdict):
         ]
 
     def _facts(self) -> dict[str, Any]:
-        return {"components": self.components}
+        facts: dict[str, Any] = {"components": self.components}
+        if assumption_lines(self.lifted.certificate):
+            facts["assume_process"] = True
+        if self._shows_laws:
+            facts["stationary"] = self.stationary.to_json()
+        return facts
 
 
-def ergodic(a: ProcessModel) -> Ergodicity:
+def ergodic(a: ProcessModel, *, assume_process: bool = False) -> Ergodicity:
     """Whether every shift-invariant event has probability 0 or 1. `.components` is 1 exactly when it is so.
 
     The result also gives the `.stationary_law`, or the extreme `.stationary_laws` where there are several.
     A weighted automaton must be known to be a process: have no negative entry, or come from `minimize`.
+    With `assume_process=True` you vouch that no word has a negative weight, and the statement says so.
 
     >>> import exactid as ex
     >>> two_coins = ex.HMM(["1/2", "1/2"], [[1, 0], [0, 1]], [["1/2", "1/2"], ["1/3", "2/3"]])
@@ -99,25 +125,25 @@ def ergodic(a: ProcessModel) -> Ergodicity:
     >>> bool(result), result.components, result.stationary_laws
     (False, 2, (Matrix([[1, 0]]), Matrix([[0, 1]])))
     """
-    lifted = ergodic_as_read(a)
+    lifted = ergodic_as_read(a, assume_process)
     if not lifted.rounded:
         return lifted
     try:
         result = Ergodicity(a, robust_ergodic(a.origin.model if a.origin else a, lifted.proof))
     except OutOfReach as limit:
-        result = Ergodicity(a, None, str(limit))
+        result = Ergodicity(a, None, str(limit), assume_process)
     result.lifted = lifted
     return result
 
 
-def ergodic_as_read(a: ProcessModel) -> Ergodicity:
+def ergodic_as_read(a: ProcessModel, assume_process: bool = False) -> Ergodicity:
     field = require_process(a, densities=True).field
     if a.is_markov and len(classes := closed_classes(total_step(a.process(field)))) == 1:
         claim: dict[str, Any] = {"kind": "ergodic", "models": [a.claim(field)], "components": 1}
         return Ergodicity(a, Certificate(field, claim, {"sink": classes[0][0], **interior_witness(a)}))
-    source, reduced, witness = origin_of_process(a)
-    witness = {**witness, **interior_witness(source, as_process=True)}
+    (source, reduced, witness), assumption = origin_of_process(a, assume_process)
+    witness = {**witness, **interior_witness(source, as_process=not assumption)}
     fixed = fixed_columns(field, reduced)
     models = [a.claim(field)] if source is a else [source.claim(field), a.claim(field)]
-    claim = {"kind": "ergodic", "models": models, "components": fixed["fixed"].height}
-    return Ergodicity(a, Certificate(field, claim, {**witness, **fixed}))
+    claim = {"kind": "ergodic", "models": models, "components": fixed["fixed"].height, **assumption}
+    return Ergodicity(a, Certificate(field, claim, {**witness, **fixed}), "", assume_process)

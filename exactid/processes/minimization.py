@@ -8,9 +8,7 @@ from typing import Any
 from exactid.display.document import Document, Grid, Heading, Line, Part, Table, Word, joined
 from exactid.fields.errors import InputError
 from exactid.inputs.names import counted
-from exactid.kernel.processes.ergodicity import require_probabilities
 from exactid.kernel.processes.robust import without
-from exactid.kernel.theorem import Rejected
 from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import Origin, ProcessModel, require_process
 from exactid.processes.generic import interior_witness
@@ -168,17 +166,3 @@ def minimize(a: ProcessModel) -> Minimization:
         with suppress(OutOfReach):
             return Minimization(a, automaton, robust_minimal(a, claim, witness))
     return Minimization(a, automaton, Certificate(field, claim, witness))
-
-
-def origin_of_process(model: ProcessModel) -> Origin:
-    """What `minimize` made is traced to its input, which may be all that shows it to be a process."""
-    found = model.origin or Origin(model, *reduce_to_minimal(model.process(model.field), model.field))
-    if not found.model.gives_probabilities:
-        try:
-            require_probabilities(found.model.process(model.field), found.reduced)
-        except Rejected as reason:
-            raise InputError(
-                f"the automaton is not known to be a process: {reason}; give the HMM, Mealy or quantum model "
-                "that it stands for"
-            ) from None
-    return found

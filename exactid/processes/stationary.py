@@ -11,7 +11,7 @@ from exactid.kernel.matrix import Matrix
 from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
-from exactid.processes.minimization import origin_of_process
+from exactid.processes.probabilities import assumption_lines, origin_of_process
 from exactid.processes.rounding import rounding_of, stationary_errors
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
@@ -62,6 +62,19 @@ class StationaryLaws(Result):
             f"lists; stationary(model, law=0) takes the first, and {limit}"
         )
 
+    def listing(self) -> Document:
+        """The laws under the names of their states, to follow a verdict. For the library's own use."""
+        title = "stationary law" if self.count == 1 else "extreme stationary laws"
+        title += " of the numbers as read:" if self.rounded else ":"
+        if not self._listed:
+            return [Line(f"The stationary laws span {self.count:,} dimensions.")]
+        states = self.model.names.get("states")
+        rows = self._rows if states else self._starts()[0]
+        return [
+            Line(f"The {title}"),
+            Line(Grid(self.model.field, rows, states and range(self.count), states)),
+        ]
+
     def _summary(self) -> Document:
         field = self.model.field
         if self.count == 1:
@@ -70,6 +83,9 @@ class StationaryLaws(Result):
             return [Heading(f"many stationary laws, which span {self.count:,} dimensions")]
         grid = Grid(field, self._rows, range(self.count), self.model.names["states"])
         return [Heading(f"{self.count:,} extreme stationary laws"), Line(grid)]
+
+    def _caveats(self) -> Document:
+        return [*assumption_lines(self.certificate), *super()._caveats()]
 
     def _proof(self) -> Document:
         complete = (
@@ -89,38 +105,47 @@ class StationaryLaws(Result):
         return {"count": self.count, "laws": laws or None}
 
 
-def stationary_laws(model: ProcessModel, with_limit: bool = False) -> StationaryLaws:
+def stationary_laws(
+    model: ProcessModel, with_limit: bool = False, assume_process: bool = False
+) -> StationaryLaws:
     """Those of an automaton are taken in its minimal form, where every fixed row shows in the weights."""
+    assumption: dict[str, Any] = {}
     if not model.gives_probabilities:
-        source, reduced, _ = origin_of_process(model)
-        interior_witness(source, as_process=True)
+        (source, reduced, _), assumption = origin_of_process(model, assume_process)
+        interior_witness(source, as_process=not assumption)
         if reduced.size < len(model.names["states"]):
             model = WeightedAutomaton.from_process(reduced, model)
     field = model.field
     process = model.process(field)
     interior = interior_witness(model)
     laws, witness = (class_laws if model.is_markov else fixed_rows)(field, process)
-    claim = {"kind": "stationary", "models": [model.claim(field)], "laws": laws}
+    claim = {"kind": "stationary", "models": [model.claim(field)], "laws": laws, **assumption}
     if with_limit:
         claim["limit"], witness["drift"] = limit_and_drift(field, process, laws)
     return StationaryLaws(model, Certificate(field, claim, {**witness, **interior}))
 
 
-def stationary(model: ProcessModel, law: int | str | None = None) -> ProcessModel:
+def stationary(
+    model: ProcessModel, law: int | str | None = None, *, assume_process: bool = False
+) -> ProcessModel:
     """The model started from its stationary law. Raises if there are several and `law` does not choose.
 
     `law` is a place in `ergodic(model).stationary_laws`, or "limit" for the long-run average from the model's
     own start. An automaton comes back in minimal form. A walk's law is a mixed state, so it comes back as a
-    QuantumHMM, or as a WeightedAutomaton if it has too many edges for that.
+    QuantumHMM, or as a WeightedAutomaton if it has too many edges for that. `assume_process` is as
+    for `ergodic`.
 
     >>> import exactid as ex
     >>> model = ex.HMM([1, 0], [["0.3", "0.7"], ["0.5", "0.5"]], [[1, 0], [0, 1]])
     >>> ex.stationary(model).startprob
     Matrix([[5/12, 7/12]])
     """
-    found, chosen_by_default = stationary_laws(require_process(model, densities=True)), law is None
+    found, chosen_by_default = (
+        stationary_laws(require_process(model, densities=True), False, assume_process),
+        law is None,
+    )
     if isinstance(law, str) and law == "limit":
-        found, law = found if found.count == 1 else stationary_laws(model, with_limit=True), None
+        found, law = found if found.count == 1 else stationary_laws(model, True, assume_process), None
     row = chosen_row(found, law)
     started = found.model.started_from(row)
     if not (model.is_markov and model.lifting.bounds) or "limit" in found.proof.claim:

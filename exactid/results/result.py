@@ -10,7 +10,7 @@ from typing import Any
 
 from exactid.display.document import Document, Line, Symbolic
 from exactid.display.shown import Explanation, Shown
-from exactid.models.base import Model
+from exactid.models.base import UNIFORM_START, Model
 from exactid.results.certificate import Certificate
 
 _recorded: ContextVar[list[Result] | None] = ContextVar("recorded", default=None)
@@ -55,6 +55,8 @@ class Result(Shown):
     def to_json(self) -> dict[str, Any]:
         """The answer as plain data, with exact numbers as text."""
         facts = {**self._facts(), "rounded": self.rounded}
+        if self._assumed_start():
+            facts["uniform_start"] = True
         if self.denominators:
             facts["denominators"] = list(map(str, self.denominators))
         return facts
@@ -72,11 +74,15 @@ class Result(Shown):
         lines: Document = [
             Line("Assumes that ", Symbolic(factor), " is not 0.") for factor in self.denominators
         ]
+        lines += self._assumed_start()
         if self.rounded and self.lifted is self:
             lines.append(Line("This is for the numbers as read, with no allowance for their rounding."))
         if self.rounded:
             lines.append(Line("The input was rounded: see each model's .lifting for the exact numbers used."))
         return lines
+
+    def _assumed_start(self) -> Document:
+        return [Line(UNIFORM_START)] if any(model.has_assumed_start for model in self.models) else []
 
     def _document(self) -> Document:
         return [*self._summary(), *self._caveats()]

@@ -12,7 +12,7 @@ def test_the_public_models_are_those_of_the_table():
 
 
 def test_messages_list_the_types_that_would_do():
-    with pytest.raises(ex.InputError, match="give an HMM, MealyHMM, GaussianHMM, PoissonHMM, WeightedAutoma"):
+    with pytest.raises(ex.InputError, match="give an HMM, MarkovChain, MealyHMM, GaussianHMM"):
         ex.minimize(ex.Star([0.5, 0.5, 0.5]))
     with pytest.raises(ex.InputError, match="give an HMM, MealyHMM, GaussianHMM or PoissonHMM, or"):
         ex.identifiable(ex.WeightedAutomaton([1], {"a": [[1]]}, [1]))

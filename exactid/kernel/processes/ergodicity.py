@@ -10,7 +10,7 @@ from exactid.kernel.processes.interior import valid_near
 from exactid.kernel.processes.meaning import read_processes
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import prove_independent, require_diagonal
-from exactid.kernel.reading import read_index, read_indices, read_matrix, read_object
+from exactid.kernel.reading import read_flag, read_index, read_indices, read_matrix, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_matrix
 from exactid.kernel.terms import by_column
@@ -44,7 +44,13 @@ def change(process: Process) -> Matrix:
     return total_step(process) - Matrix.identity(process.ring, process.size)
 
 
-def require_probabilities(automaton: Process, reduced: Process) -> None:
+def assumption(claim: dict[str, Any]) -> str:
+    """The start of a statement whose claim has "assume_process". In general that is undecidable."""
+    assumed = read_flag(claim.get("assume_process", False), "assume_process")
+    return "Assume that model 1 gives each word a real weight that is not negative. " if assumed else ""
+
+
+def require_probabilities(automaton: Process, reduced: Process, assumed: bool = False) -> None:
     """The weights are the probabilities of a process: p(ε) = 1, Σₐ p(wa) = p(w), and none is negative."""
     require(reduced.weight([]).equals(Matrix.identity(reduced.ring, 1)), "the empty word's weight is not 1")
     require(
@@ -54,7 +60,8 @@ def require_probabilities(automaton: Process, reduced: Process) -> None:
     # An entry with parameters is passed over. The caller shows those to be positive on an open set.
     forms = [automaton] if automaton.ring.parameters else [automaton, reduced]
     require(
-        any(all(m.negative_entry() is None for m in (f.initial, f.final, *f.moves)) for f in forms),
+        assumed
+        or any(all(m.negative_entry() is None for m in (f.initial, f.final, *f.moves)) for f in forms),
         "it has entries that are negative or not real, so some word might have such a weight",
     )
 
@@ -81,7 +88,7 @@ def check_ergodic(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     """Schönhuth's theorem (2009): a process is ergodic exactly when, in a minimal representation, the fixed
     space of ΣT(a) has dimension 1. A second model, if there is one, is that representation.
     """
-    read_object(claim, "the claim", "kind models components")
+    read_object(claim, "the claim", "kind models components", "assume_process")
     if isinstance(witness, dict) and "sink" in witness:
         return check_one_class(claim, witness, ring)
     read_object(witness, "the witness", "reductions minor fixed private others", "interior")
@@ -89,21 +96,22 @@ def check_ergodic(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     reduced = minimal_form(process, witness)
     for automaton in copies:
         require_same_form(claim, reduced, automaton)
-    kind = claim["models"][0]["type"]
+    kind, assumed = claim["models"][0]["type"], assumption(claim)
     if kind == "automaton":
-        require_probabilities(process, reduced)
+        require_probabilities(process, reduced, bool(assumed))
     components = read_index(claim["components"], "the number of components", reduced.size + 1)
     fixed = read_matrix(witness["fixed"], ring, "the fixed vectors", components, reduced.size)
     prove_null_space(change(reduced), fixed, witness)
     subject, verb = "models 1 and 2" if copies else "model 1", "is" if components == 1 else "is not"
     statement = (
-        f"The process of {subject} {verb} ergodic: "
+        f"{assumed}The process of {subject} {verb} ergodic: "
         f"in a minimal representation, the fixed space of the sum of the matrices has dimension {components}."
     )
-    if kind == "automaton" and ring.parameters:
+    if kind == "automaton" and ring.parameters and not assumed:
         statement += " An automaton is valid where none of its entries is negative."
+    signs = process.signs if assumed else process_signs(process, kind)
     values = {"components": components, "dimension": reduced.size}
-    return Theorem(statement + where_valid(process_signs(process, kind), witness, ring), values)
+    return Theorem(statement + where_valid(signs, witness, ring), values)
 
 
 def check_one_class(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
@@ -117,7 +125,9 @@ def check_one_class(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     leading = reached([sink], predecessors(total_step(process)), set())
     require(len(leading) == process.size, "a state does not lead to the sink")
     require(read_index(claim["components"], "the number of components", 2), "there is no component")
-    statement = "The process of model 1 is ergodic: its states have only one closed class."
+    statement = (
+        assumption(claim) + "The process of model 1 is ergodic: its states have only one closed class."
+    )
     return Theorem(statement + where_valid(process.signs, witness, ring), {"components": 1})
 
 
@@ -152,7 +162,7 @@ def check_stationary(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem
     A `limit` is fixed and differs from the start by drift·(M − I). Averaged over t steps, that difference is
     drift·(Mᵗ − I)/t, which tends to 0 where the powers of M are bounded, as they are for a process.
     """
-    read_object(claim, "the claim", "kind models laws", "limit")
+    read_object(claim, "the claim", "kind models laws", "limit assume_process")
     (process,) = read_processes(claim, ring, 1)
     markov = claim["models"][0]["type"] in MARKOV_TYPES
     keys = ("private" if markov else "private others") + (" drift" if "limit" in claim else "")
@@ -178,4 +188,4 @@ def check_stationary(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem
             f" A fixed part of its initial vector is {spell_matrix(limit)}: the rest lies in the row space "
             "of that sum less the identity."
         )
-    return Theorem(statement + where_valid(process.signs, witness, ring), {"laws": laws})
+    return Theorem(assumption(claim) + statement + where_valid(process.signs, witness, ring), {"laws": laws})

@@ -15,6 +15,7 @@ from exactid.search.structure.support import closed_classes
 
 # Exact elimination is dense, and a law's entries have about as many digits as there are states.
 MAX_ELIMINATED = 2000
+UNBOUNDED = "the automaton is not a process: its weights have no long-run average, so some are negative"
 
 
 def basis_witness(field: Field, matrix: Matrix, basis: Matrix, trials: int = MAX_PRIMES_TRIED) -> Witness:
@@ -50,7 +51,9 @@ def left_null_space(field: Field, matrix: Matrix) -> Matrix:
 
 
 def with_total_one(field: Field, row: Matrix, final: Matrix) -> Matrix:
-    return field.lowest_terms(row.times(field.matrix([[field.scalar(row @ final).inverse()]])))
+    if not (total := field.scalar(row @ final)):
+        raise InputError(UNBOUNDED)
+    return field.lowest_terms(row.times(field.matrix([[total.inverse()]])))
 
 
 def class_laws(field: Field, process: Process) -> tuple[Matrix, Witness]:
@@ -81,6 +84,6 @@ def limit_and_drift(field: Field, process: Process, laws: Matrix) -> tuple[Matri
     require_within_reach(process.size)
     solution = solve(field, stack([laws, change(process)]).transposed(), process.initial.transposed())
     if solution is None:
-        raise RuntimeError("the initial vector of a process has no fixed part")
+        raise InputError(UNBOUNDED)
     weights, drift = solution.take(range(laws.height)), solution.take(range(laws.height, solution.height))
     return field.lowest_terms(weights.transposed() @ laws), drift.transposed()
