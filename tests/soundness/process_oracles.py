@@ -171,8 +171,12 @@ def words(process, length):
 
 
 def ergodic(claim, numbers, witness, statement):
-    process, *forms = processes(claim, numbers, "components")
+    process, *forms = processes(claim, numbers, "components", "assume_process")
     laws = [[process.weight(word) for word in words(process, length)] for length in range(4)]
+    if flag(claim.get("assume_process", False)) != statement.startswith("Assume that"):
+        return False
+    if claim.get("assume_process") and not all(map(is_nonnegative, laws)):
+        return True
     components = hankel_rank(process) - hankel_rank(process, change(process))
     return (
         all(is_zero(sum(law) - 1) and (numbers.point or is_nonnegative(law)) for law in laws)
@@ -183,7 +187,7 @@ def ergodic(claim, numbers, witness, statement):
 
 
 def stationary(claim, numbers, *_):
-    (process,) = processes(claim, numbers, "laws", "limit")
+    (process,) = processes(claim, numbers, "laws", "limit assume_process")
     size, moved = len(process.final), change(process)
     laws = numbers.matrix(claim["laws"], None, size)
     holds = [is_zero(laws @ moved), len(laws) == rank(laws) == size - rank(moved)]
@@ -293,6 +297,24 @@ def distance(claim, numbers, witness, statement):
     )
 
 
+def distance_bounds(claim, numbers, witness, statement):
+    """Past the reach of brute force, a shorter length can still refute the upper bound of two laws."""
+    pair, length = processes(claim, numbers, "length", "errors"), integer(claim["length"])
+    lower, upper = re.search(r"at least (\S+?)(?: and at most (\S+))?\.$", statement, re.MULTILINE).groups()
+    lower, upper, tried = mp.mpf(lower), mp.mpf(upper or "inf"), min(length, 6)
+    errors = claim.get("errors", [None, None])
+    sides = [
+        within_rounding(*standing_for(p, e, numbers), numbers) for p, e in zip(pair, errors, strict=True)
+    ]
+    for first, second in islice(product(*sides), 0, None, 5):
+        gap = difference(first, second)
+        total = sum(abs(gap.weight(word)) for word in words(gap, tried)) / 2
+        too_small = tried == length and total < lower - TINY
+        if too_small or (total > upper + TINY and (tried == length or is_zero(change(gap) @ gap.final))):
+            return False
+    return length >= 0 and lower <= upper
+
+
 def corners(laws, limits):
     """Laws within the limits that are the likeliest to refute: nearer to each other, or with more zeros."""
     shift = sum(laws) / len(laws) - laws
@@ -366,4 +388,5 @@ PROCESS_ORACLES = {
     "drop-conditions": drop_conditions,
     "independent-parameters": independent_parameters,
     "distance": distance,
+    "distance-bounds": distance_bounds,
 }

@@ -1,0 +1,116 @@
+"""Each condition of the rule, on certificates that are built without the search."""
+
+from fractions import Fraction
+
+import pytest
+
+from exactid.kernel.check import check
+from tests.fixtures.make import certificate as fixture
+from tests.forgery import altered, assert_rejected, automaton, certificate, hmm, matrix
+
+FAIR, BENT = hmm([1], [[1]], [["1/2", "1/2"]]), hmm([1], [[1]], [["49/100", "51/100"]])
+SIMULATION = {
+    "method": "simulation",
+    "bits": 80,
+    "source": 0,
+    "matrix": matrix([[1]]),
+    "emissions": False,
+    "steps": 0,
+}
+WORDS = {"method": "words", "bits": 80, "prefix": 1, "suffix": 0}
+PHASES = {"method": "phases", "bits": 80, "block": 1, "count": 1, "phases": matrix([[1, 0], [-1, 0]])}
+SUM = {"method": "sum", "length": 1, "witness": None}
+ERRORS = {"initial": matrix([[0]]), "moves": [matrix([[0]])], "final": matrix([[0]])}
+HUNDREDTH = Fraction(1, 100)
+
+
+def claim(proofs, models=(FAIR, BENT), length=10, **more):
+    return certificate("distance-bounds", models, proofs, length=length, **more)
+
+
+def bounds(*arguments, **more):
+    values = check(claim(*arguments, **more)).values
+    return values["lower"], values["upper"]
+
+
+def near(*values):
+    return pytest.approx(values, abs=1e-10)
+
+
+def test_with_no_proof_only_the_plain_bounds_hold():
+    assert bounds([]) == (0, 1)
+    assert bounds([], [FAIR, automaton([1], {"a": [[1]]}, [1])]) == (0, None)
+
+
+@pytest.mark.parametrize("change", [{}, {"emissions": True}, {"source": 1}, {"steps": 10}])
+def test_each_step_of_two_coins_costs_their_gap(change):
+    assert bounds([SIMULATION | change]) == near(0, 0.1)
+
+
+def test_a_matrix_of_zeros_pays_at_the_start_and_the_end():
+    assert bounds(
+        [SIMULATION | {"matrix": matrix([[0]])}], [FAIR, automaton([3], {"a": [[1]]}, [1])]
+    ) == near(0, 2)
+
+
+def test_a_state_costs_only_while_it_is_visited():
+    once = hmm([1, 0, 0], [[0, 1, 0], [0, 1, 0], [0, 0, 1]], [["49/100", "51/100"], ["1/2", "1/2"], [1, 0]])
+    proof = SIMULATION | {"matrix": matrix([[1]] * 3)}
+    assert bounds([proof], [once, FAIR]) == near(0, 0.1)
+    assert bounds([proof | {"steps": 1}], [once, FAIR]) == near(0, 0.01)
+
+
+@pytest.mark.parametrize("proof", [WORDS, WORDS | {"prefix": 0, "suffix": 1}, PHASES, SUM])
+def test_a_shorter_length_bounds_only_from_below(proof):
+    assert bounds([proof]) == near(0.01, 1) and bounds([proof])[0] <= HUNDREDTH
+    fading = [automaton([1], {"a": [[x]], "b": [[0]]}, [1]) for x in ("1/2", "1/3")]
+    assert_rejected(claim([proof], fading), "a longer word might tell less")
+
+
+def test_an_automaton_pays_for_its_growth():
+    models = [automaton([1], {"a": [[x]]}, [1]) for x in (2, -1)]
+    assert bounds([SIMULATION], models)[1] >= (2**10 - 1) / 2
+    assert bounds([SIMULATION], models, length=10**9) == (0, None)
+
+
+def test_errors_widen_both_bounds():
+    errors = [ERRORS | {"emission": matrix([[0, "1/1000"]])}, None]
+    assert bounds([SIMULATION, SUM], errors=errors) == near(0.009, 0.11)
+
+
+@pytest.mark.parametrize(
+    ("proof", "reason"),
+    [
+        (PHASES | {"phases": matrix([[1, "1/100"], [-1, 0]])}, "modulus above 1"),
+        (PHASES | {"block": 2}, "wrong shape"),
+        (PHASES | {"count": 11}, "past the claim's"),
+        (PHASES | {"count": 4, "block": 3}, "past the claim's"),
+        (PHASES | {"count": 0}, "no blocks"),
+        (WORDS | {"prefix": 6, "suffix": 5}, "past the claim's"),
+        (WORDS | {"prefix": -1, "suffix": 2}, "negative"),
+        (WORDS | {"bits": -1}, "bits"),
+        (SUM | {"length": 11}, "past the claim's"),
+        (SUM | {"witness": {"below": 2, "layers": None}}, "."),
+        (SIMULATION | {"steps": 11}, "steps"),
+        (SIMULATION | {"source": 2}, "source"),
+        (SIMULATION | {"matrix": matrix([[1, 0]])}, "wrong shape"),
+        ({"method": "trust"}, "method"),
+    ],
+)
+def test_forged_proofs(proof, reason):
+    assert_rejected(claim([proof]), reason)
+
+
+def test_forged_claims():
+    assert_rejected(claim([], length=-1), "negative")
+    assert_rejected(claim([], field={"parameters": ["p"]}), "parameters")
+    silent = automaton([1], {}, [1])
+    assert_rejected(claim([WORDS], [silent, silent]), "no symbols")
+    mixed = [FAIR, automaton([1], {"a": [[1]]}, [1])]
+    assert_rejected(claim([SIMULATION | {"emissions": True}], mixed), "do not emit")
+    imaginary = automaton([1], {"a": [[[[1, 0, 1]]]]}, [1])
+    assert_rejected(claim([], [FAIR, imaginary], field={"imaginary": True}), "not a real constant")
+    errors = [ERRORS | {"emission": matrix([[0]])}, None]
+    assert_rejected(
+        altered(fixture("distance-bounds-quantum"), "claim.errors", errors), "quantum model has errors"
+    )
