@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache
 from itertools import groupby
-from math import comb, gcd, prod
+from math import comb
 from typing import Any
 
 from flint import acb, arb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
 from exactid.fields.errors import InputError
-from exactid.fields.field import RATIONALS, Field, Number, field_of
+from exactid.fields.field import RATIONALS, Field, Number, field_of, rational_root
 from exactid.fields.limits import (
     MAX_ALGEBRA_DEGREE,
     MAX_COMPLEX_ROOT_BITS,
@@ -30,7 +30,6 @@ from exactid.fields.univariate import (
     integers,
     powers,
     precisions,
-    small_factors,
     vanishing_factor,
 )
 from exactid.kernel.matrix import Matrix
@@ -84,23 +83,9 @@ def principal_root(number: Number, index: int) -> Number:
     if constant.sign() < 0:
         return principal_root(-constant, index) * phase(Fraction(1, index))
     if (fraction := constant.fraction()) is not None:
-        return _rational_radical(fraction, index)
+        return rational_root(fraction, index)
     real = constant.real
     return _number(Radical(constant.field.reals, integers(real.numer()), int(real.denom()), index))
-
-
-@lru_cache(maxsize=4096)
-def _rational_radical(value: Fraction, index: int) -> Number:
-    """A rational multiple of the root of an integer that has as few powers in it as are cheap to find."""
-    if max(map(int.bit_length, value.as_integer_ratio())) * index > MAX_POLYNOMIAL_BITS:
-        raise polynomial_too_long()
-    factors = small_factors(value.numerator) + [(p, -n) for p, n in small_factors(value.denominator)]
-    outside = prod((Fraction(p) ** (n // index) for p, n in factors), start=Fraction(1))
-    common = gcd(index, *(n for _, n in factors))
-    inside, index = prod(p ** (n % index // common) for p, n in factors), index // common
-    if inside == 1:
-        return RATIONALS.number(outside)
-    return _number(Radical(BASE, (inside,), 1, index)) * outside
 
 
 def _complex_radical(number: Number, index: int) -> Number:
@@ -160,7 +145,7 @@ def _real_root(polynomial: fmpz_poly, position: int) -> Number:
         return RATIONALS.number(Fraction(-coefficients[0], coefficients[1]))
     if len(coefficients) == 3:
         c, b, a = coefficients
-        return ((2 * position - 1) * _rational_radical(Fraction(b * b - 4 * a * c), 2) - b) / (2 * a)
+        return ((2 * position - 1) * rational_root(Fraction(b * b - 4 * a * c)) - b) / (2 * a)
     if polynomial.degree() > MAX_FIELD_DEGREE:
         raise field_too_large()
     return _number(PolynomialRoot(coefficients, position))
@@ -174,6 +159,11 @@ def _real_roots(polynomial: fmpz_poly) -> list[tuple[fmpz_poly, int]]:
         for position in range(len(isolating_intervals(integers(factor))) if factor.degree() > 1 else 1)
         for _ in range(repeats)
     ]
+
+
+def real_zeros(polynomial: fmpz_poly) -> list[Number]:
+    """The distinct real roots."""
+    return [_real_root(*root) for root, _ in groupby(_real_roots(polynomial))]
 
 
 def _ball(factor: fmpz_poly, position: int, bits: int) -> arb:

@@ -9,15 +9,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, cached_property, lru_cache
 from itertools import chain, compress
-from math import lcm, prod
+from math import gcd, lcm, prod
 from typing import Any, TypeVar
 
 from flint import acb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly
 
 from exactid.fields import notation
+from exactid.fields.charts import Rate, Turn, bare_angle, chart_of, merged, symbol_of
 from exactid.fields.errors import InputError
-from exactid.fields.limits import MAX_PARAMETERS
+from exactid.fields.expansion import Call, Polynomial, expanded
+from exactid.fields.limits import MAX_PARAMETER_DEGREE, MAX_PARAMETERS
 from exactid.fields.product import fast_product
+from exactid.fields.radicals import radical
 from exactid.fields.rationals import as_fraction, fraction_text, rational
 from exactid.fields.real import BASE, RealField
 from exactid.fields.univariate import precisions
@@ -287,11 +290,26 @@ class Number:
         parts = {powers: (c.real, c.imag) for powers, c in self.coefficients().items()}
         return notation.terms_of(self.field.reals, parts)
 
+    def _in_symbols(self) -> tuple[list[Call], list[notation.Term], list[notation.Term]]:
+        """Functions of the user's symbols, and the terms in them above and below the line."""
+        polynomials = [self.numerator().coefficients(), self.denominator().coefficients()]
+        calls, sums = expanded(self.field.parameters, polynomials, rational_root)
+        above, below = map(sum_terms, sums)
+        scale = Fraction(lcm(*(c.denominator for c, _ in below)), gcd(*(c.numerator for c, _ in below)))
+        scale *= 1 if below[0][0] > 0 else -1
+        return calls, [(c * scale, x) for c, x in above], [(c * scale, x) for c, x in below]
+
     def sympy(self) -> Any:
         from exactid.fields import symbolic
 
         if (fraction := self.fraction()) is not None:
             return symbolic.of_fraction(fraction)
+        if self.field.charts:
+            calls, above, below = self._in_symbols()
+            factors = [call.sympy(self.field.symbol_table) for call in calls]
+            if below == notation.UNIT:
+                return symbolic.of_sum(above, factors)
+            return symbolic.of_quotient(above, below, factors)
         if self.below is None:
             return symbolic.of_sum(self._terms(), self.field.symbols)
         return symbolic.of_quotient(
@@ -301,6 +319,9 @@ class Number:
     def __str__(self) -> str:
         if (fraction := self.fraction()) is not None:
             return fraction_text(fraction.numerator, fraction.denominator)
+        if self.field.charts:
+            calls, above, below = self._in_symbols()
+            return notation.quotient_text(above, below, (*map(str, calls), *self.field.names))
         above, below = self.numerator()._terms(), self.denominator()._terms()
         return notation.quotient_text(above, below, self.field.parameters)
 
@@ -321,6 +342,9 @@ class Field:
     ) -> None:
         self.reals, self.imaginary, self.parameters, self._given = reals, imaginary, parameters, given
         self.degree = reals.degree
+        # The user's symbol for each parameter, and what the parameters are that are not that symbol itself.
+        self.names = tuple(map(symbol_of, parameters))
+        self.charts = {name: chart for name in parameters if "`" in name and (chart := chart_of(name))}
         self.ring = Extension(reals.root, imaginary, parameters, fast_product)
         self.is_rational = self.ring.is_rational
         self._key = (reals.generator, imaginary, parameters)
@@ -349,11 +373,15 @@ class Field:
 
     @cached_property
     def symbols(self) -> tuple[Any, ...]:
-        """The parameters as SymPy symbols: the user's own, where they gave any."""
+        """The `names` as SymPy symbols: the user's own, where they gave any."""
         from sympy import Symbol
 
         given = {symbol.name: symbol for symbol in self._given}
-        return tuple(given.get(name) or Symbol(name) for name in self.parameters)
+        return tuple(given.get(name) or Symbol(name) for name in self.names)
+
+    @cached_property
+    def symbol_table(self) -> dict[str, Any]:
+        return dict(zip(self.names, self.symbols, strict=True))
 
     @cached_property
     def constants(self) -> Field:
@@ -367,7 +395,8 @@ class Field:
     def restricted(self, names: Iterable[str]) -> Field:
         """The same constants with only these of the parameters."""
         kept = set(names)
-        return field_of(self.reals, self.imaginary, kept, [s for s in self._given if s.name in kept])
+        symbols = set(map(symbol_of, kept))
+        return field_of(self.reals, self.imaginary, kept, [s for s in self._given if s.name in symbols])
 
     def spec(self) -> dict[str, Any]:
         """The "field" of a certificate."""
@@ -400,7 +429,29 @@ class Field:
         if same_root and source.parameters == self.parameters[: len(source.parameters)]:
             return Matrix(self.ring, matrix.width, matrix.rows, matrix.denominators, matrix.divisor)
         values = [self.parameter(name) if name in self.parameters else None for name in source.parameters]
+        if self.charts:
+            found = (
+                views.exponents(name, len(values))[2:] for name in views.monomials(matrix) | {*matrix.divisor}
+            )
+            degrees = map(max, zip(*found, strict=True))
+            values = [
+                self._image(x, n) if n else None for x, n in zip(source.parameters, degrees, strict=True)
+            ]
         return self.evaluate(matrix, source.theta, values)
+
+    def _image(self, name: str, degree: int) -> Number:
+        """The parameter of a subfield, which may be the bare symbol or have a coarser chart."""
+        own = self.parameters[self.names.index(symbol_of(name))]
+        t, old, new = self.parameter(own), chart_of(name), chart_of(own)
+        if own == name:
+            return t
+        if isinstance(new, Rate):
+            return self.number(old.image(new, t, rational_root) if isinstance(old, Rate) else new.value(t))
+        if not (isinstance(old, Turn) and new):
+            raise bare_angle(symbol_of(name))
+        if degree * new.parts > MAX_PARAMETER_DEGREE * old.parts:
+            raise InputError(f"the multiples of {old.symbol} are too far apart; use fewer different ones")
+        return self.number(old.image(new, t))
 
     def evaluate(self, matrix: Matrix, theta: Scalar, values: Sequence[Scalar | None]) -> Matrix:
         """A matrix over any ring, with numbers of this field in the place of θ and of each parameter.
@@ -519,6 +570,8 @@ class Field:
     def sparse(self, rows: Sequence[Mapping[int, Scalar]], width: int) -> Matrix:
         """The matrix with these entries by column, each row in lowest terms, over the least divisor."""
         divisor = self.one
+        if self.charts:  # an entry's denominator depends on the chart
+            rows = [{j: self.number(entry) for j, entry in row.items()} for row in rows]
         if self.parameters:
             for below in denominators_of(entry for row in rows for entry in row.values()):
                 divisor *= (divisor / below).denominator()
@@ -613,11 +666,29 @@ def field_of(
 ) -> Field:
     """The field with these parameters; `given` holds SymPy symbols to use for some of them."""
     names = tuple(sorted(set(parameters)))
+    if "`" in "".join(names):
+        names, squares = merged(names)
+        for square in sorted(squares):
+            reals = reals.join(radical(square, 2)[0])
     if len(names) > MAX_PARAMETERS:
         raise InputError(f"there are {len(names):,} parameters; the limit is {MAX_PARAMETERS:,}")
     if reals is BASE and not imaginary and not names:
         return RATIONALS
     return _field(reals, imaginary, names, frozenset(given))
+
+
+@lru_cache(maxsize=4096)
+def rational_root(value: Fraction, index: int = 2) -> Number:
+    """The positive root of a positive fraction."""
+    reals, element = radical(value, index)
+    return Number(field_of(reals), element, fmpq_poly())
+
+
+def sum_terms(polynomial: Polynomial) -> list[notation.Term]:
+    """The terms of a polynomial whose coefficients are constants of any fields."""
+    field = join_all(c.field for c in polynomial.values())
+    numbers = {powers: field.number(c) for powers, c in polynomial.items()}
+    return notation.terms_of(field.reals, {powers: (c.real, c.imag) for powers, c in numbers.items()})
 
 
 def join_all(fields: Iterable[Field]) -> Field:

@@ -18,6 +18,9 @@ MAX_ROOT_BITS = 1 << 13
 MAX_COMPLEX_ROOT_BITS = 256
 MAX_PARAMETERS = 1_000
 MAX_PARAMETER_DEGREE = 1_000
+MAX_ANGLE_PARTS = 64  # the common denominator of the multiples of one angle
+MAX_RADICAND_BITS = 128
+MAX_RADICAND_TERMS = 256
 MAX_TERMS = 20_000
 # Bounds on what one operation on polynomials may make, before its true size is known.
 MAX_PRODUCT_TERMS = 1_000_000

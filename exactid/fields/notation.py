@@ -82,10 +82,16 @@ def _factor_text(factor: Factor | str | tuple[int, int], names: tuple[str, ...])
             ]
             base = f"CRootOf({_sum_text(terms[::-1], ('x',))}, {atom.position})"
         case (place, exponent):
-            base = names[place] if re.fullmatch(NAME, names[place]) else f"`{names[place]}`"
+            base = shown_name(names[place])
         case _:
-            return "sqrt(-1)" if "I" in names else "I"
+            return "sqrt(-1)" if any(name == "I" or "`I`" in name for name in names) else "I"
     return base if exponent == 1 else f"{base}**{exponent}"
+
+
+def shown_name(name: str) -> str:
+    """A parameter, or a function of one in backticks, with backticks only where the parser needs them."""
+    quoted = name if "`" in name else f"`{name}`"
+    return re.sub("`([^`]*)`", lambda found: found[1] if re.fullmatch(NAME, found[1]) else found[0], quoted)
 
 
 def _atom_text(atom: Atom) -> str:

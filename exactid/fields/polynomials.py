@@ -8,7 +8,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz_poly
 
 from exactid.fields.field import Number
 from exactid.fields.rationals import exact_midpoint, rational
@@ -95,15 +95,20 @@ def solutions(polynomial: Number) -> Iterator[tuple[int, Number]]:
                 yield place, field.parameter(name) - polynomial * rational(1 / slope)
 
 
+def norm(polynomial: Number, place: int) -> fmpz_poly:
+    """The product of a real polynomial in one parameter and its conjugates, with integer coefficients."""
+    product = polynomial.real
+    if uses_root(polynomial):
+        product = product.resultant(polynomial.field.modulus, 0)
+    dense: Any = fmpq_poly()
+    for exponents, coefficient in product.terms():
+        dense[int(exponents[place + 1])] = coefficient
+    return fmpz_poly(dense.numer())
+
+
 def real_roots(polynomial: Number, place: int) -> Iterator[Fraction]:
     """Of a real polynomial in one parameter, and of its conjugates: exactly if rational, and else nearly."""
-    norm = polynomial.real
-    if uses_root(polynomial):
-        norm = norm.resultant(polynomial.field.modulus, 0)
-    dense: Any = fmpq_poly()
-    for exponents, coefficient in norm.terms():
-        dense[int(exponents[place + 1])] = coefficient
-    for factor, _ in dense.numer().factor()[1]:
+    for factor, _ in norm(polynomial, place).factor()[1]:
         if factor.degree() == 1:
             yield Fraction(-int(factor[0]), int(factor[1]))
         else:

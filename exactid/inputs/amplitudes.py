@@ -20,7 +20,10 @@ from exactid.inputs.surds import DOUBLE, SINGLE, Reach, guess
 
 NUMERIC = {int, float, complex, Single, SingleComplex}
 SHORTFALL = 4  # a float hardly ever prints in more digits fewer than its width has
-SPELLING = 'such as "sqrt(2)/2" or "exp(2*pi*I/3)"'
+SPELLING = (
+    'such as "sqrt(2)/2", "exp(2*pi*I/3)" or "sqrt(3/10)", or for any angle or rate "cos(theta)" or '
+    '"sqrt(1 - p)" with parameters=["theta", "p"]'
+)
 
 
 class Inexact(NamedTuple):

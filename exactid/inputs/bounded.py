@@ -3,8 +3,9 @@
 Both readers of expressions, for text and for SymPy, compute with these operations alone.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import reduce
 from math import comb, prod
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ from exactid.fields.limits import (
     too_long,
 )
 from exactid.fields.rationals import rational
+from exactid.inputs.functions import linear_parts, phase_of, root_factors
 
 Finite = fmpq | Number
 # What one term of one operation, and a new field, cost beside the bits of their numbers.
@@ -31,9 +33,11 @@ FIELD_WORK = 1024
 
 
 class Angle(NamedTuple):
-    """A multiple of π, which only a trigonometric function or `exp` can make algebraic."""
+    """multiple·π + rest + Σ weight·atan(x), which only a circular function can make algebraic."""
 
     multiple: Finite
+    rest: Finite = fmpq(0)
+    arcs: tuple[tuple[Finite, Finite], ...] = ()  # each weight with its x
 
 
 Value = Finite | Angle
@@ -43,16 +47,20 @@ PI = Angle(fmpq(1))
 def transcendental(what: str) -> InputError:
     return InputError(
         f"{what} is transcendental, or not known to be algebraic; use fractions, roots, "
-        "and cos, sin or exp(I*...) of rational multiples of pi"
+        "and cos, sin or exp(I*...) of rational multiples of pi or of a parameter"
     )
 
 
 def finite(value: Value) -> Finite:
     if not isinstance(value, Angle):
         return value
-    if value.multiple:
-        raise transcendental("a number made with pi")
-    return value.multiple
+    if value.multiple or value.arcs:
+        raise transcendental("a number made with pi" if value.multiple else "a value of atan, asin or acos")
+    return value.rest
+
+
+def as_angle(value: Value) -> Angle:
+    return value if isinstance(value, Angle) else Angle(fmpq(0), value)
 
 
 def as_number(value: Value) -> Number:
@@ -97,33 +105,32 @@ class Arithmetic:
         return self.add(self.total(values[:half]), self.total(values[half:])) if half else values[0]
 
     def add(self, a: Value, b: Value) -> Value:
-        if isinstance(a, Angle) and isinstance(b, Angle):
-            return Angle(finite(self.add(a.multiple, b.multiple)))
         if isinstance(a, Angle) or isinstance(b, Angle):
-            if isinstance(b, Angle):
-                a, b = b, a
-            if not b:
-                return a
+            a, b = as_angle(a), as_angle(b)
+            multiple, rest = self.add(a.multiple, b.multiple), self.add(a.rest, b.rest)
+            return Angle(finite(multiple), finite(rest), a.arcs + b.arcs)
         x, y = _number_first(finite(a), finite(b))
         if isinstance(x, Number) and (x.below is not None or getattr(y, "below", None) is not None):
             _bound_product(x, as_number(y))
         return self._charge(x + y)
 
     def negate(self, a: Value) -> Value:
-        return Angle(-a.multiple) if isinstance(a, Angle) else -a
+        return self.multiply(a, fmpq(-1)) if isinstance(a, Angle) else -a
 
     def multiply(self, a: Value, b: Value) -> Value:
         if isinstance(b, Angle):
             a, b = b, a
         if isinstance(a, Angle):
-            return Angle(finite(self.multiply(a.multiple, finite(b))))
+            parts = (a.multiple, a.rest, *(weight for weight, _ in a.arcs))
+            multiple, rest, *weights = (finite(self.multiply(part, finite(b))) for part in parts)
+            return Angle(multiple, rest, tuple(zip(weights, (x for _, x in a.arcs), strict=True)))
         x, y = _number_first(a, finite(b))
         if isinstance(y, Number):
             _bound_product(x, y)
         return self._charge(x * y)
 
     def divide(self, a: Value, b: Value) -> Value:
-        if isinstance(a, Angle) and isinstance(b, Angle):
+        if isinstance(a, Angle) and isinstance(b, Angle) and not (a.rest or a.arcs or b.rest or b.arcs):
             a, b = a.multiple, b.multiple
         divisor = finite(b)
         if not divisor:
@@ -140,7 +147,9 @@ class Arithmetic:
         if fraction == 1:
             return base
         value = finite(base)
-        if fraction.denominator > 1:
+        if fraction.denominator == 2 and isinstance(value, Number) and value.constant() is None:
+            value = finite(reduce(self.multiply, root_factors(value), fmpq(1)))
+        elif fraction.denominator > 1:
             value = self._charge(algebraic.principal_root(as_number(value), fraction.denominator))
         if fraction < 0:
             value = finite(self.divide(fmpq(1), value))
@@ -166,14 +175,43 @@ class Arithmetic:
             if name.lower() == "abs" and number.constant() is None:
                 raise InputError("abs of a parameter is not a rational function; use its sign instead")
             return self._charge(PARTS[name](number))
-        multiple = argument.multiple if isinstance(argument, Angle) else argument
-        if name == "exp":
-            multiple = as_number(multiple) / algebraic.IMAGINARY_UNIT
-        turn = as_fraction(multiple)
-        if turn is None or (turn and not isinstance(argument, Angle)):
+        if name in INVERSES:
+            return self._inverse(name, as_number(argument))
+        angle = as_angle(self.multiply(argument, -algebraic.IMAGINARY_UNIT) if name == "exp" else argument)
+        turn = as_fraction(angle.multiple)
+        if turn is None:
             raise transcendental(f"this value of {name}")
-        above, below = (function(turn) if function else fmpq(1) for function in CIRCULAR[name])
+        if angle.rest or angle.arcs:
+            phase = as_number(reduce(self.multiply, self._phases(name, angle), algebraic.phase(turn)))
+            above, below = (OF_PHASE[function](phase) if function else fmpq(1) for function in CIRCULAR[name])
+        else:
+            above, below = (function(turn) if function else fmpq(1) for function in CIRCULAR[name])
         return self.divide(self._charge(above), self._charge(below))
+
+    def _inverse(self, name: str, x: Number) -> Value:
+        if x.imag or x.constant() is None or (name != "atan" and abs(x) > 1):
+            raise transcendental(f"this value of {name}")
+        if name == "atan":
+            return Angle(fmpq(0), arcs=((fmpq(1), x),))
+        cosine = self.call("sqrt", self.add(fmpq(1), self.multiply(x, -x)))
+        half = finite(self.divide(x, self.add(fmpq(1), cosine)))
+        return (
+            Angle(fmpq(0), arcs=((fmpq(2), half),))
+            if name == "asin"
+            else Angle(fmpq(1, 2), arcs=((fmpq(-2), half),))
+        )
+
+    def _phases(self, name: str, angle: Angle) -> Iterator[Value]:
+        """exp(i·x) for each term x of an angle, but for its multiple of π."""
+        parts = linear_parts(as_number(angle.rest))
+        if parts is None or parts[0]:
+            raise transcendental(f"this value of {name}")
+        for symbol, slope in parts[1].items():
+            phase = phase_of(symbol, slope.denominator)
+            yield self.power(phase if slope > 0 else phase.conjugate(), fmpq(abs(slope.numerator)))
+        for weight, x in angle.arcs:
+            rising = algebraic.IMAGINARY_UNIT * x + 1
+            yield self.power(self.divide(rising, rising.conjugate()), self.divide(weight, fmpq(2)))
 
 
 def _absolute(number: Number) -> Number:
@@ -198,7 +236,13 @@ CIRCULAR: dict[str, tuple[Callable[[Fraction], Number] | None, ...]] = {
     "csc": (None, algebraic.sine),
     "exp": (algebraic.phase, None),
 }
-FUNCTIONS = {*ROOTS, *PARTS, *CIRCULAR}
+OF_PHASE: dict[Any, Callable[[Number], Number]] = {
+    algebraic.cosine: Number.real_part,
+    algebraic.sine: Number.imaginary_part,
+    algebraic.phase: lambda phase: phase,
+}
+INVERSES = ("atan", "asin", "acos")
+FUNCTIONS = {*ROOTS, *PARTS, *CIRCULAR, *INVERSES}
 
 
 def _number_first(a: Finite, b: Finite) -> tuple[Any, Any]:

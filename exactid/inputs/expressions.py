@@ -33,6 +33,10 @@ class SymbolicReader(Arithmetic):
         value = self._short_sum(expression.args) if expression.is_Add else None
         return finite(self._value(expression, 3 * MAX_NESTING)) if value is None else value
 
+    def read_angle(self, expression: Any) -> Value:
+        """As `read`, but the value may hold π."""
+        return self._value(expression, 3 * MAX_NESTING)
+
     def _short_sum(self, arguments: Sequence[Any]) -> Finite | None:
         """Most entries are like 1/4 + 3*sqrt(2)/4, and are read three times as fast here. None for others."""
         terms: list[tuple[int, int, Finite | None]] = []

@@ -45,23 +45,28 @@ TERM = re.compile(
 )
 SIGNS = str.maketrans({"−": "-", "–": "-", "×": "*", "·": "*", "⁄": "/"})
 CONSTANTS: dict[str, Value] = {"pi": PI, "π": PI, "I": IMAGINARY_UNIT}
-TRANSCENDENTAL = {"E", "e", "log", "ln", "acos", "asin", "atan", "cosh", "sinh", "tanh", "gamma", "erf"}
+TRANSCENDENTAL = {"E", "e", "log", "ln", "cosh", "sinh", "tanh", "gamma", "erf"}
 NOT_FINITE = {"nan", "inf", "infinity", "oo", "zoo", "na"}
 
 
 def parse(text: str, field: Field = RATIONALS) -> Finite:
     """The value of an expression, in which the parameters of `field` may occur."""
-    if len(text) > MAX_TEXT:
-        raise InputError(f"it has more than {MAX_TEXT:,} characters; write it more briefly")
     value = _short_sum(text, field) if len(text) < SHORT_TEXT else None
     return _descend(text, field) if value is None else value
 
 
 def _descend(text: str, field: Field) -> Finite:
+    return finite(parse_angle(text, field))
+
+
+def parse_angle(text: str, field: Field) -> Value:
+    """As `parse`, but the value may hold π."""
+    if len(text) > MAX_TEXT:
+        raise InputError(f"it has more than {MAX_TEXT:,} characters; write it more briefly")
     parser = _Parser(TOKEN.findall(text.translate(SIGNS)), field)
     value = parser.sum()
     parser.expect("")
-    return finite(value)
+    return value
 
 
 def _short_sum(text: str, field: Field) -> Finite | None:
@@ -164,7 +169,7 @@ class _Parser(Arithmetic):
         raise InputError(f"{_named(token)} stands where a number should")
 
     def name(self, name: str) -> Value:
-        """A parameter hides a constant of its name, except in an angle, where no parameter can stand."""
+        """A parameter hides a constant of its name, except in an angle, where pi and I are the constants."""
         if name in self.field.parameters and not (self.in_angle and name in CONSTANTS):
             return self.field.parameter(name)
         if name in CONSTANTS:

@@ -3,15 +3,24 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from exactid.fields.algebraic import IMAGINARY_UNIT
+from exactid.fields.charts import Rate, Turn, chart_of
 from exactid.fields.errors import InputError
-from exactid.fields.field import Field, Number, join_all
+from exactid.fields.field import RATIONALS, Field, Number, join_all
 from exactid.fields.limits import shorten
-from exactid.inputs.bounded import bound_power
+from exactid.inputs.bounded import Arithmetic, Value, as_number, bound_power
 from exactid.inputs.containers import describe, is_a
+from exactid.inputs.entries import declared
 from exactid.inputs.lift import lift_number
+from exactid.inputs.parser import parse_angle
 from exactid.kernel import views
+from exactid.kernel.charts import at_infinity
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.theorem import Rejected
+
+
+class Pole(InputError):
+    """A denominator is 0 at the values."""
 
 
 def substitute(
@@ -20,44 +29,88 @@ def substitute(
     """All values are put in at once, so they may name parameters, even those that they replace."""
     if not isinstance(values, Mapping):
         raise InputError(f'the values are {describe(values)}; give a dict such as {{"p": "1/3"}}')
-    given: dict[str, Number] = {}
+    given: dict[str, Number | None] = {}
+    shown = []
     for key, value in values.items():
-        name = key.name if is_a(key, "sympy", "Symbol") else key
-        if name not in field.parameters:
-            known = (
-                f"its parameters are {shorten(', '.join(field.parameters))}"
-                if field.parameters
-                else "it has none"
-            )
+        symbol = key.name if is_a(key, "sympy", "Symbol") else key
+        if symbol not in field.names:
+            known = f"its parameters are {shorten(', '.join(field.names))}" if field.names else "it has none"
             raise InputError(f"{describe(key)} is not a parameter of the model; {known}")
-        if name in given:
-            raise InputError(f"the parameter {name} is given two values; keep one")
-        number = lift_number(
-            value, f"the value of {name}", field.parameters if isinstance(value, str) else ()
-        )
-        if number.imag:
-            raise InputError(f"the value of {name} is {describe(number)}, but parameters are real")
-        given[name] = number
-    images = [given[name] if name in given else field.parameter(name) for name in field.parameters]
-    whole = join_all([field, *(image.field for image in images)])
-    target = whole.restricted(name for image in images for name in image.parameters())
+        if (name := field.parameters[field.names.index(symbol)]) in given:
+            raise InputError(f"the parameter {symbol} is given two values; keep one")
+        given[name] = _image(name, value, field)
+        shown.append((symbol, value if name in field.charts else given[name]))
+    ends = [k for k, name in enumerate(field.parameters) if name in given and given[name] is None]
+    images = [(given[x] or RATIONALS.zero) if x in given else field.parameter(x) for x in field.parameters]
+    # The values may use a symbol in another way than the model does, so they get a field of their own.
+    own = join_all(image.field.restricted(image.parameters()) for image in images)
+    target = join_all([field.restricted(own.parameters), own])
     point = [fraction for image in images if (fraction := image.fraction()) is not None]
 
-    def evaluated(matrix: Matrix) -> Matrix:
+    def evaluated(matrix: Matrix | None) -> Matrix:
+        if matrix is None:
+            raise ZeroDivisionError
         if len(point) == len(images):
             return matrix.at(point, target.ring).reduced()
-        return target.embed(whole.evaluate(matrix, field.theta, images), whole)
+        return target.evaluate(matrix, field.theta, images)
 
     results = []
     for matrix in matrices:
         _bound(matrix, images)
+        lowest = field.lowest_terms(matrix) if views.has_divisor(matrix) else matrix
         try:
-            results.append(evaluated(field.lowest_terms(matrix) if views.has_divisor(matrix) else matrix))
+            results.append(evaluated(at_infinity(lowest, ends) if ends else lowest))
         except (ZeroDivisionError, Rejected):
-            where = shorten(", ".join(f"{name} = {value}" for name, value in given.items()))
-            divisor = describe(field.scalar(views.divisor(matrix)))
-            raise InputError(f"the denominator {divisor} is 0 at {where}; choose other values") from None
+            where = shorten(", ".join(f"{symbol} = {value}" for symbol, value in shown))
+            divisor = "of an entry" if field.charts else describe(field.scalar(views.divisor(matrix)))
+            raise Pole(f"the denominator {divisor} is 0 at {where}; choose other values") from None
     return target, results
+
+
+def _image(name: str, value: Any, field: Field) -> Number | None:
+    """The value of a parameter at that of its symbol. None is the tangent of a right angle."""
+    chart = chart_of(name)
+    place = f"the value of {chart.symbol if chart else name}"
+    names = field.names if isinstance(value, str) else ()
+    if not isinstance(chart, Turn):
+        number = lift_number(value, place, names)
+        if number.imag:
+            raise InputError(f"{place} is {describe(number)}, but parameters are real")
+        if chart is None:
+            return number
+    try:
+        return _tangent(chart, value, names) if isinstance(chart, Turn) else _from_roots(chart, number)
+    except InputError as error:
+        raise InputError(f"{place} is {describe(value)}: {error}") from None
+
+
+def _tangent(chart: Turn, value: Any, names: Sequence[str]) -> Number | None:
+    angle: Value
+    if isinstance(value, str):
+        angle = parse_angle(value, declared(names))
+    elif is_a(value, "sympy", "Expr"):
+        from exactid.inputs.expressions import SymbolicReader
+
+        angle = SymbolicReader(lambda: declared(value.free_symbols)).read_angle(value)
+    elif angle := lift_number(value, "it"):
+        raise InputError('its cosine is not algebraic; write an angle such as "pi/4" or "2*atan(1/3)"')
+    arithmetic = Arithmetic()
+    phase = as_number(arithmetic.call("exp", arithmetic.multiply(angle, 2 * IMAGINARY_UNIT / chart.parts)))
+    if phase == -1:
+        return None
+    tangent = phase.imaginary_part() / (1 + phase.real_part())
+    field = tangent.field.real
+    if is_a(value, "sympy", "Expr"):
+        field = field.join(declared(value.free_symbols))
+    return field.number(tangent)
+
+
+def _from_roots(chart: Rate, value: Number) -> Number:
+    radicands = [value * slope + constant for _, constant, slope in chart.radicands]
+    if value.constant() is not None and any(x < 0 for x in radicands):
+        raise InputError(f"it puts a negative number under a root; keep {chart.range_text()}")
+    root: Number = chart.from_roots(as_number(Arithmetic().call("sqrt", x)) for x in radicands)
+    return root.field.join(value.field).number(root)
 
 
 def _bound(matrix: Matrix, images: Sequence[Number]) -> None:

@@ -62,6 +62,7 @@ class Extension(Ring):
             else json.dumps(name)
             for name in self.parameters
         ]
+        names = [f"t[{k}]" if "`" in name else name for k, name in enumerate(names, 1)]  # see charts.py
         powers = zip(["theta", "I", *names], unpack(monomial, len(names)), strict=True)
         return [name if power == 1 else f"{name}^{power}" for name, power in powers if power]
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from exactid.kernel.charts import explain_charts
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import matrices_in, read_matrix
 from exactid.kernel.ring import Ring
@@ -75,6 +76,7 @@ def explain_parameters(claim: Any, ring: Ring) -> Iterator[str]:
         yield f"This assumes that none of these denominators is 0: {'; '.join(poles)}."
     if ring.parameters:
         yield f"The parameters {spell_symbols(ring.parameters)} are real."
+    yield from explain_charts(claim, ring)
 
 
 # What a key of the certificate's field adds to every statement.

@@ -20,7 +20,7 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices
 from exactid.kernel.spelling import WrongValue
 from exactid.kernel.theorem import Rejected
-from exactid.models.parameters import without_idle_parameters
+from exactid.models.parameters import divisor_expression, without_idle_parameters
 from exactid.models.storage import FilePath, write_text
 
 FILE_FORMAT = 1
@@ -104,10 +104,12 @@ class Model(Shown):
     def denominators(self) -> tuple[Any, ...]:
         """The irreducible polynomials in the parameters that divide a denominator of the model."""
         matrices = split(self.data)[1] if self.field.parameters else []
-        polynomials = (self.field.scalar(views.divisor(m)).sympy() for m in matrices if views.has_divisor(m))
-        return tuple(
-            dict.fromkeys(factor.as_expr() for p in polynomials for factor, _ in p.as_poly().factor_list()[1])
+        found = (
+            divisor_expression(self.field, m) for m in matrices if views.has_divisor(m) or self.field.charts
         )
+        polynomials = (p.as_poly() for p in found if p.free_symbols)
+        factors = (factor.as_expr() for p in polynomials for factor, _ in p.factor_list()[1])
+        return tuple(dict.fromkeys(factor for factor in factors if factor.free_symbols))
 
     def subs(self, values: Mapping[Any, Any]) -> Self:
         """The model with values in place of some of its parameters.
@@ -126,7 +128,7 @@ class Model(Shown):
         """The contents of the model's file."""
         contents = {"format": FILE_FORMAT, "type": self.file_type or self.type, **self._arguments()}
         if self.field.parameters:
-            contents["parameters"] = list(self.field.parameters)
+            contents["parameters"] = list(self.field.names)
         if self.lifting.rounded:
             contents["lifting"] = self.lifting.to_json()
         return contents
@@ -141,8 +143,13 @@ class Model(Shown):
             return NotImplemented
         if (self.type, self.names, self.lifting.rounded) != (other.type, other.names, other.lifting.rounded):
             return False
-        field = common_field(self, other)
-        return same_data(self.claim(field), other.claim(field))
+        try:
+            field = common_field(self, other)
+            return same_data(self.claim(field), other.claim(field))
+        except InputError:
+            if self.field.charts or other.field.charts:  # they use a symbol in ways that do not meet
+                return False
+            raise
 
     def __hash__(self) -> int:
         return self._hash

@@ -68,6 +68,10 @@ class CovarianceModel(Model):
         return self.gaussian if field == self.field else read_gaussian(self.claim(field), field.ring)
 
     def _check(self) -> None:
+        if self.field.charts:
+            raise InputError(
+                "a covariance model takes no symbolic angle or root; make the whole entry a parameter"
+            )
         if self.field.imaginary:
             raise InputError("an entry is not real; give real numbers")
         self.gaussian_over(self.field)

@@ -1,10 +1,11 @@
-"""A model forgets a parameter that it no longer holds."""
+"""The parameters that a model really holds, and where it has no value."""
 
 from collections.abc import Mapping
 from itertools import compress
 from typing import Any
 
-from exactid.fields.field import Field
+from exactid.fields.expansion import expanded
+from exactid.fields.field import Field, rational_root, sum_terms
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices
@@ -22,6 +23,22 @@ def without_idle_parameters(field: Field, data: Mapping[str, Any]) -> tuple[Fiel
             return field, data
     smaller = field.restricted(held)
     return smaller, map_matrices(data, lambda matrix: smaller.embed(field.lowest_terms(matrix), field))
+
+
+def divisor_expression(field: Field, matrix: Matrix) -> Any:
+    """A SymPy polynomial in the user's symbols and their functions that is 0 where the matrix has a pole."""
+    divisor = field.scalar(views.divisor(matrix))
+    if not field.charts:
+        return divisor.sympy()
+    from exactid.fields.symbolic import of_sum
+
+    # The numerators count too: a tangent has a pole and no divisor.
+    above = {
+        tuple(views.exponents(x, len(field.parameters))[2:]): field.constants.one
+        for x in views.monomials(matrix)
+    }
+    calls, (_, below) = expanded(field.parameters, [above, divisor.coefficients()], rational_root, False)
+    return of_sum(sum_terms(below), [call.sympy(field.symbol_table) for call in calls])
 
 
 def parameters_of(field: Field, matrix: Matrix) -> set[str]:

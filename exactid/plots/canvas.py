@@ -41,5 +41,5 @@ def name_ticks(plot: Any, names: list[str], most: int) -> None:
 def require_values(model: Model) -> None:
     if model.field.parameters:
         raise InputError(
-            f"the model has the parameters {', '.join(model.field.parameters)}; give them values with .subs"
+            f"the model has the parameters {', '.join(model.field.names)}; give them values with .subs"
         )

@@ -2,90 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from exactid.display.document import Document, Heading, Line, Part, Word, joined
-from exactid.display.shown import Shown
+from exactid.display.document import Document, Heading, Line, Word, joined
+from exactid.fields.charts import Turn
 from exactid.fields.errors import InputError
-from exactid.fields.field import Field, Number
+from exactid.fields.field import Field
+from exactid.fields.notation import shown_name
 from exactid.inputs.names import as_count, counted
 from exactid.inputs.substitution import substitute
 from exactid.kernel import views
-from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process, difference
-from exactid.models.base import Model, split
+from exactid.models.base import split
 from exactid.models.process import ProcessModel, comparison_field, require_process
+from exactid.processes.branch import Branch
+from exactid.processes.chart_branches import chart_branches, minor_equations
 from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
-from exactid.search.parametric.locus import low_rank_loci
+from exactid.search.parametric.locus import whole_loci
 
-M = TypeVar("M", bound=Model)
 MAX_SHOWN = 24
-
-
-class Branch(Shown):
-    """Polynomials that are all 0 together. Iterating gives them, and `point in branch` tests a point.
-
-    >>> import exactid as ex
-    >>> bent = ex.HMM([1], [[1]], [["p", "1 - p"]], parameters=["p"])
-    >>> (branch,) = ex.equivalence_conditions(bent, ex.HMM([1], [[1]], [["1/3", "2/3"]])).branches
-    >>> branch.equations, branch.solution, {"p": "1/2"} in branch
-    ((3*p - 1,), {p: 1/3}, False)
-    """
-
-    def __init__(self, field: Field, column: Matrix, values: Matrix | None = None) -> None:
-        self._field, self._column, self._values = field, column, values
-
-    @cached_property
-    def equations(self) -> tuple[Any, ...]:
-        return tuple(number.sympy() for number in self._numbers())
-
-    @cached_property
-    def solution(self) -> dict[Any, Any] | None:
-        """Some parameters as polynomials in the others, if the branch is exactly that. Otherwise None."""
-        if self._values is None:
-            return None
-        symbols = dict(zip(self._field.parameters, self._field.symbols, strict=True))
-        return {symbols[name]: value.sympy() for name, value in self._solved().items()}
-
-    def restrict(self, model: M) -> M:
-        """The model on this branch: `model.subs` with the part of the solution that concerns it."""
-        if self.solution is None:
-            raise InputError("this branch is not solved; choose values that satisfy its .equations")
-        return model.subs(
-            {x: value for x, value in self.solution.items() if x.name in model.field.parameters}
-        )
-
-    def __contains__(self, point: Mapping[Any, Any]) -> bool:
-        """Whether the equations hold at these values, whatever those of any other parameters."""
-        return substitute(self._field, [self._column], point)[1][0].is_zero()
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.equations)
-
-    def __len__(self) -> int:
-        return self._column.height
-
-    def _numbers(self) -> list[Number]:
-        return [row[0] for row in self._field.numbers(self._column)]
-
-    def _solved(self) -> dict[str, Number]:
-        values = self._field.numbers(self._values) if self._values else []
-        pairs = zip(self._field.parameters, values, strict=False)
-        return {name: value for name, (value,) in pairs if value != self._field.parameter(name)}
-
-    def _parts(self) -> list[Part]:
-        sides: list[tuple[Part, Part]] = [
-            (self._field.parameter(x), value) for x, value in self._solved().items()
-        ]
-        sides = sides or [(number, 0) for number in self._numbers()]
-        return [part for left, right in sides for part in (" and ", left, " = ", right)][1:] or ["all values"]
-
-    def _document(self) -> Document:
-        return [Line(*self._parts())]
 
 
 class Conditions(Result):
@@ -94,12 +32,17 @@ class Conditions(Result):
     `split` is false if splitting the equations cost too much, so that they stand as one branch.
     """
 
-    def __init__(self, models: Sequence[ProcessModel], certificate: Certificate, split: bool) -> None:
+    def __init__(
+        self, models: Sequence[ProcessModel], certificate: Certificate, split: bool, process: Process
+    ) -> None:
         super().__init__(models, certificate)
         field, claim = certificate.field, certificate.claim
         proofs = zip(claim["branches"], certificate.witness["branches"], strict=True)
         self.branches = tuple(Branch(field, column, proof.get("values")) for column, proof in proofs)
         self.split, self._whole = split, Branch(field, claim["equations"])
+        if field.charts:
+            self.branches = chart_branches(certificate, process)
+            self._whole = minor_equations(certificate, process)
         self._alphabet = tuple(dict.fromkeys(symbol for model in models for symbol in model.alphabet))
 
     @property
@@ -132,7 +75,9 @@ class Conditions(Result):
     def _proof(self) -> Document:
         witness, agreement = self.proof.witness, "dimension" not in self.proof.claim
         lines: Document = []
-        for minor in witness["minors"][:MAX_SHOWN]:
+        parts = [part for part in [witness, *witness.get("ends", [])] if part]
+        minors = {repr((x["prefixes"], x["suffixes"])): x for part in parts for x in part["minors"]}
+        for minor in list(minors.values())[:MAX_SHOWN]:
             rows, columns = (
                 [[self._alphabet[a] for a in w] for w in minor[key]] for key in ("prefixes", "suffixes")
             )
@@ -142,7 +87,9 @@ class Conditions(Result):
                 down, across = joined(map(Word, rows)), joined(map(Word, columns))
                 lines.append(Line("The Hankel minor of rows ", *down, " and columns ", *across, " is 0."))
         lines += [Line("So ", number, " = 0.") for number in self._whole._numbers()[:MAX_SHOWN]]
-        solved = sum(branch._values is not None for branch in self.branches)
+        proofs = [proof for part in parts for proof in part["branches"]]
+        solved = sum("values" in proof for proof in proofs)
+        lines += self._charts()
         return [
             *lines,
             Line(
@@ -151,14 +98,25 @@ class Conditions(Result):
             ),
             Line(
                 f"Conversely, all words are checked on each branch: on {solved} by putting in the solution, "
-                f"and on {len(self.branches) - solved} by spanning the words' vectors modulo its equations."
+                f"and on {len(proofs) - solved} by spanning the words' vectors modulo its equations."
             ),
         ]
+
+    def _charts(self) -> Document:
+        lines: Document = []
+        for name, chart in self.proof.field.charts.items():
+            ending = (
+                "That misses one angle in each period, so the models there have a proof of their own."
+                if isinstance(chart, Turn)
+                else f"Only the solutions with {chart.range_text()} and no negative root are listed."
+            )
+            lines.append(Line(f"The entries are rational functions of {shown_name(name)}. {ending}"))
+        return lines
 
     def _facts(self) -> dict[str, Any]:
         return {
             "equations": list(map(str, self._whole._numbers())),
-            "branches": [list(map(str, branch._numbers())) for branch in self.branches],
+            "branches": [branch._texts() for branch in self.branches],
             "split": self.split,
         }
 
@@ -200,10 +158,10 @@ def certified_conditions(
     models: Sequence[ProcessModel], field: Field, process: Process, bound: int, question: dict[str, Any]
 ) -> Conditions:
     """Where the dimension of the process that the question is about is below the bound."""
-    for answer, witness, was_split in low_rank_loci(process, field, bound):
+    for answer, witness, was_split in whole_loci(process, field, bound):
         claim = {**question, "models": [model.claim(field) for model in models], **answer}
         if certificate := first_accepted(field, [(claim, witness)]):
-            return Conditions(models, certificate, was_split)
+            return Conditions(models, certificate, was_split, process)
     raise InputError(
         f"the conditions on {len(field.parameters)} parameters and {process.size} states are out of reach; "
         "give some parameters values with model.subs"

@@ -16,12 +16,14 @@ from exactid.display.document import (
     Line,
     Name,
     Part,
+    Symbolic,
     Table,
     Unabridged,
     Word,
 )
 from exactid.fields.field import Field, Number
 from exactid.fields.memory import without_collection
+from exactid.fields.values import point_in_symbols
 from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.processes.process import Process, aligned, difference
 from exactid.kernel.reading import Symbol
@@ -91,7 +93,7 @@ class Equivalence(Verdict):
         if "point" not in self._claim:
             return None
         field = self.proof.field
-        return dict(zip(field.symbols, (field.number(x).sympy() for x in self._claim["point"]), strict=True))
+        return point_in_symbols(field, self._claim["point"])
 
     @cached_property
     def relabelling(self) -> dict[Symbol, Symbol] | None:
@@ -187,8 +189,10 @@ class Equivalence(Verdict):
         if long and "point" not in self._claim:
             lines.append(Line("The first less the second: ", first - second))
         if "point" in self._claim:
-            values = zip(self.proof.field.parameters, self._claim["point"], strict=True)
-            parts: list[Part] = [p for name, value in values for p in (", ", Name(name), " = ", value)]
+            values = (self.point or {}).items()
+            parts: list[Part] = [
+                p for x, value in values for p in (", ", Name(x.name), " = ", Symbolic(value))
+            ]
             here, there = self._weights("weights_at_point")
             lines.append(
                 Line("Both models are valid at ", *parts[1:], ", where these are ", here, " and ", there, ".")
@@ -264,10 +268,8 @@ class Equivalence(Verdict):
             "probabilities": list(map(str, self._weights("weights"))) or None,
             "relabelling": self.relabelling and list(self.relabelling.items()),
         }
-        if "point" in self._claim:
-            field = self.proof.field
-            values = (str(field.number(x)) for x in self._claim["point"])
-            facts["point"] = dict(zip(field.parameters, values, strict=True))
+        if self.point is not None:
+            facts["point"] = {symbol.name: str(value) for symbol, value in self.point.items()}
         if self.rounded and self.verdict != "yes" and self._nearest is not None:
             order, gap = self._nearest
             facts["nearest"] = {"relabelling": list(self._by_name(order).items()), "difference": str(gap)}

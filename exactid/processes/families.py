@@ -1,11 +1,14 @@
 """Are the parameters of a family identifiable?"""
 
 from functools import cached_property
-from typing import Any
+from operator import mul
+from typing import Any, cast
 
-from exactid.display.document import Document, Grid, Heading, Line, Word, joined
+from exactid.display.document import Document, Grid, Heading, Line, Name, Part, Symbolic, Word, joined
 from exactid.fields.errors import InputError
+from exactid.fields.values import point_in_symbols, symbol_speed
 from exactid.inputs.names import counted
+from exactid.kernel.matrix import Matrix
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.results.certificate import Certificate
@@ -39,7 +42,15 @@ class FamilyIdentifiability(Verdict):
     @cached_property
     def directions(self) -> Any:
         """A row for each direction, among `model.parameters`, along which the process does not change."""
-        return self.proof.field.sympy(self.proof.witness["directions"])
+        return self.proof.field.sympy(self._directions)
+
+    @cached_property
+    def _directions(self) -> Matrix:
+        field, directions = self.proof.field, self.proof.witness["directions"]
+        if not field.charts:
+            return cast(Matrix, directions)
+        speeds = [symbol_speed(field, name) for name in field.parameters]
+        return field.matrix((list(map(mul, row, speeds)) for row in field.numbers(directions)), self.count)
 
     def _summary(self) -> Document:
         headings = {
@@ -61,16 +72,18 @@ class FamilyIdentifiability(Verdict):
 
     def _proof(self) -> Document:
         field, witness = self.proof.field, self.proof.witness
+        point = point_in_symbols(field, witness["point"]).items()
+        values: list[Part] = [p for x, value in point for p in (", ", Name(x.name), " = ", Symbolic(value))]
         words = [Word([self.model.alphabet[a] for a in word]) for word in witness["words"]]
         lines: Document = [
             Line("Take the words ", *joined(words) or ["(none)"], "."),
-            Line("At the point ", Grid(field, field.matrix([witness["point"]]), None, field.parameters)),
+            Line("At the point ", *values[1:]),
             Line(f"their Jacobian has rank {self.bounds[0]}, so it has at least that almost everywhere."),
         ]
         if count := witness["directions"].height:
             lines += [
                 Line(f"Every weight has the derivative 0 along {counted(count, 'independent direction')}:"),
-                Line(Grid(field, witness["directions"], None, field.parameters)),
+                Line(Grid(field, self._directions, None, field.names)),
                 Line(f"So the rank is at most {self.bounds[1]}."),
             ]
         return lines

@@ -10,6 +10,7 @@ from typing import Any
 
 from exactid.display.document import Document, Line, Symbolic
 from exactid.display.shown import Explanation, Shown
+from exactid.fields.charts import Rate
 from exactid.models.base import UNIFORM_START, Model
 from exactid.results.certificate import Certificate
 
@@ -75,6 +76,10 @@ class Result(Shown):
             Line("Assumes that ", Symbolic(factor), " is not 0.") for factor in self.denominators
         ]
         lines += self._assumed_start()
+        charts = {x.symbol: x for m in self.models for x in m.field.charts.values()}
+        charts |= {x.symbol: x for x in self.certificate.field.charts.values()} if self.certificate else {}
+        if ranges := [chart.range_text() for chart in charts.values() if isinstance(chart, Rate)]:
+            lines.append(Line(f"Assumes that {' and '.join(ranges)}, so that the roots are real."))
         if self.rounded and self.lifted is self:
             lines.append(Line("This is for the numbers as read, with no allowance for their rounding."))
         if self.rounded:

@@ -5,6 +5,7 @@ from math import prod
 from typing import Any
 
 from exactid.fields.algebraic import field_of_ring
+from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.product import fast_product
 from exactid.kernel import views
@@ -25,7 +26,7 @@ def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
     """A sentence for each model that gives its place in the claim. No place is used twice."""
     ring = read_ring(data["field"], fast_product)
     own, convert = field_of_ring(ring)
-    field = own.join(common_field(*models)) if models else own
+    field = joint_field(own, models)
 
     def moved(data: Any) -> Matrix:
         """Its divisor moves by itself, since cancelling would hide a pole."""
@@ -69,6 +70,21 @@ def distance_ties(data: dict[str, Any], models: Mapping[int, ProcessModel], fiel
         "the certificate is valid, but its bounds do not hold with the errors of the given models",
     )
     return [WITH_ERRORS]
+
+
+def joint_field(own: Field, models: Sequence[Model]) -> Field:
+    """One that holds the claim and the models. The claim's parameters must span their angles and roots."""
+    fault = "the certificate is valid, but its angles and roots are not those of the given models"
+    try:
+        field = own.join(common_field(*models)) if models else own
+        for model in models if field.charts else ():
+            model.claim(field)
+    except InputError:
+        if own.charts or any(model.field.charts for model in models):
+            raise Rejected(fault) from None
+        raise
+    require(set(own.parameters) <= set(field.parameters), fault)
+    return field
 
 
 def rounding_ties(data: dict[str, Any], rounded: Mapping[int, ProcessModel], field: Field) -> list[str]:

@@ -68,7 +68,7 @@ def test_values(text, value):
         ("p^1001", "exponent"),
         pytest.param("(" * 100_000 + "1" + ")" * 100_000, "nested", id="deep"),
         pytest.param("+".join(["9^99999*0"] * 10_000), "too much work", id="laborious"),
-        ("sqrt(p)", "under a root"),
+        ("cbrt(p)", "under a root"),
         ("1/0", "divides by zero"),
         ("1/(sqrt(8) - 2*sqrt(2))", "divides by zero"),
         ("tan(pi/2)", "divides by zero"),

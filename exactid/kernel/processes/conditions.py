@@ -5,8 +5,11 @@ Hankel matrix of a process have rank below a bound? The proof is a circle. There
 equations do; so those of a branch do; and on each branch the rank is below the bound.
 """
 
+from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
+from exactid.kernel.charts import at_infinity, read_chart
 from exactid.kernel.matrix import Matrix, ring_variables, stack
 from exactid.kernel.processes.cases import (
     minors,
@@ -124,7 +127,7 @@ def prove_low_by_spans(process: Process, bound: int, branch: Matrix, witness: An
     require_combination(stack([branch.take([]), *values]), witness["cofactors"], branch, "the minors")
 
 
-def prove_conditions(whole: Process, bound: int, claim: dict[str, Any], witness: Any, what: str) -> Theorem:
+def prove_conditions(whole: Process, bound: int, claim: dict[str, Any], witness: Any, what: str) -> str:
     read_object(witness, "the witness", "minors necessary cover branches")
     (process, divisors), ring = without_divisors(whole), whole.ring
     equations = read_polynomials(claim["equations"], ring, "the equations")
@@ -142,22 +145,56 @@ def prove_conditions(whole: Process, bound: int, claim: dict[str, Any], witness:
     def spell(column: Matrix) -> str:
         return "[" + ", ".join(spell_number(column, row) for row in range(column.height)) + "]"
 
-    return Theorem(
-        f"Among all values of the parameters, valid or not, {what} exactly where "
-        f"all of {spell(equations)} are 0. That is exactly where all of one of these lists are 0: "
-        f"[{', '.join(map(spell, branches))}]."
+    return (
+        f"{what} exactly where all of {spell(equations)} are 0. That is exactly where all of one of these "
+        f"lists are 0: [{', '.join(map(spell, branches))}]."
     )
 
 
+def end_processes(whole: Process) -> Iterator[tuple[tuple[int, ...], Process | None]]:
+    """Each set of angles whose tangents may have no value, with the process there. None at a pole."""
+    angles = [k for k, name in enumerate(whole.ring.parameters) if read_chart(name)[0] == "angle"]
+    for places in (chosen for size in range(len(angles)) for chosen in combinations(angles, size + 1)):
+        process = whole.by_letters()
+        limits = [at_infinity(m, places) for m in (process.initial, process.final, *process.moves)]
+        found = [limit for limit in limits if limit is not None]
+        yield (
+            places,
+            Process(process.alphabet, found[0], found[2:], found[1]) if len(found) == len(limits) else None,
+        )
+
+
+def prove_everywhere(whole: Process, bound: int, claim: dict[str, Any], witness: Any, what: str) -> Theorem:
+    """A set of solutions does not pass to the limit, so each end has its own equations and proof."""
+    count = 2 ** sum(read_chart(name)[0] == "angle" for name in whole.ring.parameters) - 1
+    read_object(witness, "the witness", "minors necessary cover branches", "ends")
+    ends, proofs = (read_list(data.get("ends", []), "the ends", count) for data in (claim, witness))
+    own = {key: value for key, value in witness.items() if key != "ends"}
+    lines = [
+        "Among all values of the parameters, valid or not, "
+        + prove_conditions(whole, bound, claim, own, what)
+    ]
+    for (places, process), end, proof in zip(end_processes(whole), ends, proofs, strict=True):
+        where = f"Where the tangents with no value are {', '.join(f't[{k + 1}]' for k in places)}"
+        if process is None:
+            require(end is None and proof is None, "an end is a pole, and has no equations")
+            lines.append(f"{where}, a denominator is 0.")
+            continue
+        said = prove_conditions(process, bound, read_object(end, "an end", "equations branches"), proof, what)
+        poles = "; ".join(dict.fromkeys(map(spell_number, without_divisors(process)[1])))
+        lines.append(f"{where}{poles and f' and none of {poles} is 0'}, {said}")
+    return Theorem("\n".join(lines))
+
+
 def check_agreement_conditions(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
-    read_object(claim, "the claim", "kind models equations branches")
+    read_object(claim, "the claim", "kind models equations branches", "ends")
     process = difference(*read_processes(claim, ring, 2))
-    return prove_conditions(process, 1, claim, witness, "models 1 and 2 give every word the same weight")
+    return prove_everywhere(process, 1, claim, witness, "models 1 and 2 give every word the same weight")
 
 
 def check_drop_conditions(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
-    read_object(claim, "the claim", "kind models dimension equations branches")
+    read_object(claim, "the claim", "kind models dimension equations branches", "ends")
     (process,) = read_processes(claim, ring, 1)
     bound = read_index(claim["dimension"], "the dimension", COLUMN)
     require(bound, "no dimension is below 0")
-    return prove_conditions(process, bound, claim, witness, f"model 1 has dimension below {bound}")
+    return prove_everywhere(process, bound, claim, witness, f"model 1 has dimension below {bound}")

@@ -8,6 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
+from exactid.kernel.charts import require_in_range
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.meaning import read_point
 from exactid.kernel.ring import Ring
@@ -20,6 +21,7 @@ NO_INTERIOR = "the witness lacks an interior point, near which the model is vali
 
 def require_interior_point(signs: Sequence[Matrix], point: Sequence[Fraction], ring: Ring) -> None:
     """Each entry is 0 everywhere, or else is real everywhere and positive at the point, and so near it."""
+    require_in_range(point, ring)
     constants = ring.constants()
     for matrix in signs:
         for row, there in zip(matrix.rows, matrix.at(point, constants).rows, strict=True):

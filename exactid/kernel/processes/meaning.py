@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
+from exactid.kernel.charts import require_in_range
 from exactid.kernel.processes.classical import read_automaton, read_hmm, read_mealy
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.quantum import read_quantum_hmm, read_quantum_walk
@@ -36,6 +37,7 @@ def read_point(data: Any, ring: Ring) -> list[Fraction]:
 
 def processes_at(models: Sequence[Any], ring: Ring, point: Sequence[Fraction]) -> list[Process]:
     """Models that have been read, at a point where each must be valid, signs included."""
+    require_in_range(point, ring)
     constants = ring.constants()
     specialised = map_matrices(models, lambda data: read_matrix(data, ring, "a matrix").at(point, constants))
     return [read_process(model, constants) for model in specialised]

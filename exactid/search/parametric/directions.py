@@ -65,7 +65,10 @@ def generic_points(process: Process) -> Iterator[tuple[list[Fraction], Process]]
     draw = Random(0)
     for attempt in range(POINTS_TRIED):
         with suppress(Rejected):
-            point = [Fraction(draw.randrange(1, 1000 << 8 * attempt), 1009) for _ in process.ring.parameters]
+            point = [
+                Fraction(draw.randrange(1, 1000 << 8 * attempt), 1009 << 8 * attempt)
+                for _ in process.ring.parameters
+            ]
             yield point, gradients_process(process, point)
 
 

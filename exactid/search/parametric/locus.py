@@ -10,11 +10,13 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from exactid.display.progress import progress
+from exactid.fields.charts import Turn
 from exactid.fields.field import Field
 from exactid.fields.linear import determinant, inverse
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.conditions import (
+    end_processes,
     real_equations,
     without_divisors,
 )
@@ -33,6 +35,7 @@ class Strategy(NamedTuple):
     unsplit: bool = False  # whether to leave the equations as one branch
 
 
+MAX_ANGLES = 6  # each set of them needs a search
 STRATEGIES = [
     Strategy("lex", 5_000_000),
     Strategy("degrevlex", 50_000_000),
@@ -51,6 +54,21 @@ def low_rank_loci(process: Process, field: Field, bound: int) -> Iterator[Locus]
     for strategy in STRATEGIES:
         with suppress(TooCostly, Rejected):
             yield LocusSearch(process, field, bound, strategy).run()
+
+
+def whole_loci(process: Process, field: Field, bound: int) -> Iterator[Locus]:
+    """The same, with an answer of its own for each set of angles at which a tangent has no value."""
+    if sum(isinstance(chart, Turn) for chart in field.charts.values()) > MAX_ANGLES:
+        return
+    ends: list[Locus | None] = []
+    for _, limit in end_processes(process):
+        ends.append(limit and next(low_rank_loci(limit, field, bound), None))
+        if limit and ends[-1] is None:
+            return
+    for claim, witness, split in low_rank_loci(process, field, bound):
+        if ends:
+            claim["ends"], witness["ends"] = [x and x.claim for x in ends], [x and x.witness for x in ends]
+        yield Locus(claim, witness, split and all(end.split for end in ends if end))
 
 
 class LocusSearch:

@@ -12,9 +12,11 @@ from random import Random
 from typing import Any
 
 from exactid.fields import polynomials
+from exactid.fields.charts import Rate
 from exactid.fields.field import Field, Number
 from exactid.fields.polynomials import is_constant, occurs, value_at, with_values
 from exactid.fields.rationals import as_fraction, rational, simplest_between
+from exactid.fields.values import symbol_value
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 
@@ -61,12 +63,17 @@ class Region:
         signed, avoided = [*map(field.number, nonnegative), *strict], [*map(field.number, nonzero), *strict]
         self.assumptions = [symbol.assumptions0 for symbol in field.symbols]
         for name, facts in zip(field.parameters, self.assumptions, strict=True):
+            sign = own = field.parameter(name)  # an angle gets the sign of its tangent
+            if isinstance(chart := field.charts.get(name), Rate):
+                sign, ends = chart.value(own), [own, 1 - own][: len(chart.radicands)]
+                signed += ends
+                avoided += ends
             if facts.get("nonnegative"):
-                signed.append(field.parameter(name))
+                signed.append(sign)
             if facts.get("nonpositive"):
-                signed.append(-field.parameter(name))
+                signed.append(-sign)
             if facts.get("zero") is False:
-                avoided.append(field.parameter(name))
+                avoided.append(sign)
         poles = [x.denominator() for x in signed + avoided if x.below is not None]
         self._set_polynomials(
             [x if x.below is None else x * x.denominator() ** 2 for x in signed],
@@ -102,7 +109,8 @@ class Region:
         )
 
     def _allows(self, place: int, value: Fraction) -> bool:
-        number, facts = self.field.number(value).sympy(), self.assumptions[place]
+        number = symbol_value(self.field.parameters[place], self.field.constants.number(value))
+        facts = self.assumptions[place]
         return all(getattr(number, f"is_{fact}", truth) in (truth, None) for fact, truth in facts.items())
 
     # One parameter at a time
