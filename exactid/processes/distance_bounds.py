@@ -97,7 +97,8 @@ class DistanceBounds(Result):
 
     def _caveats(self) -> Document:
         if self._as_read:
-            return [Line("The input was rounded, and the bounds hold for all models within the rounding.")]
+            rounding = Line("The input was rounded, and the bounds hold for all models within the rounding.")
+            return [*self._assumed_start(), rounding]
         return super()._caveats()
 
     def _proof(self) -> Document:

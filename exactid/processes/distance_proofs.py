@@ -81,7 +81,7 @@ def standing_for(model: ProcessModel, errors: Any) -> ProcessModel:
 def proof_lists(
     models: Sequence[ProcessModel], field: Field, length: int, only_upper: bool
 ) -> Iterator[list[Witness]]:
-    from exactid.search.witnesses.events import phases_proof, words_proof
+    from exactid.search.witnesses.events import has_cheap_steps, phases_proof, words_proof
     from exactid.search.witnesses.float_process import FloatProcess
     from exactid.search.witnesses.simulations import simulation_proof
 
@@ -97,7 +97,7 @@ def proof_lists(
             yield [whole]
     pair = [FloatProcess(process, field) for process in processes]
     upper = simulation_proof(processes, pair, [model.is_markov for model in models], field, length)
-    if only_upper:
+    if only_upper or not has_cheap_steps(pair):
         yield [upper]
     words = words_proof(pair, length)
     if words["prefix"] + words["suffix"] == length:

@@ -40,6 +40,11 @@ def split(start, move, emit):
     return start[copies] * shares, move[copies][:, copies] * shares, emit[copies]
 
 
+def rough_eigenvector(process, field, rng):
+    vector = process.final.times(Fraction(rng.randint(90, 110), 100)).padded(0, 1)
+    return {"vector": vector, "value": field.matrix([[Fraction(rng.randint(-7, 7), 10) for _ in "xy"]])}
+
+
 def each_method(a, b, length, rng):
     """The bounds of each kind of proof alone, since at short lengths the exact sum would hide them."""
     field = common_field(a, b)
@@ -54,6 +59,8 @@ def each_method(a, b, length, rng):
         proofs.append({**proofs[0], "emissions": True, "steps": 0})
     if all(map(sums_to_its_prefix, processes)):
         proofs += filter(None, [phases_proof([FloatProcess(p, field) for p in processes], field, length)])
+        for proof in [proof for proof in proofs if proof["method"] == "phases"]:
+            proofs.append({**proof, "eigenvectors": [rough_eigenvector(p, field, rng) for p in processes]})
     # Few places make any fault in the bounds on errors show.
     proofs += [{**proof, "bits": rng.randint(2, 12)} for proof in proofs]
     return [Certificate(field, simulated.claim, [proof]).values for proof in proofs]
@@ -111,6 +118,15 @@ def test_the_lower_bound_is_useful_at_long_lengths(length):
 def test_models_with_the_same_frequencies_of_symbols_are_told_apart():
     sticky = ex.HMM(["1/2", "1/2"], [["0.51", "0.49"], ["0.49", "0.51"]], np.eye(2, dtype=int))
     assert ex.distance(coin(Fraction(1, 2)), sticky, 10**100).bounds[0] > 0.999
+
+
+def test_large_models_are_told_apart_by_an_eigenvector():
+    """Whatever their states do, both are coins."""
+    start, move, _ = floats(90, 2)
+    a, b = (ex.HMM(start, move, [[x, 1 - x]] * 90) for x in (Fraction(1, 2), Fraction(499, 1000)))
+    result, truth = ex.distance(a, b, 10**5), binomial_distance(0.5, 0.499, 10**5)
+    assert "eigenvectors" in result.certificate.witness[-1]
+    assert 0.7 * truth < result.bounds[0] <= truth
 
 
 def test_equivalent_models_are_exactly_0_apart():

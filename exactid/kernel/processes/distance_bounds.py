@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import reduce
-from math import isqrt
+from math import ceil, isqrt
 from operator import add
 from typing import Any, NamedTuple
 
@@ -45,8 +45,9 @@ class Finding(NamedTuple):
     upper: Fraction | None
 
 
-def read_places(proof: dict[str, Any], keys: str) -> int:
-    return read_index(read_object(proof, "a proof", f"method bits {keys}")["bits"], "bits", MAX_PLACES)
+def read_places(proof: dict[str, Any], keys: str, optional: str = "") -> int:
+    read_object(proof, "a proof", f"method bits {keys}", optional)
+    return read_index(proof["bits"], "bits", MAX_PLACES)
 
 
 def by_simulation(pair: Compared, proof: dict[str, Any]) -> Finding:
@@ -85,35 +86,77 @@ def by_phases(pair: Compared, proof: dict[str, Any]) -> Finding:
     Then |Σ φ(w)·(p(w) − q(w))| is at most twice the distance. With z(b) the number of the block b, and
     W = Σ z(b)·T(b), the sum of φ·p is α·W^count·η, which takes few squarings at any length.
     """
-    bits = read_places(proof, "block count phases")
+    bits = read_places(proof, "block count phases", "eigenvectors")
     block, count = pair.read_length(proof["block"]), pair.read_length(proof["count"])
     length, first = pair.read_length(block * count), pair.processes[0]
     require(length and first.alphabet, "there are no blocks")
-    phases = read_matrix(proof["phases"], first.ring, "the phases", len(first.alphabet) ** block, 2)
-    require(all(x * x + y * y <= 1 for x, y in phases.fractions()), "a phase has a modulus above 1")
-    means = [mean_phase(p, FixedPoint.of(phases, bits), block, count) for p in pair.processes]
+    phases = read_phases(proof["phases"], first.ring, len(first.alphabet) ** block, bits)
+    if "eigenvectors" in proof:
+        found = zip(
+            pair.processes, pair.sizes, read_list(proof["eigenvectors"], "eigenvectors", 2), strict=True
+        )
+        means = [mean_by_eigenvector(*each, phases, block, count) for each in found]
+    else:
+        means = [mean_by_squaring(process, phases, block, count) for process in pair.processes]
     gap = means[0] - means[1]
-    return Finding(
-        length, Fraction(isqrt(sum(x * x for x in gap.rows[0].values())) - gap.error, 2 << bits), None
-    )
+    modulus = isqrt(sum(x * x for x in gap.rows[0].values()))
+    return Finding(length, Fraction(modulus - gap.error, 2 << bits), None)
 
 
-def mean_phase(process: Process, phases: FixedPoint, block: int, count: int) -> FixedPoint:
-    """The real and the imaginary part. The matrix X + iY acts as [[X, Y], [−Y, X]] on rows [x, y]."""
+def read_phases(data: Any, ring: Ring, count: int, bits: int) -> FixedPoint:
+    """Complex numbers in the unit disc, each as a row (x, y)."""
+    phases = read_matrix(data, ring, "the phases", count, 2)
+    require(all(x * x + y * y <= 1 for x, y in phases.fractions()), "a phase has a modulus above 1")
+    return FixedPoint.of(phases, bits)
+
+
+def times_power(row: FixedPoint, matrix: FixedPoint, exponent: int) -> FixedPoint:
+    """Both are complex, with the imaginary part to the right of the real one."""
+    for place in range(exponent.bit_length()):
+        square = matrix.above(matrix.times_i())
+        if exponent >> place & 1:
+            row @= square
+        if exponent >> place + 1:
+            matrix @= square
+    return row
+
+
+def mean_by_squaring(process: Process, phases: FixedPoint, block: int, count: int) -> FixedPoint:
     blocks = steps = fixed_steps(process, phases.bits)
     for _ in range(block - 1):
         blocks = [before @ step for before in blocks for step in steps]
     numbers = [phases.take([b] * process.size) for b in range(len(blocks))]
     x, y = (reduce(add, (z.diagonal(k) @ t for z, t in zip(numbers, blocks, strict=True))) for k in (0, 1))
     start, end = FixedPoint.of(process.initial, phases.bits), FixedPoint.of(process.final, phases.bits)
-    row, upper = start.left_of(start.zero()), x.left_of(y)
-    for place in range(count.bit_length()):
-        square = upper.above(upper.times_i())
-        if count >> place & 1:
-            row @= square
-        if count >> place + 1:
-            upper @= square
+    row = times_power(start.left_of(start.zero()), x.left_of(y), count)
     return row @ end.left_of(end.zero()).above(end.zero().left_of(end))
+
+
+def mean_by_eigenvector(
+    process: Process, sizes: Sizes, data: Any, phases: FixedPoint, block: int, count: int
+) -> FixedPoint:
+    """For a large model. With any v and |λ| ≤ 1, and m the count,
+
+    α·Wᵐ·η − λᵐ·α·v = α·Wᵐ·(η − v) + Σ λ^(m−1−j)·α·Wʲ·(W·v − λ·v), over j < m.
+
+    No α·Wʲ has an absolute sum above `sizes.before`.
+    """
+    bits, ring = phases.bits, process.ring
+    read_object(data, "an eigenvector", "vector value")
+    require(sizes.is_finite, "an automaton's weights grow too fast")
+    columns = vector = FixedPoint.of(
+        read_matrix(data["vector"], ring, "an eigenvector", process.size, 2), bits
+    )
+    value, steps = read_phases(data["value"], ring, 1, bits), fixed_steps(process, bits)
+    for _ in range(block):
+        columns = FixedPoint.left_of(*(step @ columns for step in steps))
+    blocks = len(phases.rows)
+    turns = phases.above(phases.times_i()).take(b + part for b in range(blocks) for part in (0, blocks))
+    miss = columns @ turns - vector @ value.above(value.times_i())
+    end = FixedPoint.of(process.final, bits)
+    error = sizes.before * (count * miss.norm() + (end.left_of(end.zero()) - vector).norm())
+    mean = times_power(FixedPoint.of(process.initial, bits) @ vector, value, count)
+    return mean.holding(mean.rows, mean.error + 2 * ceil(error * (1 << bits)))
 
 
 DISTANCE_PROOFS: dict[str, Callable[[Compared, dict[str, Any]], Finding]] = {

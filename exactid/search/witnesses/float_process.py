@@ -1,17 +1,21 @@
 """A process in floats, for the searches that estimate a distance."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from exactid.fields.field import Field
+from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.search.floats import floats
 
 Array = Any  # of NumPy, or a sparse one of SciPy
 MAX_DENSE_STATES = 400
 LARGEST = 1e100
+MATRIX_BITS = 60
 
 
 class FloatProcess:
@@ -26,22 +30,31 @@ class FloatProcess:
         moves = [floats(move, field, LARGEST) for move in process.moves]
         self.terms = sum(move.nnz for move in moves)
         self.moves = [move.toarray() for move in moves] if self.is_dense else moves
-        self.emission = process.emission and floats(process.emission, field).toarray()
-
-    @property
-    def step_terms(self) -> int:
-        """About how many entries all the T(a) have."""
-        if self.emission is None:
-            return int(self.terms)
-        return int(self.terms * np.count_nonzero(self.emission) // self.size)
+        emission = process.emission and floats(process.emission, field)
+        # About how many entries all the T(a) have, and what it costs the kernel to write them out.
+        self.step_terms = int(self.terms if emission is None else self.terms * emission.nnz // self.size)
+        self.step_work = self.step_terms + 2 * self.size * self.letters
+        self.emission = emission.toarray() if emission is not None and self.is_dense else emission
 
     @cached_property
     def steps(self) -> list[Array]:
         """Each T(a)."""
         if self.emission is None:
             return self.moves
-        scaled = [self.moves[0] * column[:, None] for column in self.emission.T]
-        return scaled if self.is_dense else [step.tocsr() for step in scaled]
+        if self.is_dense:
+            return [self.moves[0] * column[:, None] for column in self.emission.T]
+        return [(self.moves[0] * column[:, None]).tocsr() for column in self.emission.T.toarray()]
+
+    def extended(self, columns: Array, length: int = 1) -> Array:
+        """T(w)·columns side by side, for the words of a length in the order of a dictionary."""
+        for _ in range(length):
+            if self.emission is not None and self.is_dense:
+                columns = (self.emission[:, :, None] * (self.moves[0] @ columns)[:, None]).reshape(
+                    self.size, -1
+                )
+            else:
+                columns = np.hstack([step @ columns for step in self.steps])
+        return columns
 
     @cached_property
     def total(self) -> Array:
@@ -59,3 +72,14 @@ class FloatProcess:
         for _ in range(steps):
             row, total = row @ self.total, total + row
         return total + float(length - steps) * (row + row @ self.total) / 2
+
+
+def exact_matrix(field: Field, array: Array) -> Matrix:
+    """To a fixed number of binary places."""
+    matrix = csr_array(array)
+    columns, values, ends = matrix.indices.tolist(), matrix.data.tolist(), matrix.indptr.tolist()
+    rows = [
+        {j: n for j, x in zip(columns[a:b], values[a:b], strict=True) if (n := round(x * 2**MATRIX_BITS))}
+        for a, b in pairwise(ends)
+    ]
+    return Matrix(field.ring, matrix.shape[1], rows, [2**MATRIX_BITS] * len(rows)).reduced()

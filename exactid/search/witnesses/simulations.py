@@ -1,20 +1,17 @@
 """A matrix S that nearly turns each step of one process into a step of the other."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, issparse
 
 from exactid.fields.field import Field
-from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.search.proposal import Witness
 from exactid.search.structure.matching import nearest_relabelling
-from exactid.search.witnesses.float_process import Array, FloatProcess
+from exactid.search.witnesses.float_process import Array, FloatProcess, exact_matrix
 
-MATRIX_BITS = 60
 FUTURE_LENGTH = 12
 FUTURES_OF_A_LENGTH = 4
 # These count the entries that the kernel handles. A million take it about a second.
@@ -64,7 +61,7 @@ def simulation_proof(
         "method": "simulation",
         "bits": 70 + length.bit_length(),
         "source": best.source,
-        "matrix": exact_matrix(field, csr_array(best.matrix)),
+        "matrix": exact_matrix(field, best.matrix),
         "emissions": best.emissions,
         "steps": best.steps,
     }
@@ -139,7 +136,7 @@ def estimate(
     entries = matrix.nnz if issparse(matrix) else matrix.size
     fill = 0 if issparse(matrix) else 3 * entries * source.letters
     emissions = False
-    if source.step_terms + target.step_terms + fill > RESIDUAL_WORK:
+    if source.step_work + target.step_work + fill > RESIDUAL_WORK:
         emissions = source.emission is not None
         if not issparse(matrix) and (not emissions or entries * source.letters > RESIDUAL_WORK):
             return None
@@ -158,13 +155,3 @@ def estimate(
     if not entries:
         return float(np.nan_to_num(total, nan=np.inf)), emissions
     return (float(total), emissions) if np.isfinite(total) else None
-
-
-def exact_matrix(field: Field, matrix: Array) -> Matrix:
-    """To a fixed number of binary places."""
-    columns, values, ends = matrix.indices.tolist(), matrix.data.tolist(), matrix.indptr.tolist()
-    rows = [
-        {j: n for j, x in zip(columns[a:b], values[a:b], strict=True) if (n := round(x * 2**MATRIX_BITS))}
-        for a, b in pairwise(ends)
-    ]
-    return Matrix(field.ring, matrix.shape[1], rows, [2**MATRIX_BITS] * len(rows)).reduced()

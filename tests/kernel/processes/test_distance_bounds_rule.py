@@ -67,6 +67,20 @@ def test_a_shorter_length_bounds_only_from_below(proof):
     assert_rejected(claim([proof], fading), "a longer word might tell less")
 
 
+def test_an_eigenvector_pays_for_what_it_misses():
+    def eigenvector(entry, value):
+        return {"vector": matrix([[entry, 0]]), "value": matrix([[value, 0]])}
+
+    def proof(*eigenvector_of_bent):
+        return PHASES | {"eigenvectors": [eigenvector(1, 0), eigenvector(*eigenvector_of_bent)]}
+
+    assert bounds([proof(1, "-1/50")]) == near(0.01, 1)
+    assert all(bounds([proof(*wrong)])[0] <= HUNDREDTH for wrong in [(1, -1), (5, "-1/50")])
+    assert_rejected(claim([proof(1, 2)]), "modulus above 1")
+    growing = [automaton([1], {"a": [[2]], "b": [[-1]]}, [1]), FAIR]
+    assert_rejected(claim([proof(1, 0)], growing, length=10**9), "grow too fast")
+
+
 def test_an_automaton_pays_for_its_growth():
     models = [automaton([1], {"a": [[x]]}, [1]) for x in (2, -1)]
     assert bounds([SIMULATION], models)[1] >= (2**10 - 1) / 2
