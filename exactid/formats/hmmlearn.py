@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from exactid.fields.errors import InputError
-from exactid.models.catalogue import require_type
+from exactid.models.catalogue import refuse_hmmlearn, require_type
 from exactid.models.classical import HMM, MarkovModel
 from exactid.models.densities import DensityModel, GaussianHMM, PoissonHMM
 from exactid.models.process import comparison_field
@@ -75,6 +75,7 @@ def to_hmmlearn(model: MarkovModel, like: MarkovModel | None = None) -> Any:
 
     from exactid.search.floats import floats
 
+    refuse_hmmlearn(model, "the model")
     if not isinstance(model, HMM | DensityModel):
         raise InputError(
             f"hmmlearn has no counterpart of a {type(model).__name__}; give an HMM, GaussianHMM or PoissonHMM"

@@ -34,12 +34,16 @@ def choices(base: type) -> str:
     return f"an {names}" if names.startswith("HMM") else f"a {names}"
 
 
+def refuse_hmmlearn(model: object, place: str) -> None:
+    if any(cls.__module__.startswith("hmmlearn.") for cls in type(model).__mro__):
+        raise InputError(
+            f"{place} is hmmlearn's own {type(model).__name__}; convert it with from_hmmlearn(model)"
+        )
+
+
 def require_type(model: object, base: type[M], place: str = "the model") -> M:
     if not isinstance(model, base):
-        if any(cls.__module__.startswith("hmmlearn.") for cls in type(model).__mro__):
-            raise InputError(
-                f"{place} is hmmlearn's own {type(model).__name__}; convert it with from_hmmlearn(model)"
-            )
+        refuse_hmmlearn(model, place)
         raise InputError(
             f"{place} is a {type(model).__name__}; give {choices(base)} (exactid.load reads one from a file)"
         )

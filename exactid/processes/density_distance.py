@@ -6,21 +6,24 @@ from typing import Any
 
 from exactid.display.document import Document, Grid, Line
 from exactid.fields.field import Field
-from exactid.inputs.lift import EXACT
 from exactid.inputs.names import counted
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.classical import read_hmm
 from exactid.kernel.processes.density_distance import emitting_cells
 from exactid.kernel.processes.process import difference
-from exactid.models.classical import HMM
 from exactid.models.densities import DensityModel
 from exactid.processes.distance_proofs import agreements, bounds_certificate
 from exactid.processes.rounding import errors_of
 from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.search.witnesses.densities import FloatPair
+from exactid.search.witnesses.events import phases_proof, words_proof
+from exactid.search.witnesses.float_process import FloatProcess
 
 # Past this length the rounding of the cells' probabilities would outweigh what more steps show.
 MAX_CELL_LENGTH = 10**9
+# Other targets are tried only if they may lower the bound to this share of the best so far.
+WORTH_TRYING = 0.9
 
 
 def density_certificate(
@@ -39,10 +42,11 @@ def density_certificate(
         split = [[targets[k] for k in side] for side in pair.sides]
         return {"bases": bases, "targets": split, "upper": upper, "cells": cells}
 
-    gap = difference(*(model.process(field) for model in models))
-    same = ([{"method": "sum", "length": length, "witness": each}] for each in agreements(gap, field, length))
-    if found := first_accepted(field, ((claim, witness(own, proofs, None)) for proofs in same)):
-        return found
+    if not only_upper:
+        gap = difference(*(model.process(field) for model in models))
+        same = ([{"method": "sum", "length": length, "witness": w}] for w in agreements(gap, field, length))
+        if found := first_accepted(field, ((claim, witness(own, proofs, None)) for proofs in same)):
+            return found
     targets, upper = best_targets(models, pair, length, only_upper)
     cells = None if only_upper else cells_witness(models, pair, min(length, MAX_CELL_LENGTH))
     return Certificate(field, claim, witness(targets, upper, cells))
@@ -61,13 +65,12 @@ def best_targets(
         )
         return bounds_certificate(first, second, length, only_upper=only_upper)
 
-    least, best = 1.0, (list(range(len(names))), list[Any]())
-    for price, targets in pair.assignments():
-        if (
-            price < least
-            and (total := price + float((found := bounded(targets, True)).values["upper"])) <= least
-        ):
-            least, best = total, (targets, found.witness)
+    found, best = 1.0, (list(range(len(names))), list[Any]())
+    for least, price, targets in pair.assignments():
+        if least < found * WORTH_TRYING:
+            certificate = bounded(targets, True)
+            if (total := price + float(certificate.values["upper"])) <= found:
+                found, best = total, (targets, certificate.witness)
     # At a short length, the sum over the words is sharper than any simulation.
     if not quickly and length * len(set(best[0])).bit_length() <= 24:
         return best[0], bounded(best[0], False).witness
@@ -79,12 +82,11 @@ def cells_witness(models: Sequence[DensityModel], pair: FloatPair, length: int) 
         return None
     field = models[0].field
     direction, cuts = (list(map(Fraction, values)) for values in found)
-    first, second = (
-        HMM.assemble(field, emitting_cells(model.densities, direction, cuts), {"states": model.states}, EXACT)
-        for model in models
-    )
-    proofs = bounds_certificate(first, second, length).witness
-    lower = [proof for proof in proofs if proof["method"] != "simulation"]
+    processes = [read_hmm(emitting_cells(model.densities, direction, cuts), field.ring) for model in models]
+    in_floats = [FloatProcess(process, field) for process in processes]
+    lower = [words := words_proof(in_floats, length)]
+    if words["prefix"] + words["suffix"] < length and (phases := phases_proof(in_floats, field, length)):
+        lower.append(phases)
     return {
         "direction": field.matrix([direction]),
         "cuts": field.matrix([cuts]),

@@ -60,11 +60,9 @@ def matched(ours: list[Component], theirs: list[Component]) -> list[Component]:
     """The components of a mixture have no order."""
     from scipy.optimize import linear_sum_assignment
 
-    costs = (
-        [[float(min(largest_gap(x, y), Fraction(10**100))) ** 2 for y in theirs] for x in ours]
-        if ours[1:]
-        else [[0]]
-    )
+    if len(ours) == 1:
+        return theirs
+    costs = [[float(min(largest_gap(x, y), Fraction(10**100))) ** 2 for y in theirs] for x in ours]
     return [theirs[j] for j in linear_sum_assignment(costs)[1]]
 
 

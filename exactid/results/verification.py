@@ -1,7 +1,7 @@
 """Check a certificate that may come from anywhere."""
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from exactid.display.document import Document, Heading, Line
@@ -13,6 +13,7 @@ from exactid.kernel.main import outcome
 from exactid.kernel.processes.interior import NO_INTERIOR
 from exactid.kernel.theorem import Rejected
 from exactid.models.base import Model
+from exactid.models.catalogue import refuse_hmmlearn
 from exactid.results.certificate import Certificate, encode
 from exactid.results.migration import with_interior
 from exactid.results.result import Result, Verdict
@@ -75,7 +76,10 @@ def verify(
     if native and not lean:
         raise InputError("native is an option of the proof in Lean; ask for lean too")
     data = certificate_data(certificate)
-    models = [against] if isinstance(against, Model | str) else list(against or ())
+    given: Any = () if against is None else against
+    models = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for model in models:
+        refuse_hmmlearn(model, "a given model")
     if not all(isinstance(model, Model) for model in models):
         raise InputError("against takes models; exactid.load reads one from a file")
 

@@ -17,6 +17,12 @@ def test_a_split_state_changes_nothing():
     assert type(twin) is ex.GaussianHMM and ex.equivalent(twin, split).relabelling is None
 
 
+def test_a_cycle_runs_backwards():
+    cycle, start = [[0, 1, 0], [0, 0, 1], [1, 0, 0]], ["1/3"] * 3
+    forwards, backwards = (ex.PoissonHMM(start, cycle, rates) for rates in ([1, 2, 3], [3, 2, 1]))
+    assert ex.equivalent(forwards.reversed(), backwards) and not ex.equivalent(forwards, backwards)
+
+
 def test_a_mixture_is_a_chain_with_no_memory():
     mixture = ex.GaussianHMM([1], [[1]], [[3, 0]], [["1/4", 1]], weights=[HALVES])
     assert ex.equivalent(mixture, gaussian(move=ALIKE)) and not ex.equivalent(mixture, gaussian())

@@ -43,14 +43,16 @@ def variance_along(model: Densities, component: Component, direction: Sequence[F
 
 
 def normal_below(offset: Fraction, variance: Fraction) -> Decimal:
-    """Φ(z) = 1/2 + φ(z)·(z + z³/3 + z⁵/(3·5) + …). Past |z| = 10 the tail is under 1e-23, and within that,
-    300 terms leave less than 1e-100.
+    """Φ(z) = 1/2 + φ(z)·(z + z³/3 + z⁵/(3·5) + …). Past |z| = 10 the tail is under 1e-23. After z² terms
+    each is less than half the one before, so 80 more leave less than that.
     """
     square = offset * offset / variance
     if square > 100:
         return Decimal(offset > 0)
     zz = Decimal(square.numerator) / square.denominator
-    terms = accumulate(range(3, 600, 2), lambda term, odd: term * zz / odd, initial=zz.sqrt())
+    terms = accumulate(
+        range(3, 2 * floor(square) + 166, 2), lambda term, odd: term * zz / odd, initial=zz.sqrt()
+    )
     half = sum(terms) * (-zz / 2).exp() / (2 * PI).sqrt()
     return Decimal("0.5") + (half if offset > 0 else -half)
 

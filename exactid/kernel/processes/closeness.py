@@ -66,26 +66,26 @@ def gaussian_terms(
     d, ring = model.features, model.ring
     if basis is None:
         require(len(own) == len(radii) == len(other) == 2 * d, "a full covariance matrix needs a basis")
-        gaps = [abs(x - y) + r for x, y, r in zip(own, other, radii, strict=True)]
-        first, second = [x - r for x, r in zip(own[d:], radii[d:], strict=True)], other[d:]
-        shift, changes = gaps[:d], [(j, j, gap) for j, gap in enumerate(gaps[d:])]
-    else:
-        turn = Ball(read_matrix(basis, ring, "a basis", d, d))
-        back = turn.arranged(Matrix.transposed)
-        a = turn @ Ball(covariance_matrix(model, own), covariance_matrix(model, radii)) @ back
-        b = turn @ Ball(covariance_matrix(model, other)) @ back
-        apart = Ball(
-            exact_rows(ring, [own[:d]]) - exact_rows(ring, [other[:d]]), exact_rows(ring, [radii[:d]])
-        )
-        first, second, (shift,) = diagonal_below(a), diagonal_below(b), (apart @ back).largest().fractions()
-        changes = [
-            (j, k, x) for j, row in enumerate((a + -b).largest().fractions()) for k, x in enumerate(row)
-        ]
+    turn = Ball(Matrix.identity(ring, d) if basis is None else read_matrix(basis, ring, "a basis", d, d))
+    back = turn.arranged(Matrix.transposed)
+    a = turn @ Ball(covariance_matrix(model, own), covariance_matrix(model, radii)) @ back
+    b = Ball(a.middle if own == other else turn.middle @ covariance_matrix(model, other) @ back.middle)
+    first, second = diagonal_below(a), diagonal_below(b)
     if min(first + second) <= 0:
         return [Fraction(1)]
-    terms = [x * x / (first[j] * second[k]) for j, k, x in changes]
-    terms += [x * x * (1 / u + 1 / v) for x, u, v in zip(shift, first, second, strict=True)]
-    return (term / 8 for term in terms)
+    apart = Ball(exact_rows(ring, [own[:d]]) - exact_rows(ring, [other[:d]]), exact_rows(ring, [radii[:d]]))
+    (shift,), change = (apart @ back).largest().fractions(), (a + -b).largest()
+    # Each 1/v is rounded up to one unit, so that a row's sum is one of integers.
+    unit = COST_UNIT * ceil(max(second))
+    inverses = [ceil(unit / v) for v in second]
+    return (
+        (
+            Fraction(sum(y * y * inverses[k] for k, y in row.items()), unit * below**2) / u
+            + x * x * (1 / u + 1 / v)
+        )
+        / 8
+        for row, below, x, u, v in zip(change.rows, change.denominators, shift, first, second, strict=True)
+    )
 
 
 def diagonal_below(square: Ball) -> list[Fraction]:
@@ -94,6 +94,8 @@ def diagonal_below(square: Ball) -> list[Fraction]:
 
 
 def covariance_matrix(model: Densities, component: Component) -> Matrix:
+    if len(component) == 2 * model.features:
+        return exact_rows(model.ring, [component[model.features :]]).transposed().as_diagonal()
     rows = model.triangle(component)
     return exact_rows(model.ring, [row + [below[i] for below in rows[i + 1 :]] for i, row in enumerate(rows)])
 

@@ -161,14 +161,14 @@ def group_names(models: Sequence[Densities]) -> list[list[str]]:
     All start in one group, which each coordinate in turn splits wherever their intervals leave a gap. So
     components of different groups stay distinct under any rounding.
     """
-    boxes = [
+    boxes: list[list[Any]] = [
         [(x - r, x + r) for x, r in zip_longest(component, radii, fillvalue=Fraction(0))]
         for model in models
         for component, radii in zip(model.components, model.radii, strict=True)
     ]
     first, groups = list(range(len(boxes))), [list(range(len(boxes)))]
-    intervals: Sequence[Any]
-    for intervals in zip_longest(*boxes, fillvalue=(0, 0)):
+    for column in zip_longest(*boxes, fillvalue=(0, 0)):
+        intervals: Sequence[Any] = column
         parts: list[list[int]] = []
         for group in groups:
             reach = None

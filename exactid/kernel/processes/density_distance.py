@@ -22,7 +22,7 @@ from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_fraction
 from exactid.kernel.theorem import Theorem, require
 
-WEIGHED_STEPS = 64
+WEIGHED_STEPS = 32
 WEIGHING_BITS = 320
 
 

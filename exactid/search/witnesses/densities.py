@@ -1,7 +1,7 @@
 """For two models of densities, in floats: a match of their components, and cells that tell them apart."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,16 @@ MAX_PAIRS = 3
 # A further cut makes all words of cells dearer, so it must improve the score by this factor.
 LEAST_GAIN = 1.02
 DEVIATIONS = (-2, -1, 0, 1, 2)
+
+
+class Assignment(NamedTuple):
+    """A target for each component. `price` is about what replacing them adds to the bound, and `least` adds
+    how far the targets' frequencies then still differ.
+    """
+
+    least: float
+    price: float
+    targets: list[int]
 
 
 class FloatPair:
@@ -86,8 +96,8 @@ class FloatPair:
             ]
         return np.nan_to_num(np.abs(rows), nan=LARGEST, posinf=LARGEST)
 
-    def assignments(self) -> list[tuple[float, list[int]]]:
-        """Targets for all components, each with about what it adds to the bound, the cheapest first."""
+    def assignments(self) -> list[Assignment]:
+        """The most promising first."""
         own = np.arange(len(self.means))
         found = {tuple(own)}
         for side in self.sides:
@@ -98,11 +108,13 @@ class FloatPair:
             for targets in (one_way, both_ways):
                 found.add(tuple(targets))
                 found.add(tuple(np.where(self.costs[own, targets] * self.length < 1, targets, own)))
-        return sorted((self._price(targets), targets) for targets in (list(map(int, t)) for t in found))
+        return sorted(self._assignment(np.array(targets)) for targets in found)
 
-    def _price(self, targets: list[int]) -> float:
+    def _assignment(self, targets: Floats) -> Assignment:
         paid = self.shares * np.minimum(self.costs[np.arange(len(targets)), targets], 1)
-        return float(sum(np.sqrt(self.length * paid[side].sum()) for side in self.sides))
+        price = float(sum(np.sqrt(float(self.length) * paid[side].sum()) for side in self.sides))
+        first, second = (np.bincount(targets[side], self.shares[side], len(targets)) for side in self.sides)
+        return Assignment(price + abs(first - second).sum() / 2, price, targets.tolist())
 
     @np.errstate(all="ignore")
     def basis(self, own: int, target: int) -> Floats:
