@@ -7,6 +7,7 @@ from typing import Any
 
 from exactid.display.document import Document, Heading, Line, Name, Part, Table, Word, joined
 from exactid.fields.errors import InputError
+from exactid.fields.field import Field
 from exactid.inputs.names import counted
 from exactid.kernel.processes.identifiability import told_apart
 from exactid.kernel.processes.process import Process, difference
@@ -21,11 +22,12 @@ from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 from exactid.search.forms import states_emit
 from exactid.search.modular.minors import independence
-from exactid.search.proposal import OutOfReach
+from exactid.search.proposal import OutOfReach, Witness
+from exactid.search.witnesses.anchors import exact_anchor_witness
 from exactid.search.witnesses.reduction import MAX_DIMENSION, Reducer, reduce_to_minimal
 from exactid.search.witnesses.separation import zero_proposals
 from exactid.search.witnesses.twins import Candidate, TwinSearch
-from exactid.search.witnesses.uniqueness import anchors, kruskal
+from exactid.search.witnesses.uniqueness import anchors, compound, kruskal, state_blocks
 
 MAX_ROUNDED_TWINS = 20
 # For each rule of the kernel: what it checked, and why that suffices.
@@ -41,9 +43,27 @@ RULES = {
         "the transitions.",
     ),
     "similarity": (
-        "The model is minimal, its transition matrix is invertible, and no two states emit alike.",
-        "An equivalent model of this size is minimal too, so it is this one in another basis S. Cancelling "
-        "the transition matrix shows that S links only states that emit alike. So S is a permutation.",
+        "The model is minimal, and no mixture of its states emits independently of its next move.",
+        "Minimal means that no linear representation of the process has fewer states. So an equivalent model "
+        "of this size is this one in another basis, and each of its states is a combination of these. That "
+        "state must emit independently of its next move. No two states here emit alike, and the transition "
+        "matrix is invertible, or its one dependence among rows involves states whose emissions are not on "
+        "a line. Then only single states qualify, so the change of basis is a permutation.",
+    ),
+    "blocks": (
+        "The model is minimal, and each state that a twin could mix with others is singled out by words.",
+        "Minimal means that no linear representation of the process has fewer states. So an equivalent model "
+        "of this size is this one in another basis S, which can mix only states of one block. The law of the "
+        "state after a word has no negative entry in either basis, and nor has its part in a block, or a "
+        "limit of those. Each state is such a vector, so S has no negative entry. The same argument, "
+        "backwards in time, holds for the inverse of S. Only a permutation has none in either.",
+    ),
+    "compound": (
+        "The past, the present symbol and the future meet a condition on compound matrices.",
+        "The probability of a past, a symbol and a future is a sum of one product for each of the n states. "
+        "One of the three factors has rank r and no two proportional columns. The products of the other two "
+        "factors' minors of order n - r + 2 are independent, one for each set of so many states. Then the "
+        "n products are unique, and they give the start, the emissions and the transitions.",
     ),
     "anchors": (
         "For each state, some word can end nowhere else, and some word can start nowhere else.",
@@ -59,6 +79,9 @@ RULES = {
     ),
 }
 CONSTRUCTIONS = {
+    "basis": "The twin is the model in a nearby basis, which changes the states ",
+    "exchange": "The twin divides their joint work differently between the states ",
+    "memoryless": "The symbols are independent, so the twin's states all emit alike and never move",
     "unreachable": "The twin changes the transitions of the unreachable state ",
     "mixing": "The twin mixes the states ",
     "unobservable": "The twin moves probability between states in a way that no word can detect",
@@ -78,17 +101,26 @@ class Identifiability(Verdict):
         twin: ProcessModel | None = None,
         construction: str = "",
         states: Sequence[int] = (),
+        local_certificate: Certificate | None = None,
     ) -> None:
         super().__init__(answer, [model], certificate, reason)
-        self.twin, self._construction = twin, construction
+        self.twin = twin
+        """For a no, another model of the same class and size with the same process."""
         self.rule: str | None = self.proof.witness["rule"] if answer else None
+        """For a yes, the name of the rule that proves it."""
+        self.local_certificate = local_certificate
+        """For an undecided model, the proof that no twin lies near it, if one was found."""
+        self.locally_identifiable = True if answer or local_certificate else None
+        """True if it is proved that no twin lies near the model, and otherwise None."""
+        self._construction = construction
         self._model, self._states = model, [model.names["states"][state] for state in states]
 
     def _summary(self) -> Document:
         if self.rule:
             return [Heading("identifiable, up to relabelling"), Line(RULES[self.rule][0])]
         if self.twin is None:
-            return [Heading(f"undecided: {self.reason}")]
+            local = [Line("It is locally identifiable: no other model near it has the same process.")]
+            return [Heading(f"undecided: {self.reason}"), *(local if self.local_certificate else [])]
         how = Line(CONSTRUCTIONS[self._construction], *joined(map(Name, self._states), " and "), ".")
         small = len(self.twin.names["states"]) <= MAX_SHOWN_STATES
         return [Heading("not identifiable"), how, *(self.twin._document()[1:] if small else [])]
@@ -101,6 +133,17 @@ class Identifiability(Verdict):
                     Line("For every model within the rounding, this holds: ", RULES[robust["rule"]][0])
                 )
             return lines
+        if self.local_certificate:
+            words = counted(len(self.local_certificate.witness["words"]), "word")
+            return [
+                Line(
+                    "Twins that came ever nearer would give a direction in which no word's probability "
+                    f"changes and no zero of the model falls. The checker took the derivatives for {words}. "
+                    "A combination of them rises with every zero and ignores the other entries, so the zeros "
+                    "would stay. By the other entries the derivatives are independent, so those would stay too."
+                ),
+                Line("Nothing was proved about distant models."),
+            ]
         if self.twin is None:
             return [Line("Nothing was proved, so there is no certificate.")]
         return [
@@ -120,6 +163,12 @@ class Identifiability(Verdict):
         if self.rule == "kruskal":
             past, present, future = (factor["rank"] for factor in witness["factors"])
             return [Line(f"Their Kruskal ranks are at least {past}, {present} and {future}.")]
+        if self.rule == "blocks":
+            blocks: dict[int, list[Part]] = {}
+            for state, block in zip(self._model.names["states"], witness["blocks"], strict=True):
+                blocks.setdefault(block, []).append(Name(state))
+            shared = [names for names in blocks.values() if len(names) > 1][:MAX_SHOWN_WORDS]
+            return [Line("One block holds the states ", *joined(names), ".") for names in shared]
         if self.rule != "anchors":
             return []
         alphabet = self._model.alphabet
@@ -130,7 +179,8 @@ class Identifiability(Verdict):
         return [Table(["state", "ends only there", "starts only there"], rows[:MAX_SHOWN_WORDS])]
 
     def _facts(self) -> dict[str, Any]:
-        return {"rule": self.rule, "twin": self.twin and self.twin.to_json()}
+        twin = self.twin and self.twin.to_json()
+        return {"rule": self.rule, "twin": twin, "locally_identifiable": self.locally_identifiable}
 
 
 def identifiable(hmm: ProcessModel) -> Verdict:
@@ -179,7 +229,7 @@ def within_rounding(model: MarkovModel, lifted: Identifiability) -> Identifiabil
     search = TwinSearch(process, field)
     candidates: Iterable[Candidate] = search.quick()
     if process.size <= MAX_DIMENSION:
-        candidates = chain(candidates, search.hidden(Reducer(process, field)))
+        candidates = chain(candidates, search.hidden(Reducer(process, field)), near_twins(process, field))
     for candidate in islice(candidates, MAX_ROUNDED_TWINS):
         if (found := first_twin(model, [candidate])) is not None:
             with suppress(OutOfReach):
@@ -211,23 +261,43 @@ def by_components(model: MarkovModel, **errors: Any) -> Certificate | None:
 def by_linear_algebra(model: MarkovModel, process: Process, twins: TwinSearch) -> Identifiability:
     field, size = model.field, process.size
     reduced, witness = reduce_to_minimal(process, field)
-    minimal = reduced.size == size
-    known = [
-        "the model is minimal" if minimal else f"the model has {size:,} states but dimension {reduced.size:,}"
-    ]
-    if states_emit(process):
-        distinct = len(set(emission_classes(process))) == size
-        invertible = independence(field, process.moves[0])
-        if minimal and distinct and invertible:
-            return proved(model, {"rule": "similarity", "minor": witness["minor"], "transmat": invertible})
-        known.append("transmat is " + ("invertible" if invertible else "singular"))
-        known.append("no two states emit alike" if distinct else "some states emit alike")
     reducer = Reducer(process, field)
-    if not minimal and (result := first_twin(model, twins.hidden(reducer))) is not None:
-        return result
-    if proof := (minimal and anchors(process)) or kruskal(reducer):
+    if reduced.size == size:
+        known, proof = "the model is minimal", minimal_proof(process, field, witness["minor"])
+    else:
+        if (result := first_twin(model, twins.hidden(reducer))) is not None:
+            return result
+        known, proof = f"the model has {size:,} states but dimension {reduced.size:,}", None
+    if proof := proof or kruskal(reducer) or compound(reducer):
         return proved(model, proof)
-    return Identifiability(None, model, None, "no proof and no twin was found; " + ", ".join(known))
+    if (result := first_twin(model, near_twins(process, field))) is not None:
+        return result
+    reason = f"no proof and no twin was found; {known}"
+    return Identifiability(None, model, None, reason, local_certificate=local_proof(model, process))
+
+
+def local_proof(model: MarkovModel, process: Process) -> Certificate | None:
+    from exactid.search.witnesses.isolation import isolation_witness
+
+    claim = {"kind": "locally-identifiable", "models": [model.claim(model.field)]}
+    witness = isolation_witness(process, model.field)
+    return first_accepted(model.field, [(claim, witness)] if witness else [])
+
+
+def minimal_proof(process: Process, field: Field, minor: Witness) -> Witness | None:
+    blocks, apart = state_blocks(process, field)
+    if len(set(blocks)) == process.size:
+        return {"rule": "similarity", "minor": minor, **apart}
+    if proof := anchors(process):
+        return proof
+    anchored = exact_anchor_witness(field, blocks, process)
+    return anchored and {"rule": "blocks", "minor": minor, **apart, **anchored}
+
+
+def near_twins(process: Process, field: Field) -> Iterator[Candidate]:
+    from exactid.search.witnesses.near_twins import NearTwins
+
+    yield from NearTwins(process, field).candidates()
 
 
 def proved(model: ProcessModel, witness: dict[str, Any]) -> Identifiability:

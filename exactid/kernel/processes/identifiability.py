@@ -5,19 +5,22 @@ relabelling. Below, D(a) is diag(emission[:, a]). Two minimal representations of
 some invertible S, the other has initial·S and S⁻¹·T(a)·S, and S·1 = 1 since both final vectors are 1.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from math import comb
 from typing import Any
 
-from exactid.kernel.matrix import Matrix
+from exactid.kernel.matrix import Matrix, beside, stack
+from exactid.kernel.processes.anchors import prove_permutation
+from exactid.kernel.processes.cases import minors
 from exactid.kernel.processes.dimension import prove_minimal
 from exactid.kernel.processes.ergodicity import MARKOV_TYPES
 from exactid.kernel.processes.meaning import read_processes
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.processes.residues import prove_independent, read_words, require_diagonal, word_rows
+from exactid.kernel.processes.rounding import Ball
 from exactid.kernel.processes.subspace import emission_classes, prove_zero
-from exactid.kernel.reading import read_index, read_list, read_object
+from exactid.kernel.reading import read_index, read_indices, read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.terms import Terms, by_column
 from exactid.kernel.theorem import Rejected, Theorem, chosen, require
@@ -78,21 +81,58 @@ def emission_of(process: Process) -> Matrix:
     return process.emission
 
 
-def prove_by_similarity(process: Process, witness: Any) -> None:
-    """The model is minimal, M is invertible, and no two states emit alike.
-
-    An equivalent model of this size is minimal too, hence similar. Summing over a gives M′ = S⁻¹·M·S, and
-    cancelling it gives D(a)·S = S·D′(a). So S(i, j) ≠ 0 only if state i emits as the other's state j does.
-    Each column of S then has one non-zero entry, and with S invertible and S·1 = 1 it is a permutation.
-    """
-    read_object(witness, "the witness", "rule minor transmat")
-    emission = emission_of(process)
-    require(len(set(emission_classes(process))) == process.size, "two states emit alike")
+def require_alike_together(process: Process, blocks: Sequence[int]) -> None:
+    """States of different blocks emit differently."""
+    emission, reason = emission_of(process), "two states of different blocks emit alike"
+    classes = emission_classes(process)
+    require(len(set(zip(classes, blocks, strict=True))) == len(set(classes)), reason)
     if not process.ring.is_rational:
         for i, j in combinations(range(process.size), 2):
-            require((emission.take([i]) - emission.take([j])).is_nonzero(), "two states emit alike")
-    prove_independent(process.moves[0], witness["transmat"], "transmat")
+            require(blocks[i] == blocks[j] or (emission.take([i]) - emission.take([j])).is_nonzero(), reason)
+
+
+def on_the_line(emission: Matrix, null: Matrix) -> list[int]:
+    """If the emissions of the states in the null vector's support lie on a line, all the states on it."""
+    support = [i for i in range(null.width) if null.columns([i]).is_nonzero()]
+    require(support, "the null vector is 0")
+    gaps = emission - emission.take(support[:1] * emission.height)
+    # Were all those gaps 0, the model would not be minimal.
+    along = next((gaps.take([i]) for i in support if gaps.take([i]).is_nonzero()), gaps.take(support[:1]))
+    across = gaps.times(along @ along.transposed()) - gaps @ along.transposed() @ along
+    line = [i for i in range(emission.height) if not across.take([i]).is_nonzero()]
+    return line if set(support) <= set(line) else []
+
+
+def prove_by_blocks(process: Process, witness: Any) -> None:
+    """The model is minimal, so a twin is similar to it. The rows u of S⁻¹ are the twin's states.
+
+    If u emits by the row e, then u·(D(a) − e(a))·M = 0 for every a. Where M is invertible, that leaves u only
+    on states that emit as e. Otherwise z·M = 0 for just one z up to scale, since the start and the rows of M
+    span everything. So u(i)·(emission[i] − e) = z(i)·λ for some row λ. If λ = 0, u is as before. If not, the
+    line through e along λ holds the emissions of all the states where z or u is not 0.
+
+    So each u lies in one block, and as they are independent, S can be relabelled to be 0 between blocks.
+    Anchors do the rest. With no `blocks`, each state is one, and S is already a permutation.
+    """
+    keys = "rule minor blocks forward backward" if "blocks" in witness else "rule minor"
+    read_object(witness, "the witness", keys, "transmat null")
+    size = process.size
+    blocks = read_indices(witness.get("blocks", list(range(size))), "the blocks", size, size)
+    if "transmat" in witness:
+        require("null" not in witness, "an invertible matrix has no null vector")
+        require_alike_together(process, blocks)
+        prove_independent(process.moves[0], witness["transmat"], "transmat")
+    elif "null" in witness:
+        require_alike_together(process, blocks)
+        null = read_matrix(witness["null"], process.ring, "the null vector", 1, size)
+        require((null @ process.moves[0]).is_zero(), "transmat does not annihilate the null vector")
+        line = on_the_line(emission_of(process), null)
+        require(len({blocks[i] for i in line}) <= 1, "the states on the line are not in one block")
+    else:
+        require(len(set(blocks)) == 1, "nothing shows that the blocks stay apart")
     prove_minimal(process, witness["minor"])
+    if "blocks" in witness:
+        prove_permutation(blocks, Ball(process.initial), list(map(Ball, process.by_letters().moves)), witness)
 
 
 def exact_word_rows(process: Process, witness: Any, count: int | None = None) -> tuple[Matrix, Matrix]:
@@ -120,6 +160,17 @@ def kruskal_factors(process: Process, before: Matrix, after: Matrix) -> list[Mat
     return [before, emission_of(process).transposed(), after @ process.moves[0].transposed()]
 
 
+def prove_kruskal_rank(factor: Matrix, data: Any) -> int:
+    """So many columns are independent, whichever they are."""
+    read_object(data, "a factor", "rank subsets")
+    rank = read_index(data["rank"], "a Kruskal rank", factor.width + 1)
+    proofs = read_list(data["subsets"], "the list of subsets")
+    require(len(proofs) == comb(factor.width, rank), "there is not one proof for each subset of the states")
+    for states, proof in zip(combinations(range(factor.width), rank), proofs, strict=True):
+        prove_independent(factor.columns(states), proof, "a subset of columns")
+    return rank
+
+
 def prove_by_kruskal(process: Process, witness: Any) -> None:
     """p(uav) is the sum over states i of A(u, i)·E(a, i)·C(v, i), with the rows initial·T(u) in A, the
     emissions in E, and the transposes of M·T(v)·1 in C. Any k₁ columns of A are independent, any k₂ of E and
@@ -131,24 +182,51 @@ def prove_by_kruskal(process: Process, witness: Any) -> None:
     k₂ + k₃ − 1 ≥ n. That fixes M.
     """
     read_object(witness, "the witness", "rule prefixes suffixes factors")
-    size, total = process.size, 0
     factors = kruskal_factors(process, *exact_word_rows(process, witness))
-    for factor, data in zip(factors, read_list(witness["factors"], "the list of factors", 3), strict=True):
-        read_object(data, "a factor", "rank subsets")
-        rank = read_index(data["rank"], "a Kruskal rank", size + 1)
-        proofs = read_list(data["subsets"], "the list of subsets")
-        require(len(proofs) == comb(size, rank), "there is not one proof for each subset of the states")
-        for states, proof in zip(combinations(range(size), rank), proofs, strict=True):
-            prove_independent(factor.columns(states), proof, "a subset of columns")
-        total += rank
-    require(total >= 2 * size + 2, "the Kruskal ranks sum to less than 2n + 2")
+    total = sum(map(prove_kruskal_rank, factors, read_list(witness["factors"], "the list of factors", 3)))
+    require(total >= 2 * process.size + 2, "the Kruskal ranks sum to less than 2n + 2")
+
+
+def compound_gram(first: Matrix, second: Matrix, order: int) -> Matrix:
+    """Kᵀ·K, where K has a column for each set of `order` states: the product of its two exterior products.
+
+    By the Cauchy–Binet formula each entry is the product of two minors of the factors' own Gram matrices.
+    """
+    ours, theirs = (minors((factor.transposed() @ factor).reduced(), order) for factor in (first, second))
+    entries = [x.times(y) for (_, _, x), (_, _, y) in zip(ours, theirs, strict=True)]
+    count = comb(first.width, order)
+    return stack([beside(entries[i : i + count]) for i in range(0, count**2, count)])
+
+
+def prove_by_compound(process: Process, witness: Any) -> None:
+    """Of Kruskal's factors, X has rank at least r and no two proportional columns. For the other two, Y and
+    Z, the K of order m = n − r + 2 has independent columns. The model need not be minimal.
+
+    K makes the rank of Y·diag(d)·Zᵀ at least m, or else the size of d's support. So another model's X′ has
+    at least X's rank, and where x·X′ has fewer than m non-zero entries, x·X has no more. By Kruskal's
+    permutation lemma, X′ is X up to order and scale. On a minimal support of x·X, the columns of Y′ then
+    span those of Y. For states i ≠ j, each such support that holds i has a second that holds i but not j,
+    with at most m states in the two together. Any m columns of Y are independent, so column i of Y′ is a
+    multiple of Y's, and likewise for Z. The terms are thus the same, and fix the model as in Kruskal's rule:
+    the E(·, j) ⊗ C(·, j) are independent by Sylvester's inequality.
+    """
+    read_object(witness, "the witness", "rule prefixes suffixes factor states rank pairs gram")
+    factors = kruskal_factors(process, *exact_word_rows(process, witness))
+    factor = factors.pop(read_index(witness["factor"], "the factor", 3))
+    states = sorted(set(read_indices(witness["states"], "the states", process.size)))
+    require(min(len(states), prove_kruskal_rank(factor, witness["pairs"])) >= 2, "a rank is less than 2")
+    prove_independent(factor.columns(states), witness["rank"], "the states' columns")
+    gram = compound_gram(factors[0], factors[1], process.size - len(states) + 2)
+    prove_independent(gram, witness["gram"], "the Gram matrix")
 
 
 UNIQUENESS_PROOFS: dict[str, Callable[[Process, Any], None]] = {
     "single-state": prove_single_state,
-    "similarity": prove_by_similarity,
+    "similarity": prove_by_blocks,
+    "blocks": prove_by_blocks,
     "anchors": prove_by_anchors,
     "kruskal": prove_by_kruskal,
+    "compound": prove_by_compound,
 }
 
 

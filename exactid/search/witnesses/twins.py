@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import chain, count, islice
+from itertools import chain, count, islice, permutations
 from math import gcd
 from typing import NamedTuple
 
-from exactid.fields.field import Field
+from exactid.fields.field import Field, Number
 from exactid.fields.linear import nullspace
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.process import Process
@@ -21,7 +21,7 @@ from exactid.kernel.processes.subspace import emission_classes
 from exactid.kernel.views import supports
 from exactid.search.forms import step_matrices
 from exactid.search.structure.support import reachable_states
-from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer
+from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer, reduce_to_minimal
 
 Curve = Callable[[Fraction], Process]
 
@@ -44,13 +44,12 @@ def round_steps() -> Iterator[Fraction]:
     yield from (Fraction(1, 10 ** (2 + k + k**3 // 100)) for k in count())
 
 
+def is_valid(process: Process) -> bool:
+    return all(matrix.negative_entry() is None for matrix in (process.initial, *step_matrices(process)))
+
+
 def follow(curve: Curve) -> Iterator[Process]:
-    valid = (
-        process
-        for process in map(curve, round_steps())
-        if all(matrix.negative_entry() is None for matrix in (process.initial, *step_matrices(process)))
-    )
-    return islice(valid, STEPS_A_CURVE)
+    return islice(filter(is_valid, map(curve, round_steps())), STEPS_A_CURVE)
 
 
 def primitive(row: Matrix) -> Matrix:
@@ -94,6 +93,51 @@ class TwinSearch:
                 yield from (
                     Candidate(twin, "unreached") for twin in self._along_unreached(unreached.take([i]))
                 )
+        for curve, pair in islice(self._exchanges(), MAX_CURVES):
+            yield from (Candidate(twin, "exchange", pair) for twin in follow(curve))
+        if reduce_to_minimal(self.process, self.field)[0].size == 1:
+            yield from (Candidate(twin, "memoryless") for twin in self._memoryless())
+
+    def _memoryless(self) -> Iterator[Process]:
+        """The symbols are independent, so every state may emit by their law and stay where it is."""
+        process, law = self.process, self.process.initial @ self.process.endings
+        emission = process.emission and law.take([0] * self.size)
+        moves = [self.identity.times(law.columns([a])) for a in range(law.width)]
+        for start in self.identity.take([0]), Matrix.constant(law.ring, Fraction(1, self.size), 1, self.size):
+            yield Process(
+                process.alphabet, start, [self.identity] if emission else moves, process.final, emission
+            )
+
+    def _exchanges(self) -> Iterator[tuple[Curve, tuple[int, int]]]:
+        """Two states that are always entered in one ratio act only through the sum of their E ⊗ M."""
+        process = self.process
+        if process.emission is None:
+            return
+        groups: dict[Hashable, list[tuple[int, Number]]] = {}
+        entering = self.field.entries(stack([process.initial, process.moves[0]]).transposed())
+        for state, column in enumerate(entering):
+            if column:
+                scale = column[min(column)]
+                groups.setdefault(frozenset((k, x / scale) for k, x in column.items()), []).append((state, scale))
+        emits = supports(process.emission)
+        for (i, ours), (j, theirs) in chain.from_iterable(permutations(g, 2) for g in groups.values()):
+            for sign, possible in (1, emits[j] <= emits[i]), (-1, self.allowed[i] <= self.allowed[j]):
+                if possible:
+                    yield partial(self._exchanged, process.emission, i, j, ours / theirs, sign), (i, j)
+
+    def _exchanged(self, emission: Matrix, i: int, j: int, ratio: Number, sign: int, step: Fraction) -> Process:
+        """State i hands t·Eⱼ ⊗ Mᵢ to state j, and the two are entered as often as their new masses say."""
+        process, field = self.process, self.field
+        t = field.number(sign * step) / (1 + ratio)
+        masses = {i: 1 - t, j: 1 + t * ratio}
+
+        def changed(rows: dict[int, dict[int, Number]]) -> Matrix:
+            return field.sparse([rows.get(k, {k: field.one}) for k in range(self.size)], self.size)
+
+        scales = changed({k: {k: mass} for k, mass in masses.items()})
+        emission = changed({i: {i: 1 / masses[i], j: -t / masses[i]}}) @ emission
+        move = changed({j: {j: 1 / masses[j], i: t * ratio / masses[j]}}) @ process.moves[0] @ scales
+        return Process(process.alphabet, process.initial @ scales, [move], process.final, emission)
 
     def _moved(self, column: Matrix, row: Matrix, step: Fraction) -> Process:
         """With step·column·row added to the moves side by side."""

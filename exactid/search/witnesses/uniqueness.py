@@ -5,9 +5,11 @@ from itertools import combinations
 from math import comb
 
 from exactid.fields.field import Field
+from exactid.fields.linear import nullspace, rref
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.identifiability import exact_word_rows, kruskal_factors
+from exactid.kernel.processes.identifiability import compound_gram, exact_word_rows, kruskal_factors, on_the_line
 from exactid.kernel.processes.process import Process
+from exactid.kernel.processes.subspace import emission_classes
 from exactid.kernel.views import supports
 from exactid.search.forms import states_emit
 from exactid.search.modular.minors import independence
@@ -18,6 +20,21 @@ from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer
 MAX_SUPPORT_WORK = 2_000_000
 MAX_SUBSETS = 3000
 MAX_KRUSKAL_STATES = 60
+MAX_COMPOUND = 70  # sets of states; the Gram matrix has a minor for each two
+
+
+def state_blocks(process: Process, field: Field) -> tuple[list[int], Witness]:
+    """For a minimal model: a label for each state, shared by those that a twin could mix, and the proof."""
+    blocks = emission_classes(process)
+    if process.emission is None:
+        return blocks, {}
+    if invertible := independence(field, process.moves[0], trials=1):
+        return blocks, {"transmat": invertible}
+    null = nullspace(field, process.moves[0].transposed())
+    if not null.height:
+        return blocks, {"transmat": independence(field, process.moves[0])}
+    line = on_the_line(process.emission, null)
+    return [blocks[line[0]] if i in line else block for i, block in enumerate(blocks)], {"null": null}
 
 
 def anchors(process: Process) -> Witness | None:
@@ -66,6 +83,28 @@ def kruskal(reducer: Reducer) -> Witness | None:
         ranks[place] = proof["rank"]
         found.append(proof)
     return {**witness, "factors": found}
+
+
+def compound(reducer: Reducer) -> Witness | None:
+    process, field, size = reducer.process, reducer.field, reducer.process.size
+    if not states_emit(process) or comb(size, 2) > MAX_COMPOUND:
+        return None
+    witness: Witness = {"rule": "compound", "prefixes": reducer.words(LEFT), "suffixes": reducer.words(RIGHT)}
+    factors = kruskal_factors(process, *exact_word_rows(process, witness))
+    bases = [rref(field, factor)[1] for factor in factors]
+    for place in sorted(range(3), key=lambda place: -len(bases[place])):
+        first, second = (i for i in range(3) if i != place)
+        states, order = bases[place], size - len(bases[place]) + 2
+        if order > min(len(bases[first]), len(bases[second])) or comb(size, order) > MAX_COMPOUND:
+            continue
+        # The last two are far cheaper than the Gram matrix, and follow from its condition.
+        ranks = [(place, 2), (first, order), (second, order)]
+        if all(proofs := [kruskal_rank(field, factors[i], rank) for i, rank in ranks]) and (
+            gram := independence(field, compound_gram(factors[first], factors[second], order), trials=1)
+        ):
+            rank = independence(field, factors[place].columns(states))
+            return {**witness, "factor": place, "states": states, "rank": rank, "pairs": proofs[0], "gram": gram}
+    return None
 
 
 def kruskal_rank(field: Field, factor: Matrix, rank: int) -> Witness | None:

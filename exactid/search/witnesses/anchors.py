@@ -1,0 +1,129 @@
+"""Anchors for the states of each block: by following supports, and then as limits of loops."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from exactid.fields.field import Field
+from exactid.fields.linear import solve
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.anchors import Walk
+from exactid.kernel.processes.ergodicity import reached
+from exactid.kernel.processes.process import Process
+from exactid.kernel.processes.rounding import Ball
+from exactid.kernel.theorem import Rejected
+from exactid.kernel.views import supports
+from exactid.search.proposal import Witness
+
+Steps = tuple[tuple[int, int], ...]
+States = frozenset[int]
+
+# Both the supports and the loops are exponentially many at worst.
+MAX_SUPPORT_WORK = 1_000_000
+MAX_PATHS = 2000
+MAX_LOOPS = 40
+SUPPORTS_A_LOOP = 3
+
+
+def anchor_witness(field: Field, blocks: Sequence[int], start: Ball, moves: Sequence[Ball]) -> Witness | None:
+    """The keys `blocks`, `forward` and `backward`, if every state is anchored both ways."""
+    witness: Witness = {"blocks": list(blocks)}
+    final = Ball(Matrix.constant(field.ring, 1, 1, len(blocks)))
+    for key, first in ("forward", start), ("backward", final):
+        witness[key] = AnchorSearch(field, Walk(blocks, first, moves)).anchors()
+        if witness[key] is None:
+            return None
+        moves = [move.arranged(Matrix.transposed) for move in moves]
+    return witness
+
+
+def exact_anchor_witness(field: Field, blocks: Sequence[int], process: Process) -> Witness | None:
+    return anchor_witness(field, blocks, Ball(process.initial), list(map(Ball, process.by_letters().moves)))
+
+
+class AnchorSearch:
+    def __init__(self, field: Field, walk: Walk) -> None:
+        self.field, self.walk, self.size = field, walk, len(walk.blocks)
+        self.graphs = [supports(move.largest()) for move in walk.moves]
+        sizes = Counter(walk.blocks)
+        self.anchored = {i for i, block in enumerate(walk.blocks) if sizes[block] == 1}
+        self.found: list[Witness] = []
+        self.routes: dict[States, tuple[int | None, Steps]] = {}
+        self.queue: deque[States] = deque()
+        self.work = 0
+
+    def anchors(self) -> list[Witness] | None:
+        for state in self.anchored:
+            self._reach(frozenset([state]), state, ())
+        for part in self._parts(supports(self.walk.start.largest())[0]):
+            self._reach(part, None, ())
+        self._spread()
+        for state in range(self.size):
+            if state not in self.anchored and (anchor := self._limit(state)):
+                self._anchor(anchor)
+                self._spread()
+        return self.found if len(self.anchored) == self.size else None
+
+    def _parts(self, states: set[int]) -> list[States]:
+        parts: dict[int, list[int]] = {}
+        for state in states:
+            parts.setdefault(self.walk.blocks[state], []).append(state)
+        return list(map(frozenset, parts.values()))
+
+    def _images(self, states: States) -> Iterator[tuple[tuple[int, int], States]]:
+        for letter, graph in enumerate(self.graphs):
+            image = set().union(*(graph[state] for state in states))
+            self.work += len(states) + len(image) + 1
+            yield from (((min(states), letter), part) for part in self._parts(image))
+
+    def _anchor(self, anchor: Witness) -> None:
+        alone = frozenset([anchor["state"]])
+        self.found.append(anchor)
+        self.anchored |= alone
+        self.routes[alone] = anchor["state"], ()
+        self.queue.appendleft(alone)
+
+    def _reach(self, states: States, source: int | None, steps: Steps) -> None:
+        if states in self.routes:
+            return
+        if len(states) == 1 and not states <= self.anchored:
+            self._anchor({"state": min(states), "from": source, "steps": steps})
+        else:
+            self.routes[states] = source, steps
+            self.queue.append(states)
+
+    def _spread(self) -> None:
+        self.work = 0
+        while self.queue and len(self.anchored) < self.size and self.work < MAX_SUPPORT_WORK:
+            source, steps = self.routes[states := self.queue.popleft()]
+            for step, part in self._images(states):
+                self._reach(part, source, (*steps, step))
+
+    def _loops(self, state: int) -> Iterator[Steps]:
+        """Those that take the state to itself alone, shortest first."""
+        paths: list[tuple[States, Steps]] = [(frozenset([state]), ())]
+        visits: Counter[States] = Counter()
+        for states, steps in islice(paths, MAX_PATHS):
+            for step, part in self._images(states):
+                if part == {state}:
+                    yield (*steps, step)
+                elif visits[part] < MAX_LOOPS // 4:
+                    visits[part] += 1
+                    paths.append((part, (*steps, step)))
+
+    def _limit(self, state: int) -> Witness | None:
+        walk, starts = self.walk, sorted((s for s in self.routes if state in s), key=len)[:SUPPORTS_A_LOOP]
+        for loop in islice(self._loops(state), MAX_LOOPS):
+            matrix = walk.along(Ball(walk.identity), loop, state).middle
+            for start in starts:
+                others = sorted(reached(start, supports(matrix), set()) - {state})
+                ones = Matrix.constant(self.field.ring, 1, len(others))
+                lead = walk.identity.times(matrix.entry(state, state)) - matrix
+                limit = {"loop": loop, "others": others}
+                limit["weights"] = solve(self.field, lead.take(others).columns(others), ones) or ones
+                with suppress(Rejected):
+                    walk.prove_limit(state, set(start), limit)
+                    source, steps = self.routes[start]
+                    return {"state": state, "from": source, "steps": steps, "limit": limit}
+        return None
