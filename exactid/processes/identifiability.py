@@ -11,7 +11,6 @@ from exactid.fields.field import Field
 from exactid.inputs.names import counted
 from exactid.kernel.processes.identifiability import told_apart
 from exactid.kernel.processes.process import Process, difference
-from exactid.kernel.processes.subspace import emission_classes
 from exactid.models.catalogue import choices
 from exactid.models.classical import MarkovModel
 from exactid.models.process import ProcessModel, require_process
@@ -20,8 +19,6 @@ from exactid.processes.rounding import errors_of, robust_identifiable, robust_tw
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
-from exactid.search.forms import states_emit
-from exactid.search.modular.minors import independence
 from exactid.search.proposal import OutOfReach, Witness
 from exactid.search.witnesses.anchors import exact_anchor_witness
 from exactid.search.witnesses.reduction import MAX_DIMENSION, Reducer, reduce_to_minimal
@@ -140,7 +137,7 @@ class Identifiability(Verdict):
                     "Twins that came ever nearer would give a direction in which no word's probability "
                     f"changes and no zero of the model falls. The checker took the derivatives for {words}. "
                     "A combination of them rises with every zero and ignores the other entries, so the zeros "
-                    "would stay. By the other entries the derivatives are independent, so those would stay too."
+                    "would stay. The derivatives by the other entries are independent, so those stay too."
                 ),
                 Line("Nothing was proved about distant models."),
             ]

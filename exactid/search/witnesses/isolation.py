@@ -23,7 +23,9 @@ def trial_words(letters: int, size: int, entries: int) -> list[Word]:
     """The shortest words, and some longer ones for the states that only those reach."""
     draw = Random(0)
     short = chain.from_iterable(product(range(letters), repeat=length) for length in count(1))
-    long = [tuple(draw.choices(range(letters), k=length)) for length in range(2, 2 * size + 1) for _ in range(3)]
+    long = [
+        tuple(draw.choices(range(letters), k=length)) for length in range(2, 2 * size + 1) for _ in range(3)
+    ]
     return list(dict.fromkeys([*islice(short, 3 * entries if letters > 1 else 1), *long]))
 
 

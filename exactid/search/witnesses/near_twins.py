@@ -44,10 +44,14 @@ class NearTwins:
         for extra in entries, -entries, entries.take([]):
             if point := inner_point(self.field, stack([bounds, extra])):
                 flat = (entries @ point).transposed()
-                change = stack([flat.columns(range(i, i + self.size)) for i in range(0, flat.width, self.size)])
+                change = stack(
+                    [flat.columns(range(i, i + self.size)) for i in range(0, flat.width, self.size)]
+                )
                 states = tuple(i for i, row in enumerate(change.rows) if row)
                 for inverted in False, True:
-                    twins = (self._along(change, step, inverted) for step in islice(round_steps(), STEPS_TRIED))
+                    twins = (
+                        self._along(change, step, inverted) for step in islice(round_steps(), STEPS_TRIED)
+                    )
                     for twin in islice(filter(is_valid, filter(None, twins)), STEPS_A_CURVE):
                         yield Candidate(twin, "basis", states)
 

@@ -24,7 +24,9 @@ def block_witnesses(rounding: Rounding, field: Field) -> Iterator[Witness]:
     if size > MAX_INVERTED:
         return
     with np.errstate(all="ignore"):
-        blocks, apart = Separation(rounding, field).blocks() if rounding.process.emission else ([0] * size, {})
+        blocks, apart = (
+            Separation(rounding, field).blocks() if rounding.process.emission else ([0] * size, {})
+        )
     if len(set(blocks)) == size:
         yield {"rule": "similarity", "rank": rank_witness(rounding, field), **apart}
     elif anchored := anchor_witness(field, blocks, rounding.parts[0], step_balls(rounding)):
@@ -47,7 +49,9 @@ class Separation:
     def blocks(self) -> tuple[list[int], Witness]:
         values, noise = self.emission
         noise = noise + FLOAT_NOISE * values
-        alike = np.array([(abs(values - row) <= noise + own).all(axis=1) for row, own in zip(values, noise, strict=True)])
+        alike = np.array(
+            [(abs(values - row) <= noise + own).all(axis=1) for row, own in zip(values, noise, strict=True)]
+        )
         if (inverse := left_inverse(*self.move)) is not None:
             apart: Witness = {"transmat": dyadic(self.field, inverse)}
         elif found := self._around_null_vector():

@@ -118,14 +118,18 @@ class TwinSearch:
         for state, column in enumerate(entering):
             if column:
                 scale = column[min(column)]
-                groups.setdefault(frozenset((k, x / scale) for k, x in column.items()), []).append((state, scale))
+                groups.setdefault(frozenset((k, x / scale) for k, x in column.items()), []).append(
+                    (state, scale)
+                )
         emits = supports(process.emission)
         for (i, ours), (j, theirs) in chain.from_iterable(permutations(g, 2) for g in groups.values()):
             for sign, possible in (1, emits[j] <= emits[i]), (-1, self.allowed[i] <= self.allowed[j]):
                 if possible:
                     yield partial(self._exchanged, process.emission, i, j, ours / theirs, sign), (i, j)
 
-    def _exchanged(self, emission: Matrix, i: int, j: int, ratio: Number, sign: int, step: Fraction) -> Process:
+    def _exchanged(
+        self, emission: Matrix, i: int, j: int, ratio: Number, sign: int, step: Fraction
+    ) -> Process:
         """State i hands t·Eⱼ ⊗ Mᵢ to state j, and the two are entered as often as their new masses say."""
         process, field = self.process, self.field
         t = field.number(sign * step) / (1 + ratio)

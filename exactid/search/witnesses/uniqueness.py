@@ -7,7 +7,12 @@ from math import comb
 from exactid.fields.field import Field
 from exactid.fields.linear import nullspace, rref
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.identifiability import compound_gram, exact_word_rows, kruskal_factors, on_the_line
+from exactid.kernel.processes.identifiability import (
+    compound_gram,
+    exact_word_rows,
+    kruskal_factors,
+    on_the_line,
+)
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import emission_classes
 from exactid.kernel.views import supports
@@ -103,7 +108,14 @@ def compound(reducer: Reducer) -> Witness | None:
             gram := independence(field, compound_gram(factors[first], factors[second], order), trials=1)
         ):
             rank = independence(field, factors[place].columns(states))
-            return {**witness, "factor": place, "states": states, "rank": rank, "pairs": proofs[0], "gram": gram}
+            return {
+                **witness,
+                "factor": place,
+                "states": states,
+                "rank": rank,
+                "pairs": proofs[0],
+                "gram": gram,
+            }
     return None
 
 
