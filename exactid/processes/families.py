@@ -1,6 +1,7 @@
 """Are the parameters of a family identifiable?"""
 
 from functools import cached_property
+from math import inf
 from operator import mul
 from typing import Any, cast
 
@@ -9,18 +10,21 @@ from exactid.fields.errors import InputError
 from exactid.fields.values import point_in_symbols, symbol_speed
 from exactid.inputs.names import counted
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.symmetries import count_values
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 from exactid.search.modular.echelon import MAX_INNER
 from exactid.search.parametric.directions import rank_bounds
+from exactid.search.parametric.readings import count_witness
 
 
 class FamilyIdentifiability(Verdict):
     """Yes if, at almost all values of the parameters, no other values nearby give the same process."""
 
     twin = None
+    """Always None: a family has directions in place of a twin."""
 
     def __init__(self, model: ProcessModel, certificate: Certificate, as_read: bool = False) -> None:
         self.model, self.count = model, len(model.field.parameters)
@@ -38,6 +42,13 @@ class FamilyIdentifiability(Verdict):
     def independent_parameters(self) -> int | None:
         """The generic rank of the Jacobian of all probabilities, or None if only its `.bounds` are proved."""
         return self.bounds[0] if self.bounds[0] == self.bounds[1] else None
+
+    @property
+    def equivalent_values(self) -> float | None:
+        """How many values of the parameters give one process, in general: `math.inf`, or None if unproved."""
+        if self._answer is None:
+            return None
+        return self.proof.claim.get("values") if self._answer else inf
 
     @cached_property
     def directions(self) -> Any:
@@ -64,7 +75,13 @@ class FamilyIdentifiability(Verdict):
             Heading(headings[self.verdict]),
             Line(f"Independent parameters: {rank} of {self.count}."),
         ]
-        if self._answer:
+        if self.equivalent_values == inf:
+            lines.append(Line("In general, infinitely many values give the same process."))
+        elif self.equivalent_values == 1:
+            lines.append(Line("In general, no other values give the same process, however distant."))
+        elif count := self.equivalent_values:
+            lines.append(Line(f"In general, {count} values give the same process. They relabel the states."))
+        elif self._answer:
             lines.append(
                 Line("Distant values, such as those of a relabelling, may still give the same process.")
             )
@@ -86,6 +103,13 @@ class FamilyIdentifiability(Verdict):
                 Line(Grid(field, self._directions, None, field.names)),
                 Line(f"So the rank is at most {self.bounds[1]}."),
             ]
+        if "count" in witness:
+            lines.append(
+                Line(
+                    "At almost all values the model is identifiable up to relabelling, and its entries give "
+                    "the parameters back. The checker counted the relabellings that stay in the family."
+                )
+            )
         return lines
 
     def _facts(self) -> dict[str, Any]:
@@ -93,6 +117,7 @@ class FamilyIdentifiability(Verdict):
             "parameters": self.count,
             "independent_parameters": self.independent_parameters,
             "bounds": self.bounds,
+            "equivalent_values": "infinite" if self.equivalent_values == inf else self.equivalent_values,
         }
 
 
@@ -117,4 +142,6 @@ def family_identifiability(model: ProcessModel) -> FamilyIdentifiability:
     interior = interior_witness(model)
     lower, upper, witness = rank_bounds(process, field)
     claim = {"kind": "independent-parameters", "models": [model.claim(field)], "lower": lower, "upper": upper}
+    if lower == len(field.parameters) and model.type == "hmm" and (count := count_witness(process, field)):
+        claim["values"], witness["count"] = count_values(process, count), count
     return FamilyIdentifiability(model, Certificate(field, claim, {**witness, **interior}))

@@ -11,23 +11,36 @@ from exactid.kernel.processes.meaning import read_point, read_processes
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.quantum import part
 from exactid.kernel.processes.subspace import prove_zero
+from exactid.kernel.processes.symmetries import count_values
 from exactid.kernel.reading import read_index, read_indices, read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.terms import EXPONENT_BITS, IMAGINARY, ONE, PARAMETER_SHIFT, Terms, by_column
 from exactid.kernel.theorem import Theorem, require
 
 
-def partial_derivative(matrix: Matrix, parameter: int) -> Matrix:
-    shift, ring = PARAMETER_SHIFT + EXPONENT_BITS * parameter, matrix.ring
+def partial_derivative(polynomials: Matrix, parameter: int) -> Matrix:
+    shift = PARAMETER_SHIFT + EXPONENT_BITS * parameter
 
     def derived(row: Terms) -> Terms:
         powers = ((key, (key >> shift) % (1 << EXPONENT_BITS)) for key in row)
         return {key - (1 << shift): power * row[key] for key, power in powers if power}
 
-    top = Matrix(ring, matrix.width, list(map(derived, matrix.rows)), matrix.denominators, matrix.divisor)
+    rows = list(map(derived, polynomials.rows))
+    return Matrix(polynomials.ring, polynomials.width, rows, polynomials.denominators)
+
+
+def with_derivatives(matrix: Matrix, directions: Matrix) -> list[Matrix]:
+    """The matrix, and its derivative along each row of polynomials, all over one divisor."""
+    ring, used = matrix.ring, [sorted(by_column(row)) for row in directions.rows]
     if matrix.divisor == ONE:
-        return top
-    return top - matrix.times(Matrix(ring, 1, [derived(matrix.divisor)], None, matrix.divisor))
+        partials = {k: partial_derivative(matrix, k) for k in set().union(*used)}
+        terms = ((partials[k].times(directions.entry(j, k)) for k in ks) for j, ks in enumerate(used))
+        return [matrix, *(sum(each, Matrix.constant(ring, 0, *matrix.shape)) for each in terms)]
+    top, *tops = with_derivatives(Matrix(ring, matrix.width, matrix.rows, matrix.denominators), directions)
+    below, *belows = with_derivatives(Matrix(ring, 1, [matrix.divisor]), directions)
+    parts = [top.times(below), *(t.times(below) - top.times(b) for t, b in zip(tops, belows, strict=True))]
+    square = ring.multiply(matrix.divisor, matrix.divisor)
+    return [Matrix(ring, part.width, part.rows, part.denominators, square) for part in parts]
 
 
 def tangent_process(process: Process, directions: Matrix) -> Process:
@@ -37,24 +50,17 @@ def tangent_process(process: Process, directions: Matrix) -> Process:
     By the product rule, a letter takes (v′, v) to (T·v′ + T′·v, T·v).
     """
     process, count = process.by_letters(), directions.height
-    used = [sorted(by_column(row)) for row in directions.rows]
 
-    def derivatives(matrix: Matrix) -> Matrix:
-        partials = {k: partial_derivative(matrix, k) for k in set().union(*used)}
-        zero = Matrix.constant(process.ring, 0, *matrix.shape)
-        along = (
-            sum((partials[k].times(directions.entry(j, k)) for k in used[j]), zero) for j in range(count)
-        )
-        return stack([matrix.take([]), *along])
+    def blocks(matrix: Matrix) -> list[Matrix]:
+        """A row of blocks for each direction, and then one for the matrix itself."""
+        own, *derived = with_derivatives(matrix, directions)
+        rows = [beside([own.padded(j * own.width, (count - 1 - j) * own.width), d]) for j, d in enumerate(derived)]
+        return [*rows, own.padded(count * own.width, 0)]
 
-    def blocks(matrix: Matrix) -> Matrix:
-        copies = [matrix.padded(j * matrix.width, (count - 1 - j) * matrix.width) for j in range(count)]
-        diagonal = stack([Matrix(process.ring, count * matrix.width, []), *copies])
-        return beside([diagonal, derivatives(matrix)])
-
-    moves = [stack([blocks(move), move.padded(count * process.size, 0)]) for move in process.moves]
-    final = stack([derivatives(process.final), process.final])
-    return Process(process.alphabet, blocks(process.initial), moves, final)
+    *initial, last = blocks(process.initial)
+    final, *finals = with_derivatives(process.final, directions)
+    moves = [stack(blocks(move)) for move in process.moves]
+    return Process(process.alphabet, stack([last.take([]), *initial]), moves, stack([*finals, final]))
 
 
 def gradients_process(process: Process, point: Sequence[Any]) -> Process:
@@ -89,8 +95,9 @@ def check_independent_parameters(claim: dict[str, Any], witness: Any, ring: Ring
     For the upper bound, each direction is a real vector field along which no weight changes. Fields that
     are independent at one point are so at almost all, and they lie in the kernel of the Jacobian.
     """
-    read_object(claim, "the claim", "kind models lower upper")
-    read_object(witness, "the witness", "point words rank directions independence subspaces", "interior")
+    read_object(claim, "the claim", "kind models lower upper", "values")
+    keys = "point words rank directions independence subspaces" + " count interior" * ("values" in claim)
+    read_object(witness, "the witness", keys, "interior")
     (process,), count = read_processes(claim, ring, 1), len(ring.parameters)
     require(count, "the model has no parameters")
     lower, upper = (read_index(claim[key], f"the {key} bound", count + 1) for key in ("lower", "upper"))
@@ -111,4 +118,12 @@ def check_independent_parameters(claim: dict[str, Any], witness: Any, ring: Ring
         f"At almost all values of the {count} parameters, the Jacobian of the {weights} that model 1 gives "
         f"to all words has rank {lower if lower == upper else f'from {lower} to {upper}'}."
     )
+    if "values" in claim:
+        require(claim["models"][0]["type"] == "hmm", "values are counted only for an hmm")
+        values = count_values(process, witness["count"])
+        require(read_index(claim["values"], "the number of values", values + 1) == values, "the count is wrong")
+        statement += (
+            f" For almost all valid values, the number of valid values that give every word the same "
+            f"probability, these included, is {values}."
+        )
     return Theorem(statement + (valid_near(process.signs, witness, ring) if "interior" in witness else ""))

@@ -14,8 +14,8 @@ from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.jacobian import (
     gradients_process,
     jacobian_rows,
-    partial_derivative,
     tangent_process,
+    with_derivatives,
 )
 from exactid.kernel.processes.process import Process
 from exactid.kernel.theorem import Rejected
@@ -120,31 +120,59 @@ def gauge_directions(process: Process, field: Field) -> Iterator[Direction]:
     That is linear in the direction and A together. Then the columns of (A; I) span the subspace.
     """
     count, size = len(field.parameters), process.size
-    equations: list[dict[int, Number]] = []
-    sides = [
-        (process.initial, False, True),
-        (process.final, True, False),
-        *((m, True, True) for m in process.moves),
-    ]
-    for matrix, on_left, on_right in sides:
-        entries = field.numbers(matrix)
-        partials = [field.entries(partial_derivative(matrix, k)) for k in range(count)]
-        for i in range(matrix.height):
-            for j in range(matrix.width):
-                row = {k: partial[i][j] for k, partial in enumerate(partials) if j in partial[i]}
-                for m in range(size if on_left else 0):
-                    row[count + i * size + m] = -entries[m][j]
-                for m in range(size if on_right else 0):
-                    row[count + m * size + j] = row.get(count + m * size + j, field.zero) + entries[i][m]
-                equations.append({place: x for place, x in row.items() if x})
-    system = stack([polynomial_multiple(field, field.sparse([row], count + size**2)) for row in equations])
-    kernel = nullspace(field, stack([views.real_part(system), views.imaginary_part(system)]))
+    sides = [(process.final, True, False), *((move, True, True) for move in process.moves)]
+    kernel = sparse_nullspace(field, stack([gauge_equations(field, *side) for side in sides]))
+    # A stationary start has by far the longest entries, and follows from the moves. So it goes last.
+    start = gauge_equations(field, process.initial, False, True)
+    kernel = sparse_nullspace(field, start @ kernel.transposed()) @ kernel
     identity = Matrix.identity(field.ring, size)
     for j in range(kernel.height):
         whole = polynomial_multiple(field, kernel.take([j]))
         change = stack([whole.columns(range(count + i * size, count + (i + 1) * size)) for i in range(size)])
         subspace = {"basis": stack([change, identity]), "dual": identity.padded(size, 0), "graded": False}
         yield whole.columns(range(count)), subspace
+
+
+def gauge_equations(field: Field, matrix: Matrix, on_left: bool, on_right: bool) -> Matrix:
+    """X′ − AX + XA = 0, with or without each product, for the direction followed by the entries of A."""
+    count, size = len(field.parameters), max(matrix.shape)
+    parts = with_derivatives(matrix, Matrix.identity(field.ring, count))
+    own, *derived = (Matrix(field.ring, m.width, m.rows, m.denominators) for m in parts)
+    entries, partials = field.numbers(own), list(map(field.entries, derived))
+    equations: list[dict[int, Number]] = []
+    for i in range(matrix.height):
+        for j in range(matrix.width):
+            row = {k: partial[i][j] for k, partial in enumerate(partials) if j in partial[i]}
+            for m in range(size if on_left else 0):
+                row[count + i * size + m] = -entries[m][j]
+            for m in range(size if on_right else 0):
+                row[count + m * size + j] = row.get(count + m * size + j, field.zero) + entries[i][m]
+            equations.append({place: x for place, x in row.items() if x})
+    system = field.sparse(equations, count + size**2)
+    return stack([views.real_part(system), views.imaginary_part(system)])
+
+
+def sparse_nullspace(field: Field, matrix: Matrix) -> Matrix:
+    """As `nullspace`, but always pivoting on the simplest entry, and cancelling common factors."""
+    rows, solved = list(filter(None, field.entries(matrix))), dict[int, dict[int, Number]]()
+    while rows:
+        _, _, i, column = min((len(x.real), len(row), i, j) for i, row in enumerate(rows) for j, x in row.items())
+        chosen = rows.pop(i)
+        pivot = chosen.pop(column)
+        value = {j: -x / pivot for j, x in chosen.items()}
+        for row in chain(rows, solved.values()):
+            if factor := row.pop(column, None):
+                for j, x in value.items():
+                    if total := row.pop(j, field.zero) + factor * x:
+                        row[j] = total
+        rows, solved[column] = list(filter(None, rows)), value
+    basis = [
+        {j: field.one, **{k: row[j] for k, row in solved.items() if j in row}}
+        for j in range(matrix.width)
+        if j not in solved
+    ]
+    parts = (polynomial_multiple(field, field.sparse([row], matrix.width)) for row in basis)
+    return stack([Matrix(field.ring, matrix.width, []), *parts])
 
 
 def polynomial_multiple(field: Field, row: Matrix) -> Matrix:
