@@ -21,6 +21,7 @@ from exactid.kernel.processes.distance_bounds import check_distance_bounds
 from exactid.kernel.processes.equivalence import check_different, check_equivalent, check_relabelled
 from exactid.kernel.processes.ergodicity import check_ergodic, check_stationary
 from exactid.kernel.processes.identifiability import check_identifiable, check_twin
+from exactid.kernel.processes.isolation import check_locally_identifiable
 from exactid.kernel.processes.jacobian import check_independent_parameters
 from exactid.kernel.processes.robust import robustly
 from exactid.kernel.reading import read_list, read_matrix, read_object, read_ring
@@ -39,6 +40,7 @@ RULES: dict[str, Rule] = {
     "ergodic": robustly(check_ergodic),
     "stationary": check_stationary,
     "identifiable": robustly(check_identifiable),
+    "locally-identifiable": check_locally_identifiable,
     "twin": robustly(check_twin),
     "distance": check_distance,
     "distance-bounds": check_distance_bounds,

@@ -6,6 +6,7 @@ A function that returns a certificate raises `OutOfReach`, with the reason, wher
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from exactid.fields.field import Field
@@ -84,8 +85,10 @@ def robust_block_rank(model: ProcessModel, prefixes: Sequence[Word], suffixes: S
 
 def robust_identifiable(model: ProcessModel, exact: Certificate) -> Certificate:
     from exactid.search.witnesses.margins import uniqueness_witnesses
+    from exactid.search.witnesses.rounded_blocks import block_witnesses
 
-    proofs = uniqueness_witnesses(real_rounding(model), model.field)
+    rounding = real_rounding(model)
+    proofs = chain(block_witnesses(rounding, model.field), uniqueness_witnesses(rounding, model.field))
     reason = "no proof of identifiability was found that holds for every model within the rounding"
     return made_robust(model, exact.claim, exact.witness, proofs, reason)
 

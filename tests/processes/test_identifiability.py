@@ -154,11 +154,10 @@ def test_large_fitted_and_algebraic_models():
         assert result.verdict == verdict and ex.verify(result.certificate.to_json())
 
 
-def test_undecided_says_what_is_known():
+def test_a_twin_on_a_conic():
     moves = [["1/2", "1/4", "1/4"], ["1/4", "1/4", "1/2"], ["3/8", "1/4", "3/8"]]
-    result = ex.identifiable(ex.HMM([1, 0, 0], moves, [["1/5", "4/5"], ["1/2", "1/2"], ["1/3", "2/3"]]))
-    assert not result.decided and result.certificate is None
-    assert "minimal, transmat is singular, no two states emit alike" in result.reason
+    model = ex.HMM([1, 0, 0], moves, [["1/5", "4/5"], ["1/2", "1/2"], ["1/3", "2/3"]])
+    assert_twin(model, ex.identifiable(model))
 
 
 def test_other_classes_are_refused():

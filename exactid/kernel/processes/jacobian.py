@@ -54,7 +54,9 @@ def tangent_process(process: Process, directions: Matrix) -> Process:
     def blocks(matrix: Matrix) -> list[Matrix]:
         """A row of blocks for each direction, and then one for the matrix itself."""
         own, *derived = with_derivatives(matrix, directions)
-        rows = [beside([own.padded(j * own.width, (count - 1 - j) * own.width), d]) for j, d in enumerate(derived)]
+        rows = [
+            beside([own.padded(j * own.width, (count - 1 - j) * own.width), d]) for j, d in enumerate(derived)
+        ]
         return [*rows, own.padded(count * own.width, 0)]
 
     *initial, last = blocks(process.initial)
@@ -121,7 +123,9 @@ def check_independent_parameters(claim: dict[str, Any], witness: Any, ring: Ring
     if "values" in claim:
         require(claim["models"][0]["type"] == "hmm", "values are counted only for an hmm")
         values = count_values(process, witness["count"])
-        require(read_index(claim["values"], "the number of values", values + 1) == values, "the count is wrong")
+        require(
+            read_index(claim["values"], "the number of values", values + 1) == values, "the count is wrong"
+        )
         statement += (
             f" For almost all valid values, the number of valid values that give every word the same "
             f"probability, these included, is {values}."

@@ -9,7 +9,8 @@ from itertools import combinations
 from math import comb
 from typing import Any
 
-from exactid.kernel.matrix import Matrix
+from exactid.kernel.matrix import Matrix, stack
+from exactid.kernel.processes.anchors import prove_permutation
 from exactid.kernel.processes.ergodicity import MARKOV_TYPES, predecessors, reached, total_step
 from exactid.kernel.processes.identifiability import emission_of, sum_of_squares
 from exactid.kernel.processes.meaning import read_processes
@@ -63,15 +64,57 @@ def robust_dimension(claim: dict[str, Any], witness: Any, roundings: list[Roundi
 # Identifiability. Each proof checks the conditions of the rule of its name in identifiability.py.
 
 
-def robust_similarity(rounding: Rounding, witness: Any) -> None:
-    read_object(witness, "the robust proof", "rule rank transmat")
-    size, emission = rounding.process.size, rounding.enclose(emission_of)
-    for i in range(1, size):
-        own = emission.arranged(partial(Matrix.take, rows=[i] * i))
-        gaps = emission.arranged(partial(Matrix.take, rows=range(i))) + -own
-        require(all(gaps.nonzero()), "rounding could make states emit alike")
-    prove_robustly_independent(rounding.enclose(total_step), witness["transmat"], "the columns of transmat")
+def step_balls(rounding: Rounding) -> list[Ball]:
+    """Each T(a)."""
+    size, steps = rounding.process.size, rounding.enclose(lambda process: stack(process.by_letters().moves))
+    starts = range(0, steps.middle.height, size)
+    return [steps.arranged(partial(Matrix.take, rows=range(i, i + size))) for i in starts]
+
+
+def robust_line(rounding: Rounding, witness: dict[str, Any], blocks: list[int]) -> None:
+    """The rows of M but a pivot's are independent, so a null vector's line holds the pivots' emissions.
+
+    No line holds three that are independent. With two pivots, it misses every state outside their block.
+    """
+    size, move, emission = len(blocks), rounding.enclose(total_step), rounding.enclose(emission_of)
+    pivots = read_indices(witness.get("pivots"), "the pivots", size)
+    require(len(pivots) in (2, 3), "there are not two or three pivots")
+    outside = [[*pivots, k] for k in range(size) if blocks[k] != blocks[pivots[0]]]
+    others = [[j for j in range(size) if j != i] for i in pivots]
+    for table, subsets, key in (
+        (move, others, "others"),
+        (emission, outside if len(pivots) == 2 else [pivots], "triples"),
+    ):
+        for rows, inverse in zip(subsets, read_list(witness.get(key), key, len(subsets)), strict=True):
+            columns = table.arranged(partial(Matrix.take, rows=rows)).arranged(Matrix.transposed)
+            prove_robustly_independent(columns, inverse, "some rows")
+
+
+def robust_blocks(rounding: Rounding, witness: Any) -> None:
+    keys = "rule rank blocks forward backward" if "blocks" in witness else "rule rank"
+    read_object(
+        witness, "the robust proof", keys, "transmat" if "transmat" in witness else "pivots others triples"
+    )
+    size = rounding.process.size
+    blocks = read_indices(witness.get("blocks", list(range(size))), "the blocks", size, size)
+    if "transmat" in witness or "pivots" in witness:
+        emission = rounding.enclose(emission_of)
+        for i in range(1, size):
+            apart = [j for j in range(i) if blocks[j] != blocks[i]]
+            own = emission.arranged(partial(Matrix.take, rows=[i] * len(apart)))
+            gaps = emission.arranged(partial(Matrix.take, rows=apart)) + -own
+            require(all(gaps.nonzero()), "rounding could make states emit alike")
+    if "transmat" in witness:
+        prove_robustly_independent(
+            rounding.enclose(total_step), witness["transmat"], "the columns of transmat"
+        )
+    elif "pivots" in witness:
+        robust_line(rounding, witness, blocks)
+    else:
+        require(len(set(blocks)) == 1, "nothing shows that the blocks stay apart")
     require(robust_rank(rounding, witness["rank"]) == size, "rounding could make the model not minimal")
+    if "blocks" in witness:
+        prove_permutation(blocks, rounding.parts[0], step_balls(rounding), witness)
 
 
 def robust_anchors(rounding: Rounding, witness: Any) -> None:
@@ -110,7 +153,8 @@ def robust_single_state(rounding: Rounding, witness: Any) -> None:
 
 ROBUST_UNIQUENESS: dict[str, Callable[[Rounding, Any], None]] = {
     "single-state": robust_single_state,
-    "similarity": robust_similarity,
+    "similarity": robust_blocks,
+    "blocks": robust_blocks,
     "anchors": robust_anchors,
     "kruskal": robust_kruskal,
 }

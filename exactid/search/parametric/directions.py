@@ -156,7 +156,9 @@ def sparse_nullspace(field: Field, matrix: Matrix) -> Matrix:
     """As `nullspace`, but always pivoting on the simplest entry, and cancelling common factors."""
     rows, solved = list(filter(None, field.entries(matrix))), dict[int, dict[int, Number]]()
     while rows:
-        _, _, i, column = min((len(x.real), len(row), i, j) for i, row in enumerate(rows) for j, x in row.items())
+        _, _, i, column = min(
+            (len(x.real), len(row), i, j) for i, row in enumerate(rows) for j, x in row.items()
+        )
         chosen = rows.pop(i)
         pivot = chosen.pop(column)
         value = {j: -x / pivot for j, x in chosen.items()}

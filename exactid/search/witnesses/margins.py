@@ -98,13 +98,6 @@ def uniqueness_witnesses(rounding: Rounding, field: Field) -> Iterator[Witness]:
     process = rounding.process
     if process.size == 1:
         yield {"rule": "single-state"}
-    if process.emission and process.size <= MAX_INVERTED:
-        move = rounding.parts[1]
-        with np.errstate(all="ignore"):
-            inverse = left_inverse(*(floats(m, field).toarray() for m in (move.middle, move.radius)))
-        if inverse is not None:
-            rank = rank_witness(rounding, field)
-            yield {"rule": "similarity", "rank": rank, "transmat": dyadic(field, inverse)}
     if witness := anchors(process):
         yield witness
     if (

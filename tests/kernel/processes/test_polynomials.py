@@ -9,10 +9,11 @@ import pytest
 import sympy
 
 from exactid.kernel.check import check
+from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes import distance
 from exactid.kernel.processes.cases import minors, substituted
 from exactid.kernel.processes.conditions import mirrored, real_equations
-from exactid.kernel.processes.jacobian import partial_derivative
+from exactid.kernel.processes.jacobian import with_derivatives
 from exactid.kernel.processes.meaning import read_process
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_matrix
@@ -67,7 +68,8 @@ def test_layers_may_stop_once_one_is_empty():
 def test_the_quotient_rule():
     """(p² / (1 + p))′ is 3/4 at p = 1."""
     quotient = held([[[[1, 0, 0, 2]]]], EVERYTHING, divisor=[*P, [1, 0, 0, 0]])
-    assert partial_derivative(quotient, 0).at([Fraction(1)], Ring()).fractions() == [[Fraction(3, 4)]]
+    _, derivative = with_derivatives(quotient, Matrix.identity(quotient.ring, 1))
+    assert derivative.at([Fraction(1)], Ring()).fractions() == [[Fraction(3, 4)]]
 
 
 def test_a_rank_that_is_not_pinned_down_is_stated_as_a_range():
