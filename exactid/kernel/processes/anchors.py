@@ -27,7 +27,7 @@ def possible(rows: Ball) -> set[int]:
     return {column for row in rows.largest().rows for column in by_column(row)}
 
 
-class Walk:
+class SafeRows:
     """The safe rows of one direction. A step [s, a] keeps the block of state s, and then applies T(a)."""
 
     def __init__(self, blocks: Sequence[int], start: Ball, moves: Sequence[Ball]) -> None:
@@ -46,24 +46,40 @@ class Walk:
             rows = rows @ self.moves[read_index(letter, "a step's letter", len(self.moves))]
         return self.part(rows, state)
 
-    def prove_anchored(self, witness: Any) -> None:
-        size = len(self.blocks)
+    def support(self, route: Any, state: int, anchored: set[int]) -> set[int]:
+        """Of the safe row at the end of a route, which is positive at the state."""
+        row = self.start
+        if read_object(route, "a route", "from steps")["from"] is not None:
+            source = read_index(route["from"], "a route's source", len(self.blocks))
+            require(source in anchored, "a route starts from a state that is not anchored")
+            row = Ball(self.identity.take([source]))
+        row = self.along(row, route["steps"], state)
+        require(state in row.positive()[0], "a route misses its state")
+        return possible(row)
+
+    def prove_anchored(self, witness: Any) -> bool:
+        """Every state is anchored. Returns whether that assumed U ≥ 0, as an anchor of several routes does.
+
+        A safe row is then a mixture of those rows of U that lie within its support, and each anchored state
+        is a row of U. So only one row of U is positive at the state and otherwise only at anchored ones.
+        It lies within every route's support, and so is the state itself.
+        """
+        size, assumes = len(self.blocks), False
         anchored = {i for i, block in enumerate(self.blocks) if self.blocks.count(block) == 1}
         for anchor in read_list(witness, "the anchors"):
-            read_object(anchor, "an anchor", "state from steps", "limit")
-            state, row = read_index(anchor["state"], "an anchor's state", size), self.start
-            if anchor["from"] is not None:
-                source = read_index(anchor["from"], "an anchor's source", size)
-                require(source in anchored, "an anchor starts from a state that is not anchored")
-                row = Ball(self.identity.take([source]))
-            row = self.along(row, anchor["steps"], state)
-            require(state in row.positive()[0], "an anchor misses its state")
-            if "limit" in anchor:
-                self.prove_limit(state, possible(row), anchor["limit"])
-            else:
-                require(possible(row) == {state}, "an anchor does not single out its state")
+            read_object(anchor, "an anchor", "state routes", "limit")
+            state = read_index(anchor["state"], "an anchor's state", size)
+            supports = [self.support(r, state, anchored) for r in read_list(anchor["routes"], "the routes")]
+            require(supports, "an anchor has no route")
             anchored.add(state)
+            if "limit" in anchor:
+                self.prove_limit(state, set.union(*supports), anchor["limit"])
+            else:
+                require(set.intersection(*supports) == {state}, "an anchor does not single out its state")
+                require(set.union(*supports) <= anchored, "a route ends in a state that is not anchored")
+                assumes |= len(supports) > 1
         require(len(anchored) == size, "a state has no anchor")
+        return assumes
 
     def prove_limit(self, state: int, support: set[int], limit: Any) -> None:
         """The direction of x·Wᵗ tends to the state, for the matrix W of a loop and x with this support.
@@ -88,7 +104,8 @@ class Walk:
 
 
 def prove_permutation(blocks: Sequence[int], start: Ball, moves: Sequence[Ball], witness: Any) -> None:
-    Walk(blocks, start, moves).prove_anchored(witness["forward"])
+    forward = SafeRows(blocks, start, moves).prove_anchored(witness["forward"])
     final = Ball(Matrix.constant(start.middle.ring, 1, 1, len(blocks)))
     turned = [move.arranged(Matrix.transposed) for move in moves]
-    Walk(blocks, final, turned).prove_anchored(witness["backward"])
+    backward = SafeRows(blocks, final, turned).prove_anchored(witness["backward"])
+    require(not (forward and backward), "each direction assumes the other")

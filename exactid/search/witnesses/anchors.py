@@ -8,7 +8,7 @@ from itertools import islice
 from exactid.fields.field import Field
 from exactid.fields.linear import solve
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.anchors import Walk
+from exactid.kernel.processes.anchors import SafeRows
 from exactid.kernel.processes.ergodicity import reached
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.rounding import Ball
@@ -28,14 +28,13 @@ SUPPORTS_A_LOOP = 3
 
 def anchor_witness(field: Field, blocks: Sequence[int], start: Ball, moves: Sequence[Ball]) -> Witness | None:
     """The keys `blocks`, `forward` and `backward`, if every state is anchored both ways."""
-    witness: Witness = {"blocks": list(blocks)}
     final = Ball(Matrix.constant(field.ring, 1, 1, len(blocks)))
-    for key, first in ("forward", start), ("backward", final):
-        witness[key] = AnchorSearch(field, Walk(blocks, first, moves)).anchors()
-        if witness[key] is None:
-            return None
-        moves = [move.arranged(Matrix.transposed) for move in moves]
-    return witness
+    forward = AnchorSearch(field, SafeRows(blocks, start, moves))
+    backward = AnchorSearch(field, SafeRows(blocks, final, [m.arranged(Matrix.transposed) for m in moves]))
+    unfinished = [search for search in (forward, backward) if not search.anchor_all()]
+    if len(unfinished) == 2 or not all(search.anchor_the_rest() for search in unfinished):
+        return None
+    return {"blocks": list(blocks), "forward": forward.found, "backward": backward.found}
 
 
 def exact_anchor_witness(field: Field, blocks: Sequence[int], process: Process) -> Witness | None:
@@ -43,32 +42,49 @@ def exact_anchor_witness(field: Field, blocks: Sequence[int], process: Process) 
 
 
 class AnchorSearch:
-    def __init__(self, field: Field, walk: Walk) -> None:
-        self.field, self.walk, self.size = field, walk, len(walk.blocks)
-        self.graphs = [supports(move.largest()) for move in walk.moves]
-        sizes = Counter(walk.blocks)
-        self.anchored = {i for i, block in enumerate(walk.blocks) if sizes[block] == 1}
+    def __init__(self, field: Field, safe: SafeRows) -> None:
+        self.field, self.safe, self.size = field, safe, len(safe.blocks)
+        self.graphs = [supports(move.largest()) for move in safe.moves]
+        sizes = Counter(safe.blocks)
+        self.anchored = {i for i, block in enumerate(safe.blocks) if sizes[block] == 1}
         self.found: list[Witness] = []
-        self.routes: dict[States, tuple[int | None, Steps]] = {}
+        self.routes: dict[States, Witness] = {}
         self.queue: deque[States] = deque()
         self.work = 0
 
-    def anchors(self) -> list[Witness] | None:
+    def anchor_all(self) -> bool:
         for state in self.anchored:
             self._reach(frozenset([state]), state, ())
-        for part in self._parts(supports(self.walk.start.largest())[0]):
+        for part in self._parts(supports(self.safe.start.largest())[0]):
             self._reach(part, None, ())
         self._spread()
         for state in range(self.size):
             if state not in self.anchored and (anchor := self._limit(state)):
                 self._anchor(anchor)
                 self._spread()
-        return self.found if len(self.anchored) == self.size else None
+        return len(self.anchored) == self.size
+
+    def anchor_the_rest(self) -> bool:
+        """Once the other direction is anchored, routes whose supports meet in one state anchor it."""
+        while anchor := next(self._meetings(), None):
+            self._anchor(anchor)
+            self._spread()
+        return len(self.anchored) == self.size
+
+    def _meetings(self) -> Iterator[Witness]:
+        common: dict[int, tuple[States, list[Witness]]] = {}
+        for states, route in self.routes.items():
+            if len(new := states - self.anchored) == 1:
+                shared, routes = common.get(state := min(new), (states, []))
+                if not routes or not shared <= states:
+                    common[state] = shared & states, [*routes, route]
+                    if shared & states == new:
+                        yield {"state": state, "routes": [*routes, route]}
 
     def _parts(self, states: set[int]) -> list[States]:
         parts: dict[int, list[int]] = {}
         for state in states:
-            parts.setdefault(self.walk.blocks[state], []).append(state)
+            parts.setdefault(self.safe.blocks[state], []).append(state)
         return list(map(frozenset, parts.values()))
 
     def _images(self, states: States) -> Iterator[tuple[tuple[int, int], States]]:
@@ -81,24 +97,25 @@ class AnchorSearch:
         alone = frozenset([anchor["state"]])
         self.found.append(anchor)
         self.anchored |= alone
-        self.routes[alone] = anchor["state"], ()
+        self.routes[alone] = {"from": anchor["state"], "steps": ()}
         self.queue.appendleft(alone)
 
     def _reach(self, states: States, source: int | None, steps: Steps) -> None:
         if states in self.routes:
             return
+        route = {"from": source, "steps": steps}
         if len(states) == 1 and not states <= self.anchored:
-            self._anchor({"state": min(states), "from": source, "steps": steps})
+            self._anchor({"state": min(states), "routes": [route]})
         else:
-            self.routes[states] = source, steps
+            self.routes[states] = route
             self.queue.append(states)
 
     def _spread(self) -> None:
         self.work = 0
         while self.queue and len(self.anchored) < self.size and self.work < MAX_SUPPORT_WORK:
-            source, steps = self.routes[states := self.queue.popleft()]
+            route = self.routes[states := self.queue.popleft()]
             for step, part in self._images(states):
-                self._reach(part, source, (*steps, step))
+                self._reach(part, route["from"], (*route["steps"], step))
 
     def _loops(self, state: int) -> Iterator[Steps]:
         """Those that take the state to itself alone, shortest first."""
@@ -113,17 +130,16 @@ class AnchorSearch:
                     paths.append((part, (*steps, step)))
 
     def _limit(self, state: int) -> Witness | None:
-        walk, starts = self.walk, sorted((s for s in self.routes if state in s), key=len)[:SUPPORTS_A_LOOP]
+        safe, starts = self.safe, sorted((s for s in self.routes if state in s), key=len)[:SUPPORTS_A_LOOP]
         for loop in islice(self._loops(state), MAX_LOOPS):
-            matrix = walk.along(Ball(walk.identity), loop, state).middle
+            matrix = safe.along(Ball(safe.identity), loop, state).middle
             for start in starts:
                 others = sorted(reached(start, supports(matrix), set()) - {state})
                 ones = Matrix.constant(self.field.ring, 1, len(others))
-                lead = walk.identity.times(matrix.entry(state, state)) - matrix
+                lead = safe.identity.times(matrix.entry(state, state)) - matrix
                 limit = {"loop": loop, "others": others}
                 limit["weights"] = solve(self.field, lead.take(others).columns(others), ones) or ones
                 with suppress(Rejected):
-                    walk.prove_limit(state, set(start), limit)
-                    source, steps = self.routes[start]
-                    return {"state": state, "from": source, "steps": steps, "limit": limit}
+                    safe.prove_limit(state, set(start), limit)
+                    return {"state": state, "routes": [self.routes[start]], "limit": limit}
         return None
