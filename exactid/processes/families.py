@@ -10,7 +10,6 @@ from exactid.fields.errors import InputError
 from exactid.fields.values import point_in_symbols, symbol_speed
 from exactid.inputs.names import counted
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.symmetries import count_values
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.results.certificate import Certificate
@@ -27,8 +26,13 @@ class FamilyIdentifiability(Verdict):
     """Always None: a family has directions in place of a twin."""
 
     def __init__(self, model: ProcessModel, certificate: Certificate, as_read: bool = False) -> None:
-        self.model, self.count = model, len(model.field.parameters)
-        lower, upper = self.bounds = certificate.claim["lower"], certificate.claim["upper"]
+        self.model = model
+        """The family."""
+        self.count = len(model.field.parameters)
+        """The number of parameters."""
+        self.bounds = certificate.claim["lower"], certificate.claim["upper"]
+        """A lower and an upper bound on the number of independent parameters."""
+        lower, upper = self.bounds
         answer = True if lower == self.count else False if upper < self.count else None
         reason = (
             f"the Jacobian has rank {lower} at a random point, but no proof was found that it is never more"
@@ -48,7 +52,7 @@ class FamilyIdentifiability(Verdict):
         """How many values of the parameters give one process, in general: `math.inf`, or None if unproved."""
         if self._answer is None:
             return None
-        return self.proof.claim.get("values") if self._answer else inf
+        return self.proof.values.get("values") if self._answer else inf
 
     @cached_property
     def directions(self) -> Any:
@@ -143,5 +147,5 @@ def family_identifiability(model: ProcessModel) -> FamilyIdentifiability:
     lower, upper, witness = rank_bounds(process, field)
     claim = {"kind": "independent-parameters", "models": [model.claim(field)], "lower": lower, "upper": upper}
     if lower == len(field.parameters) and model.type == "hmm" and (count := count_witness(process, field)):
-        claim["values"], witness["count"] = count_values(process, count), count
+        witness["count"] = count
     return FamilyIdentifiability(model, Certificate(field, claim, {**witness, **interior}))

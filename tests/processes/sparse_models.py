@@ -47,7 +47,8 @@ def beyond_kruskal():
 
 def only_locally():
     """No rule settles its distant twins."""
-    return ex.HMM([0, "3/4", "1/4"], [[HALF, "1/6", "1/3"], ["1/3", 0, "2/3"], ["2/3", "1/3", 0]], [[0, 1], ["2/3", "1/3"], ["2/5", "3/5"]])
+    moves = [[1, 0, 0], [HALF, HALF, 0], [0, 1, 0]]
+    return ex.HMM(["3/5", 0, "2/5"], moves, [["2/3", "1/3"], [HALF, HALF], ["1/3", "2/3"]])
 
 
 def symmetric_family(start=(HALF, HALF)):

@@ -5,7 +5,9 @@ import pytest
 import sympy
 from sympy import I, sqrt
 
+import math
 import exactid as ex
+from benchmarks.identifiability import gilbert
 from benchmarks.parameters import general_hmm, general_mealy, symmetric
 from exactid.processes.families import family_identifiability
 from exactid.search.parametric import directions
@@ -90,3 +92,32 @@ class Dual:
 
     def __mul__(self, other):
         return Dual(self.value * other.value, self.value * other.slope + self.slope * other.value)
+
+
+def test_gilberts_family():
+    result = ex.identifiable(gilbert([0, 0, 1, 1]))
+    assert (result.independent_parameters, result.count, result.equivalent_values) == (8, 12, math.inf)
+
+
+def two_states(start, flip, back, first, second):
+    moves = [[f"1 - {flip}", flip], [back, f"1 - {back}"]]
+    emits = [[x, f"1 - ({x})"] for x in (first, second)]
+    return ex.HMM(start, moves, emits, parameters=list("pqabs"))
+
+
+@pytest.mark.parametrize(
+    ("model", "count"),
+    [
+        (two_states(["s", "1 - s"], "p", "q", "a", "b"), 2),
+        (two_states(["q/(p + q)", "p/(p + q)"], "p", "q", "a", "b"), 2),
+        (two_states(["1/2", "1/2"], "p", "p", "a/2", "1 - a/2"), 2),  # a and 2 − a
+        (two_states([1, 0], "p", "q", "a", "b"), 1),
+        (two_states(["s", "1 - s"], "p", "q", "a", "a/2"), 1),
+        (two_states(["s", "1 - s"], "p", "q", "1/3", "1/4"), 1),
+        (two_states(["s", "1 - s"], "p", "q", "a**2", "b"), None),  # −a serves too
+        (two_states(["s", "1 - s"], "p", "q", "a", "a"), math.inf),
+    ],
+)
+def test_the_values_that_give_one_process(model, count):
+    result = ex.identifiable(model)
+    assert result.equivalent_values == count and ex.verify(result.certificate.to_json(), patient=True)

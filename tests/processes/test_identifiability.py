@@ -1,5 +1,5 @@
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import product
 
@@ -8,6 +8,12 @@ import pytest
 import exactid as ex
 from benchmarks import families
 from benchmarks.families import Plain
+from benchmarks.identifiability import SPARSE_SHAPES, sparse_hmm
+from exactid.processes.identifiability import first_twin, local_proof
+from exactid.search.witnesses.reduction import Reducer
+from exactid.search.witnesses.twins import TwinSearch
+from tests.processes import sparse_models
+from tests.processes.twin_oracle import has_twin, small_model
 from tests.processes.oracles import (
     QUBIT,
     TALK,
@@ -158,6 +164,93 @@ def test_a_twin_on_a_conic():
     moves = [["1/2", "1/4", "1/4"], ["1/4", "1/4", "1/2"], ["3/8", "1/4", "3/8"]]
     model = ex.HMM([1, 0, 0], moves, [["1/5", "4/5"], ["1/2", "1/2"], ["1/3", "2/3"]])
     assert_twin(model, ex.identifiable(model))
+
+
+@pytest.mark.parametrize(
+    ("build", "rule"),
+    [
+        (sparse_models.left_to_right, "blocks"),
+        (sparse_models.mixture_of_chains, "blocks"),
+        (sparse_models.simple_nonunifilar_source, "blocks"),
+        (sparse_models.meeting_routes, "blocks"),
+        (sparse_models.entered_once, "similarity"),
+        (sparse_models.beyond_kruskal, "compound"),
+    ],
+)
+def test_models_with_zeros(build, rule):
+    result = ex.identifiable(build())
+    assert result.rule == rule and result.locally_identifiable
+    assert ex.verify(result.certificate.to_json(), patient=True) and len(str(result.explain())) > len(str(result))
+
+
+def test_profiles_are_decided():
+    assert all(ex.identifiable(sparse_models.profile(length)).decided for length in (1, 2, 6))
+
+
+def test_two_states_that_are_entered_alike_exchange_their_work():
+    moves = [[0, 0, "1/2", "1/2"], [0, 0, 1, 0], [0, 0, "1/3", "2/3"], [0, 0, "4/5", "1/5"]]
+    model = ex.HMM(["1/3", "2/3", 0, 0], moves, [["1/5", "4/5"], ["3/5", "2/5"], [1, 0], [0, 1]])
+    process = model.process(model.field)
+    search = TwinSearch(process, model.field).hidden(Reducer(process, model.field))
+    assert_twin(model, first_twin(model, (c for c in search if c.construction == "exchange")))
+
+
+def test_few_sparse_models_are_undecided(cases):
+    seeds = range(1000, 1000 + cases(quick=12))
+    models = [ex.HMM(*sparse_hmm(*shape, seed)) for shape in SPARSE_SHAPES for seed in seeds]
+    assert sum(not ex.identifiable(model).decided for model in models) <= len(models) / 20
+
+
+def test_every_model_of_two_states_is_decided(cases):
+    rng = random.Random(5)
+    for case in range(cases(quick=200)):
+        model = small_model(rng, 2, is_mealy=case % 3)
+        result = ex.identifiable(model)
+        assert result.decided
+        if not result:
+            assert_twin(model, result)
+
+
+def test_verdicts_agree_with_z3(cases):
+    rng, compared = random.Random(6), Counter()
+    for case in range(cases(quick=24)):
+        model = small_model(rng, 2, is_mealy=case % 2)
+        if (expected := has_twin(model, seconds=0.5)) is not None:
+            assert bool(ex.identifiable(model)) != expected
+            compared[expected] += 1
+    assert compared[True] and compared[False]
+
+
+def test_rounded_models_with_zeros():
+    x = 0.3141592653589793
+    for model in sparse_models.left_to_right(x, 1 - x), sparse_models.entered_once(x, 1 - x):
+        result = ex.identifiable(model)
+        assert result and "within the rounding of model 1 is identifiable" in result.certificate.statement
+
+
+def test_a_tie_that_rounding_could_break_proves_nothing():
+    """The state 1 is a limit only while it stays at least as long as the state 0."""
+    x = 0.3141592653589793
+    result = ex.identifiable(ex.MealyHMM([1, 0], {0: [[x, 1 - x], [0, x]], 1: [[0, 0], [1 - x, 0]]}))
+    assert not result.decided and result.lifted.verdict == "yes"
+
+
+def test_undecided_says_what_is_known():
+    result = ex.identifiable(sparse_models.only_locally())
+    assert not result.decided and result.certificate is None and "is minimal" in result.reason
+    assert result.locally_identifiable and "locally identifiable" in str(result)
+    assert ex.verify(result.local_certificate.to_json(), patient=True)
+    assert "distant" in str(result.explain())
+
+
+def test_no_model_with_a_near_twin_is_locally_identifiable(cases):
+    rng, tried = random.Random(7), 0
+    for case in range(cases(quick=40)):
+        model = small_model(rng, 2 + case % 2, is_mealy=case % 3)
+        if ex.identifiable(model).verdict == "no":  # each twin lies on a curve through the model
+            tried += 1
+            assert local_proof(model, model.process(model.field)) is None
+    assert tried
 
 
 def test_other_classes_are_refused():

@@ -6,7 +6,7 @@ from typing import Any
 
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.cases import read_polynomials
-from exactid.kernel.processes.interior import valid_near
+from exactid.kernel.processes.interior import NO_INTERIOR, valid_near
 from exactid.kernel.processes.meaning import read_point, read_processes
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.quantum import part
@@ -97,9 +97,8 @@ def check_independent_parameters(claim: dict[str, Any], witness: Any, ring: Ring
     For the upper bound, each direction is a real vector field along which no weight changes. Fields that
     are independent at one point are so at almost all, and they lie in the kernel of the Jacobian.
     """
-    read_object(claim, "the claim", "kind models lower upper", "values")
-    keys = "point words rank directions independence subspaces" + " count interior" * ("values" in claim)
-    read_object(witness, "the witness", keys, "interior")
+    read_object(claim, "the claim", "kind models lower upper")
+    read_object(witness, "the witness", "point words rank directions independence subspaces", "interior count")
     (process,), count = read_processes(claim, ring, 1), len(ring.parameters)
     require(count, "the model has no parameters")
     lower, upper = (read_index(claim[key], f"the {key} bound", count + 1) for key in ("lower", "upper"))
@@ -120,14 +119,14 @@ def check_independent_parameters(claim: dict[str, Any], witness: Any, ring: Ring
         f"At almost all values of the {count} parameters, the Jacobian of the {weights} that model 1 gives "
         f"to all words has rank {lower if lower == upper else f'from {lower} to {upper}'}."
     )
-    if "values" in claim:
+    values = {}
+    if "count" in witness:
         require(claim["models"][0]["type"] == "hmm", "values are counted only for an hmm")
-        values = count_values(process, witness["count"])
-        require(
-            read_index(claim["values"], "the number of values", values + 1) == values, "the count is wrong"
-        )
+        require("interior" in witness, NO_INTERIOR)
+        values["values"] = count_values(process, witness["count"])
         statement += (
-            f" For almost all valid values, the number of valid values that give every word the same "
-            f"probability, these included, is {values}."
+            " For almost all valid values, the number of valid values that give every word the same "
+            f"probability, these included, is {values['values']}."
         )
-    return Theorem(statement + (valid_near(process.signs, witness, ring) if "interior" in witness else ""))
+    statement += valid_near(process.signs, witness, ring) if "interior" in witness else ""
+    return Theorem(statement, values)

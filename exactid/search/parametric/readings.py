@@ -12,7 +12,7 @@ from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer
 from exactid.search.witnesses.uniqueness import state_blocks
 
 # The checker tries every relabelling.
-MAX_RELABELLED_STATES = 6
+MAX_RELABELLED_STATES = 5
 
 
 def count_witness(process: Process, field: Field) -> Witness | None:
