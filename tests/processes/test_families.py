@@ -1,3 +1,4 @@
+import math
 import random
 from fractions import Fraction
 
@@ -5,7 +6,6 @@ import pytest
 import sympy
 from sympy import I, sqrt
 
-import math
 import exactid as ex
 from benchmarks.identifiability import gilbert
 from benchmarks.parameters import general_hmm, general_mealy, symmetric

@@ -13,7 +13,6 @@ from exactid.processes.identifiability import first_twin, local_proof
 from exactid.search.witnesses.reduction import Reducer
 from exactid.search.witnesses.twins import TwinSearch
 from tests.processes import sparse_models
-from tests.processes.twin_oracle import has_twin, small_model
 from tests.processes.oracles import (
     QUBIT,
     TALK,
@@ -27,6 +26,7 @@ from tests.processes.oracles import (
     rank,
     weights,
 )
+from tests.processes.twin_oracle import has_twin, small_model
 
 KRUSKAL = ex.HMM(
     ["1/4"] * 4,
@@ -180,7 +180,9 @@ def test_a_twin_on_a_conic():
 def test_models_with_zeros(build, rule):
     result = ex.identifiable(build())
     assert result.rule == rule and result.locally_identifiable
-    assert ex.verify(result.certificate.to_json(), patient=True) and len(str(result.explain())) > len(str(result))
+    assert ex.verify(result.certificate.to_json(), patient=True) and len(str(result.explain())) > len(
+        str(result)
+    )
 
 
 def test_profiles_are_decided():

@@ -98,7 +98,9 @@ def check_independent_parameters(claim: dict[str, Any], witness: Any, ring: Ring
     are independent at one point are so at almost all, and they lie in the kernel of the Jacobian.
     """
     read_object(claim, "the claim", "kind models lower upper")
-    read_object(witness, "the witness", "point words rank directions independence subspaces", "interior count")
+    read_object(
+        witness, "the witness", "point words rank directions independence subspaces", "interior count"
+    )
     (process,), count = read_processes(claim, ring, 1), len(ring.parameters)
     require(count, "the model has no parameters")
     lower, upper = (read_index(claim[key], f"the {key} bound", count + 1) for key in ("lower", "upper"))

@@ -16,7 +16,7 @@ MAX_RELABELLED_STATES = 5
 
 
 def count_witness(process: Process, field: Field) -> Witness | None:
-    if process.emission is None or field.imaginary:
+    if process.emission is None or field.imaginary or field.charts:
         return None
     if process.size > MAX_RELABELLED_STATES and not is_constant(process.emission):
         return None
