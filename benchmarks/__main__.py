@@ -10,6 +10,7 @@ AREAS = [
     "densities",
     "quantum",
     "minimal",
+    "identifiability",
     "parameters",
     "chains",
     "factor",

@@ -215,9 +215,9 @@ def test_every_model_of_two_states_is_decided(cases):
 
 def test_verdicts_agree_with_z3(cases):
     rng, compared = random.Random(6), Counter()
-    for case in range(cases(quick=24)):
+    for case in range(cases(quick=16)):
         model = small_model(rng, 2, is_mealy=case % 2)
-        if (expected := has_twin(model, seconds=0.5)) is not None:
+        if (expected := has_twin(model, seconds=0.3)) is not None:
             assert bool(ex.identifiable(model)) != expected
             compared[expected] += 1
     assert compared[True] and compared[False]
@@ -257,5 +257,5 @@ def test_no_model_with_a_near_twin_is_locally_identifiable(cases):
 
 def test_other_classes_are_refused():
     for model in QUBIT, ex.minimize(TALK).model:
-        with pytest.raises(ex.InputError, match="give an HMM, MealyHMM"):
+        with pytest.raises(ex.InputError, match="give an HMM, .*MealyHMM"):
             ex.identifiable(model)

@@ -91,7 +91,7 @@ def has_twin(model, seconds):
     """None if z3 runs out of time."""
     form = operators_of(model)
     size = len(form[0])
-    encode = by_basis if size > 2 and hankel_rank(form) == size else by_words
+    encode = by_basis if hankel_rank(form) == size else by_words
     solver = z3.SolverFor("QF_NRA")
     solver.set(timeout=int(1000 * seconds))
     solver.add(*encode(exact(form[0]), exact(form[1]), isinstance(model, ex.MealyHMM)))
