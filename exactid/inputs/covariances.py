@@ -34,7 +34,9 @@ def covariance_rows(covars: Array, components: Shape, d: int, kind: Any) -> tupl
             covars, rows = Array(shapes["full"], []), blocks[::d]
     if covars.shape == (*components, 1) and kind in (None, "spherical") and (d, kind) != (1, None):
         covars = covars._replace(shape=components)
-    found = next((name for name in (kind, *shapes) if name and shapes[name] == covars.shape), None)
+    # hmmlearn gives any type as full matrices, and holds a spherical fit as diagonals.
+    allowed = shapes if kind is None else (kind, "full", "diag" if kind == "spherical" else kind)
+    found = next((name for name in allowed if shapes[name] == covars.shape), None)
     if found is None:
         wanted = ", ".join(f"{shape} if {name}" for name, shape in shapes.items() if kind in (None, name))
         raise InputError(f"covars has the shape {covars.shape}, but the means call for {wanted}")

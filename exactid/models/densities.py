@@ -231,14 +231,10 @@ class GaussianHMM(DensityModel):
         lifting = lifted.lifting
         if len(rows[0]) > d and lifting.rounded:
             data["covars"], lifting = symmetric(lifted.field, data["means"], data["covars"], lifting)
-        exact = data["covars"].fractions()
-        if not has_type(exact, d, kind, components[-1]):
+        if not has_type(data["covars"].fractions(), d, kind, components[-1]):
             raise InputError(f"covars is not {kind}, as covariance_type says; correct one of them")
         if kind in ("spherical", "diag") and len(rows[0]) > d:
             data["covars"] = data["covars"].columns(range(0, d * d, d + 1)).reduced()
-        elif kind in ("full", "tied") and len(rows[0]) < d * d:
-            spread = [{j * (d + 1): x for j, x in enumerate(row) if x} for row in exact]
-            data["covars"] = lifted.field.sparse(spread, d * d)
         names = {"states": as_names(states, "states", components[0]), "covariance_type": kind}
         self._hold(lifted.field, data, names, lifting)
         try:

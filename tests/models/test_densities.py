@@ -28,7 +28,6 @@ def gaussian(means=MEANS, covars=(1, 2), *others, **options):
         ([2 * sympy.eye(2)] * 2, None, "full"),
         (np.array([2 * np.eye(2)] * 2), "diag", "diag"),
         (np.array([2 * np.eye(2)] * 2), "tied", "tied"),
-        ([2, 2], "full", "full"),
     ],
 )
 def test_each_shape_of_one_covariance(covars, given, kind, tmp_path):
@@ -93,7 +92,8 @@ def test_definiteness_agrees_with_the_leading_minors(cases):
         (lambda: gaussian(covars=[pd.DataFrame(EYE, [*"xy"], [*"xy"])] * 2), "has labels"),
         (lambda: gaussian(MEANS, [[1, 2], [1, 1]], "spherical"), "covars is not spherical"),
         (lambda: gaussian(MEANS, [EYE, [[2, 1], [1, 2]]], "diag"), "covars is not diag"),
-        (lambda: gaussian(MEANS, [1, 2], "tied"), "covars is not tied"),
+        (lambda: gaussian(MEANS, [EYE, [[2, 0], [0, 2]]], "tied"), "covars is not tied"),
+        (lambda: gaussian(MEANS, [[2, 1], [1, 2]], "full"), r"call for \(2, 2, 2\) if full$"),
         (lambda: gaussian(MEANS, [1, 2], "banded"), "covariance_type is 'banded'"),
         (lambda: gaussian([[0, 0]]), r"means has the shape \(1, 2\)"),
         (lambda: gaussian([[], []]), r"means has the shape \(2, 0\)"),
