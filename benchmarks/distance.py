@@ -14,7 +14,8 @@ def fitted(size, seed):
 def cases():
     start, move, emit = fitted(200, 0)
     model, other = ex.HMM(start, move, emit), ex.HMM(*fitted(200, 1))
-    close = ex.HMM(start, move * (1 + 1e-9 * np.random.default_rng(2).random(move.shape)), emit, normalize=True)
+    nudged = move * (1 + 1e-9 * np.random.default_rng(2).random(move.shape))
+    close = ex.HMM(start, nudged / nudged.sum(axis=1, keepdims=True), emit)
     yield in_products(
         "distance at length 10⁶, 200 states, close",
         lambda: expect(ex.distance(model, close, 10**6).bounds[1] < 0.01),
