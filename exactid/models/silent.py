@@ -8,7 +8,7 @@ from itertools import chain
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.fields.linear import solve
+from exactid.fields.linear import determinant, solve
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.fixed_point import FixedPoint
@@ -92,11 +92,12 @@ def through_loop(field: Field, step: Matrix, ends: Matrix, positive: bool, state
         )
     if not (positive or shrinks(field, step)):
         raise Endless(state)
-    # Solving for the ends alone could succeed although the matrix is singular.
-    inverse = solve(field, Matrix.identity(field.ring, size) - step, Matrix.identity(field.ring, size))
-    if inverse is None:
+    system = Matrix.identity(field.ring, size) - step
+    # A singular system may still have a solution for these ends.
+    solution = solve(field, system, ends) if determinant(field, system) else None
+    if solution is None:
         raise Endless(state)
-    return inverse @ ends
+    return solution
 
 
 def shrinks(field: Field, step: Matrix) -> bool:

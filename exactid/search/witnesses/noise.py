@@ -19,6 +19,7 @@ from exactid.search.proposal import OutOfReach, Word
 PROMISING = 0.7
 MAX_CANDIDATES = 6
 MAX_DENSE = 300
+MANY_LETTERS = 100  # as a large chain has, whose basis words have too many extensions to try
 MAX_STRONG_WORDS = 500
 MAX_WORK = 300_000_000  # in entries of candidates that are looked at
 MAX_EMISSIONS = 4_000_000
@@ -124,7 +125,9 @@ def promising_words(roundings: Sequence[Rounding], field: Field) -> list[list[Sy
     gap = difference(*(rounding.process for rounding in roundings))
     if gap.size > MAX_INNER:
         return []
-    kept = set(Span(ModularProcess(gap).first_image()).grow().words[0])
+    kept: set[Word] = {()}
+    if len(gap.alphabet) <= MANY_LETTERS or len(gap.alphabet) * gap.size**2 <= MAX_WORK // 10:
+        kept = set(Span(ModularProcess(gap).first_image()).grow().words[0])
     ratios = dict(gap_ratios(roundings, field, gap.alphabet, kept))
     clear = sorted((word for word, ratio in ratios.items() if ratio > 4), key=len)
     best = sorted((word for word, ratio in ratios.items() if ratio > PROMISING), key=lambda w: -ratios[w])
