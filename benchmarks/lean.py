@@ -7,7 +7,7 @@ import sys
 import sympy
 
 import exactid as ex
-from benchmarks import lean_quantum
+from benchmarks import lean_factor, lean_quantum
 from benchmarks.families import mixed, random_hmm, redundant, shuffled, similar
 from benchmarks.harness import expect
 from benchmarks.lean_timing import in_lean
@@ -45,3 +45,4 @@ def cases():
     expect(minimal.dimension == 10)
     yield in_lean("Lean: minimal, dimension 10", minimal.certificate)
     yield from lean_quantum.cases()
+    yield from lean_factor.cases()

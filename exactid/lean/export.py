@@ -8,6 +8,7 @@ from exactid.lean.assembly import Theorem, assemble
 from exactid.lean.difference import different
 from exactid.lean.dimension import minimal
 from exactid.lean.equivalence import equivalent, relabelled
+from exactid.lean.factor import optimum, refutation, star_theorem, symbolic
 from exactid.lean.runner import SECONDS, Report, run
 
 # Each takes the certificate, and whether the proof may use native_decide.
@@ -16,6 +17,15 @@ EXPORTERS: dict[str, Callable[[Mapping[str, Any], bool], Theorem]] = {
     "relabelled": relabelled,
     "different": different,
     "minimal": minimal,
+    "minimum-trace": optimum.minimum_trace,
+    "trace-bounds": optimum.trace_bounds,
+    "trace-solution": optimum.trace_solution,
+    "not-trace-solution": refutation.not_trace_solution,
+    "indefinite": refutation.indefinite,
+    "star-theorem": star_theorem.star_theorem,
+    "star-identities": star_theorem.star_theorem,
+    "star-cases": symbolic.star_cases,
+    "star-counterexample": symbolic.star_counterexample,
 }
 
 
