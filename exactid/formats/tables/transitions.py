@@ -41,7 +41,11 @@ def state_names(table: Table) -> list[list[Symbol] | None]:
     """Those of the rows and of the columns. What R writes for a matrix without names is none."""
     numbers = range(1, table.shape[0] + 1)
     rows, columns = table.row_names, table.names
-    if columns in ([form.format(i) for i in numbers] for form in ("V{}", "[,{}]")) and rows != columns:
+
+    def is_numbering(names: list[str] | None, *forms: str) -> bool:
+        return any(names == [form.format(i) for i in numbers] for form in forms)
+
+    if is_numbering(columns, "V{}", "[,{}]") and rows != columns:
         columns = None
-        rows = None if rows in ([form.format(i) for i in numbers] for form in ("{}", "[{},]")) else rows
+        rows = None if is_numbering(rows, "{}", "[{},]") else rows
     return [[int(x) if is_integer(x) else x for x in names] if names else None for names in (rows, columns)]

@@ -30,11 +30,11 @@ class FloatProcess:
         moves = [floats(move, field, LARGEST) for move in process.moves]
         self.terms = sum(move.nnz for move in moves)
         self.moves = [move.toarray() for move in moves] if self.is_dense else moves
-        emission = process.emission and floats(process.emission, field)
+        emission: Array = process.emission and floats(process.emission, field)
         # About how many entries all the T(a) have, and what it costs the kernel to write them out.
         self.step_terms = int(self.terms if emission is None else self.terms * emission.nnz // self.size)
         self.step_work = self.step_terms + 2 * self.size * self.letters
-        self.emission = emission.toarray() if emission is not None and self.is_dense else emission
+        self.emission: Array = emission.toarray() if emission is not None and self.is_dense else emission
 
     @cached_property
     def steps(self) -> list[Array]:
