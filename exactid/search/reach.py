@@ -13,6 +13,7 @@ from exactid.search.proposal import OutOfReach
 MAX_ENUMERATED_TERMS = 2_000_000
 # In units of one weight of a word: some ten seconds.
 MAX_DISTANCE_WORK = 30_000_000
+FEW_STEPS = 8
 TOO_MANY_WORDS = "the words up to this length are too many to add up"
 
 
@@ -36,12 +37,14 @@ def require_summable(process: Process, length: int, limit: int = MAX_DISTANCE_WO
     """
     cut = Cut(process)
     step_bits = lcm(*{below for move in process.moves for below in move.denominators}).bit_length()
+    # Over a few steps the numbers lengthen so fast that the trend would refuse what a plain sum can do.
+    trend = 0 if length <= FEW_STEPS else 100
     costs, work = [weighing_work(cut)], 0
     for rest in reversed(range(length)):
         if not cut.has_words:
             return
         growing = growing_work(cut, step_bits)
-        if work + growing > limit or (100 * growing > limit and growing * rest > limit):
+        if work + growing > limit or (trend * growing > limit and growing * rest > limit):
             raise OutOfReach(TOO_MANY_WORDS)
         cut.lengthen()
         costs = [*costs[-2:], growing + weighing_work(cut)]
@@ -50,7 +53,7 @@ def require_summable(process: Process, length: int, limit: int = MAX_DISTANCE_WO
         ahead = Fraction(costs[-1] * rest)
         if cut.left.prolific and cut.right.prolific and rest:
             ahead = 2 * costs[-1] * Fraction(costs[-1], costs[0]) ** (min(rest, 99) // 2) * (1 + rest % 2)
-        if work > limit or (100 * work > limit and ahead > limit):
+        if work > limit or (trend * work > limit and ahead > limit):
             raise OutOfReach(TOO_MANY_WORDS)
 
 
