@@ -65,6 +65,17 @@ def cases():
         yield in_products(
             name, lambda pair=pair: expect(ex.equivalent(*(ex.QuantumWalk(*w) for w in pair))), target
         )
+    walk = ex.QuantumWalk.coined(torus(6), "grover")
+    other = rotated(walk)
+    yield in_products(
+        "the change of basis of those Grover walks", lambda: expect(ex.equivalent(walk, other).basis_change)
+    )
+    coin = [["cos(x)", "sin(x)"], ["sin(x)", "-cos(x)"]]
+    family, hadamard = (ex.QuantumWalk.coined(cycle(8), c, parameters="x") for c in (coin, "hadamard"))
+    yield in_products(
+        "the angles at which a walk on a cycle of 8 is Hadamard's",
+        lambda: expect(ex.equivalence_conditions(family, hadamard).branches),
+    )
     for degree, generator in GENERATORS.items():
         pair = algebraic_pair(100, generator)
         yield in_products(

@@ -60,7 +60,9 @@ def expanded(
             for powers, value in terms.items():
                 for weight, square, product in _power(name, powers[place], degree):
                     key = (*powers[:place], product, *powers[place + 1 :])
-                    new[key] = (value if square == 1 else value * sqrt(square)) * weight + new.get(key, 0)
+                    new[key] = (value if square == 1 else value * sqrt(Fraction(square))) * weight + new.get(
+                        key, 0
+                    )
             sums[k] = {key: value for key, value in new.items() if value}
     found = {call for terms in sums for key in terms for product in key for call, _ in product}
     calls = sorted(

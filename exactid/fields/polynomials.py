@@ -108,6 +108,7 @@ def norm(polynomial: Number, place: int) -> fmpz_poly:
 
 def real_roots(polynomial: Number, place: int) -> Iterator[Fraction]:
     """Of a real polynomial in one parameter, and of its conjugates: exactly if rational, and else nearly."""
+    factor: Any
     for factor, _ in norm(polynomial, place).factor()[1]:
         if factor.degree() == 1:
             yield Fraction(-int(factor[0]), int(factor[1]))

@@ -104,6 +104,9 @@ class Arithmetic:
         half = len(values) // 2
         return self.add(self.total(values[:half]), self.total(values[half:])) if half else values[0]
 
+    def product_of(self, values: Sequence[Value]) -> Value:
+        return reduce(self.multiply, values)
+
     def add(self, a: Value, b: Value) -> Value:
         if isinstance(a, Angle) or isinstance(b, Angle):
             a, b = as_angle(a), as_angle(b)
@@ -148,7 +151,7 @@ class Arithmetic:
             return base
         value = finite(base)
         if fraction.denominator == 2 and isinstance(value, Number) and value.constant() is None:
-            value = finite(reduce(self.multiply, root_factors(value), fmpq(1)))
+            value = finite(self.product_of(root_factors(value)))
         elif fraction.denominator > 1:
             value = self._charge(algebraic.principal_root(as_number(value), fraction.denominator))
         if fraction < 0:
@@ -182,7 +185,7 @@ class Arithmetic:
         if turn is None:
             raise transcendental(f"this value of {name}")
         if angle.rest or angle.arcs:
-            phase = as_number(reduce(self.multiply, self._phases(name, angle), algebraic.phase(turn)))
+            phase = as_number(self.product_of([algebraic.phase(turn), *self._phases(name, angle)]))
             above, below = (OF_PHASE[function](phase) if function else fmpq(1) for function in CIRCULAR[name])
         else:
             above, below = (function(turn) if function else fmpq(1) for function in CIRCULAR[name])

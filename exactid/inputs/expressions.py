@@ -1,7 +1,6 @@
 """Read a SymPy expression by walking its tree. SymPy itself computes nothing."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
 from typing import Any
 
 import sympy
@@ -66,7 +65,7 @@ class SymbolicReader(Arithmetic):
         if node.is_Add:
             return self.total([self._value(term, depth) for term in node.args])
         if node.is_Mul:
-            return reduce(self.multiply, [self._value(factor, depth) for factor in node.args])
+            return self.product_of([self._value(factor, depth) for factor in node.args])
         if node.is_Pow:
             return self.power(self._value(node.base, depth), self._value(node.exp, depth))
         if isinstance(node, sympy.Symbol):

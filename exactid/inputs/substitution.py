@@ -1,6 +1,7 @@
 """Put a user's values in the place of parameters."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from exactid.fields.algebraic import IMAGINARY_UNIT
@@ -24,7 +25,7 @@ class Pole(InputError):
 
 
 def substitute(
-    field: Field, matrices: Iterable[Matrix], values: Mapping[Any, Any]
+    field: Field, matrices: Sequence[Matrix], values: Mapping[Any, Any]
 ) -> tuple[Field, list[Matrix]]:
     """All values are put in at once, so they may name parameters, even those that they replace."""
     if not isinstance(values, Mapping):
@@ -38,7 +39,12 @@ def substitute(
             raise InputError(f"{describe(key)} is not a parameter of the model; {known}")
         if (name := field.parameters[field.names.index(symbol)]) in given:
             raise InputError(f"the parameter {symbol} is given two values; keep one")
-        given[name] = _image(name, value, field)
+        try:
+            given[name] = _image(name, value, field)
+        except InputError:
+            if name in field.charts or not _is_idle_angle(field, matrices, name, value):
+                raise
+            given[name] = RATIONALS.zero
         shown.append((symbol, value if name in field.charts else given[name]))
     ends = [k for k, name in enumerate(field.parameters) if name in given and given[name] is None]
     images = [(given[x] or RATIONALS.zero) if x in given else field.parameter(x) for x in field.parameters]
@@ -65,6 +71,16 @@ def substitute(
             divisor = "of an entry" if field.charts else describe(field.scalar(views.divisor(matrix)))
             raise Pole(f"the denominator {divisor} is 0 at {where}; choose other values") from None
     return target, results
+
+
+def _is_idle_angle(field: Field, matrices: Sequence[Matrix], name: str, value: Any) -> bool:
+    """A parameter that no entry holds may have been meant as an angle."""
+    if any(name in x.parameters() for m in matrices for row in field.entries(m) for x in row.values()):
+        return False
+    with suppress(InputError):
+        _tangent(Turn(name, 2), value, field.names)
+        return True
+    return False
 
 
 def _image(name: str, value: Any, field: Field) -> Number | None:

@@ -38,7 +38,10 @@ class Conditions(Result):
         super().__init__(models, certificate)
         field, claim = certificate.field, certificate.claim
         proofs = zip(claim["branches"], certificate.witness["branches"], strict=True)
-        self.branches = tuple(Branch(field, column, proof.get("values")) for column, proof in proofs)
+        self.branches = tuple(
+            Branch(field, column, None if "unit" in proof else proof.get("values"))
+            for column, proof in proofs
+        )
         self.split, self._whole = split, Branch(field, claim["equations"])
         if field.charts:
             self.branches = chart_branches(certificate, process)

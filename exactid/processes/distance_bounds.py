@@ -196,9 +196,7 @@ def distance(a: ProcessModel, b: ProcessModel, length: int) -> DistanceBounds:
     field = comparison_field(a, b, densities=True)
     length = as_count(length, "length", MAX_LENGTH)
     if field.parameters:
-        raise InputError(
-            f"a distance needs a value for each parameter; give one to {', '.join(field.parameters)}"
-        )
+        raise InputError(f"a distance needs a value for each parameter; give one to {', '.join(field.names)}")
     if not has_real_weights(a, b, field):
         raise InputError("a distance has bounds only if the weights are real, and an automaton's are not")
     if not (a.lifting.rounded or b.lifting.rounded):

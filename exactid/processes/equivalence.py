@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
@@ -21,6 +22,7 @@ from exactid.display.document import (
     Unabridged,
     Word,
 )
+from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.fields.memory import without_collection
 from exactid.fields.values import point_in_symbols
@@ -38,6 +40,7 @@ from exactid.search.structure.relabelling import find_relabelling
 from exactid.search.witnesses.separation import zero_proposals
 
 if TYPE_CHECKING:
+    from exactid.processes.basis_change import BasisChange
     from exactid.processes.components import Contrast
 
 SHOWN_STATES = 12
@@ -101,6 +104,28 @@ class Equivalence(Verdict):
         if self._claim.get("kind") != "relabelled":
             return None
         return self._by_name(self.proof.values["relabelling"])
+
+    @cached_property
+    def basis_change(self) -> BasisChange | None:
+        """For two quantum walks: the change of basis inside the vertices, if they differ by nothing else.
+
+        It may come with a global phase and with conjugation. Raises `InputError` if it is out of reach.
+        """
+        if self.verdict != "yes":
+            return None
+        from exactid.processes.basis_change import find_basis_change
+
+        return find_basis_change(*self.pair)
+
+    @cached_property
+    def _shown_change(self) -> BasisChange | None:
+        """Printing does not wait for a long search."""
+        if self.pair[0].type == "quantum-walk":
+            from exactid.processes.basis_change import is_quick
+
+            with suppress(InputError):
+                return self.basis_change if is_quick(self.pair[0]) else None
+        return None
 
     @property
     def nearest(self) -> Nearest | None:
@@ -167,6 +192,8 @@ class Equivalence(Verdict):
             lines.append(
                 Line("The models differ only by a relabelling of states: ", *arrows(self.relabelling))
             )
+        if self._shown_change:
+            lines.append(self._shown_change._headline())
         return lines
 
     def _disagreement(self, word: Sequence[Symbol]) -> Document:
@@ -213,6 +240,8 @@ class Equivalence(Verdict):
                     "So their hidden paths match one to one, with equal weights."
                 )
             ]
+        if change := self._shown_change:
+            return [*change._document()[1:], *change._proof()]
         field, witness = self.proof.field, self.proof.witness
         closed = (
             "Each column of B lives on states that emit alike, and the transition matrix maps it into V. So "
@@ -268,6 +297,8 @@ class Equivalence(Verdict):
             "probabilities": list(map(str, self._weights("weights"))) or None,
             "relabelling": self.relabelling and list(self.relabelling.items()),
         }
+        if all(model.type == "quantum-walk" for model in self.pair):
+            facts["basis_change"] = self._shown_change and self._shown_change.to_json()
         if self.point is not None:
             facts["point"] = {symbol.name: str(value) for symbol, value in self.point.items()}
         if self.rounded and self.verdict != "yes" and self._nearest is not None:

@@ -5,6 +5,7 @@ from math import prod
 from typing import Any
 
 from exactid.fields.algebraic import field_of_ring
+from exactid.fields.charts import Turn
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.product import fast_product
@@ -28,14 +29,23 @@ def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
     own, convert = field_of_ring(ring)
     field = joint_field(own, models)
 
+    # The given models may spell the same entries with smaller fractions of an angle.
+    finer, field = field, field if set(own.parameters) <= set(field.parameters) else own
+
     def moved(data: Any) -> Matrix:
         """Its divisor moves by itself, since cancelling would hide a pole."""
         matrix = read_matrix(data, ring, "a matrix")
         above = Matrix(ring, matrix.width, matrix.rows, matrix.denominators)
         above, below = (field.embed(convert(part), own) for part in (above, views.divisor(matrix)))
-        return views.divided(above, below).times(below.denominators[0])
+        matrix = views.divided(above, below).times(below.denominators[0])
+        if finer is field:
+            return matrix
+        poles = views.numerators(finer.embed(below, own))
+        matrix = finer.embed(matrix, own)
+        return views.divided(matrix.times(poles), poles)
 
     claimed = dict(enumerate(map_matrices(data["claim"]["models"], moved)))
+    field = finer
     sentences, processes = [], {}
     for number, model in enumerate(models, 1):
         given, fault = model.claim(field), f"it is not about given model number {number}"
@@ -73,7 +83,7 @@ def distance_ties(data: dict[str, Any], models: Mapping[int, ProcessModel], fiel
 
 
 def joint_field(own: Field, models: Sequence[Model]) -> Field:
-    """One that holds the claim and the models. The claim's parameters must span their angles and roots."""
+    """One that holds the claim and the models. The claim's parameters must span their roots."""
     fault = "the certificate is valid, but its angles and roots are not those of the given models"
     try:
         field = own.join(common_field(*models)) if models else own
@@ -83,7 +93,8 @@ def joint_field(own: Field, models: Sequence[Model]) -> Field:
         if own.charts or any(model.field.charts for model in models):
             raise Rejected(fault) from None
         raise
-    require(set(own.parameters) <= set(field.parameters), fault)
+    lost = set(own.parameters) - set(field.parameters)
+    require(all(isinstance(own.charts.get(name), Turn) for name in lost), fault)
     return field
 
 

@@ -102,6 +102,23 @@ def relabelled(claim, numbers, *_):
     return is_relabelling(*processes(claim, numbers))
 
 
+def rebased(claim, numbers, *_):
+    pair = processes(claim, numbers, "matrix phase conjugated")
+    (u, v), (other_u, other_v) = (
+        (numbers.matrix(m["unitary"]), numbers.row(m["state"])) for m in claim["models"]
+    )
+    tails, other_tails = ([m["alphabet"][tail] for tail, _ in m["edges"]] for m in claim["models"])
+    w, phase = numbers.matrix(claim["matrix"], len(v), len(v)), numbers.matrix(claim["phase"], 1, 1)[0, 0]
+    u, v = (u.conj(), v.conj()) if flag(claim["conjugated"]) else (u, v)
+    return (
+        first_difference(*pair) == NEVER
+        and same(w @ w.conj().T, eye(len(w)))
+        and all(a == b or is_zero(w[i, j]) for i, a in enumerate(other_tails) for j, b in enumerate(tails))
+        and same(w @ u @ w.conj().T * phase, other_u)
+        and same(w @ v, other_v)
+    )
+
+
 def radii(matrix, data, numbers):
     bounds = numbers.matrix(data, None, data["columns"])
     assert is_nonnegative(bounds) and len(bounds) in (1, len(matrix)) and data["columns"] in (1, 2)
@@ -155,6 +172,7 @@ def different(claim, numbers, witness, statement):
     noise = sum(radius(*source, word, there) for source in sources)
     return (
         abs(first - second) > TINY
+        and there.in_range()
         and abs(sources[0][0].weight(word) - sources[1][0].weight(word)) > noise + TINY
         and is_zero([next(stated) - first, next(stated) - second])
         and (not flag(claim["shortest"]) or first_difference(*processes(claim, numbers, *keys)) >= len(word))
@@ -244,15 +262,32 @@ def grid(numbers, values=(0, 1, 0.5, -1)):
 
 
 def conditions_hold(claim, numbers, keys, is_low):
-    for there in [numbers, *grid(numbers)]:
-        try:
-            low = is_low(*processes(claim, there, f"equations branches {keys}", signs=False))
-        except Pole:
-            continue
-        on_a_branch = any(is_zero(there.column(branch)) for branch in claim["branches"])
-        if not low == is_zero(there.column(claim["equations"])) == on_a_branch:
-            return False
+    """A tangent that has no value is one that is too large to tell from that."""
+    angles = [k for k, name in enumerate(numbers.names) if name.startswith("tan(`")]
+    sets = [places for size in range(len(angles) + 1) for places in combinations(angles, size)]
+    for places, part in zip(sets, [claim, *claim.get("ends", [])], strict=True):
+        for start in [numbers, *grid(numbers)]:
+            there = start.at(TINY**-1.2 if k in places else x for k, x in enumerate(start.point))
+            try:
+                if part is None:
+                    entries = [abs(x) for m in matrices_of(claim["models"]) for x in there.matrix(m).flat]
+                    if start is numbers and max(entries) < 1 / TINY:
+                        return False
+                    continue
+                low = is_low(*processes(claim, there, f"equations branches {keys}", "ends", signs=False))
+            except Pole:
+                continue
+            on_a_branch = any(is_zero(start.column(branch)) for branch in part["branches"])
+            if not low == is_zero(start.column(part["equations"])) == on_a_branch:
+                return False
     return True
+
+
+def matrices_of(data):
+    if type(data) is dict and "rows" in data:
+        return [data]
+    items = data.values() if type(data) is dict else data if type(data) is list else []
+    return [matrix for item in items for matrix in matrices_of(item)]
 
 
 def agreement_conditions(claim, numbers, *_):
@@ -378,6 +413,7 @@ def keeps_ergodicity(process, others, statement):
 PROCESS_ORACLES = {
     "equivalent": equivalent,
     "relabelled": relabelled,
+    "rebased": rebased,
     "different": different,
     "minimal": with_errors(minimal, keeps_dimension),
     "ergodic": with_errors(ergodic, keeps_ergodicity),

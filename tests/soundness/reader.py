@@ -105,6 +105,7 @@ class Numbers:
         self.degree = len(field["root"]["polynomial"]) - 1 if "root" in field else 1
         self.imaginary, names = flag(field.get("imaginary", False)), field.get("parameters", [])
         assert all(type(name) is str for name in names) and len(set(names)) == len(names)
+        self.names = names
         # No polynomial with short coefficients vanishes here.
         self.point = [mp.cos(k + 1) / mp.pi + mp.euler for k in range(len(names))]
 
@@ -112,6 +113,15 @@ class Numbers:
         other = object.__new__(Numbers)
         vars(other).update(vars(self), point=[mp.mpf(x) for _, x in zip(self.point, point, strict=True)])
         return other
+
+    def in_range(self):
+        """Whether each parameter that stands for a root has a value that the root takes."""
+        roots = [
+            (name, t)
+            for name, t in zip(self.names, self.point, strict=True)
+            if "sqrt(" in name and "`" in name
+        ]
+        return all(t >= 0 and (t <= 1 or name.startswith("sqrt")) for name, t in roots)
 
     def entry(self, data):
         if type(data) is not list:

@@ -24,7 +24,7 @@ from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.processes.quantum import part
 from exactid.kernel.processes.residues import hankel_block
 from exactid.kernel.processes.subspace import prove_zero
-from exactid.kernel.reading import read_index, read_indices, read_list, read_object
+from exactid.kernel.reading import read_index, read_indices, read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_number
 from exactid.kernel.terms import COLUMN, IMAGINARY, ONE
@@ -80,13 +80,24 @@ def substituted_process(process: Process, values: Matrix) -> Process:
 def prove_low_by_values(process: Process, bound: int, branch: Matrix, witness: Any) -> None:
     """On the branch each parameter equals its value, so the process equals the one with the values put in.
 
-    That one is equivalent to a smaller automaton. So its minors are 0 as polynomials, hence everywhere.
+    That one is equivalent to a smaller automaton. So its minors are 0 as functions, hence wherever the values
+    have no pole. They have none on the branch, if 1 is a combination of its equations and their divisor.
     """
-    read_object(witness, "a solved branch", "values cofactors smaller subspace")
+    read_object(witness, "a solved branch", "values cofactors smaller subspace", "unit")
     ring = process.ring
-    values = read_polynomials(witness["values"], ring, "the values", len(ring.parameters))
+    values = read_matrix(witness["values"], ring, "the values", len(ring.parameters), 1)
+    require(
+        ("unit" in witness) == (values.divisor != ONE),
+        "a column of values has a divisor and no unit, or the reverse",
+    )
+    if "unit" in witness:
+        with_divisor = stack([branch, Matrix(ring, 1, [values.divisor])])
+        require_combination(Matrix.constant(ring, 1), witness["unit"], with_divisor, "1")
     parameters = stack([values.take([]), *ring_variables(ring)])
-    require_combination(parameters - values, witness["cofactors"], branch, "the values")
+    gaps = parameters - values
+    require_combination(
+        Matrix(ring, 1, gaps.rows, gaps.denominators), witness["cofactors"], branch, "the values"
+    )
     smaller = read_automaton(witness["smaller"], ring)
     require(smaller.size < bound, "the smaller automaton is not small enough")
     prove_zero(difference(substituted_process(process, values), smaller), witness["subspace"])

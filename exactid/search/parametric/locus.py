@@ -62,7 +62,7 @@ def whole_loci(process: Process, field: Field, bound: int) -> Iterator[Locus]:
         return
     ends: list[Locus | None] = []
     for _, limit in end_processes(process):
-        ends.append(limit and next(low_rank_loci(limit, field, bound), None))
+        ends.append(next(low_rank_loci(limit, field, bound), None) if limit else None)
         if limit and ends[-1] is None:
             return
     for claim, witness, split in low_rank_loci(process, field, bound):
@@ -156,6 +156,8 @@ class LocusSearch:
         branch = Branch(self.process, self.field, self.bound, self.brancher, equations)
         if not self.brancher.unsplit and (values := solved_values(self.ring, equations)) is not None:
             return branch.by_values(values)
+        if equations and not self.brancher.unsplit and (found := branch.by_quotient()) is not None:
+            return found
         # Most such branches are accidents of the first minor's words, which a neighbour does not share.
         lacking = (
             minor

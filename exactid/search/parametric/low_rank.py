@@ -8,7 +8,7 @@ from typing import NamedTuple
 from exactid.fields.field import Field
 from exactid.fields.linear import inverse
 from exactid.kernel import views
-from exactid.kernel.matrix import Matrix
+from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.cases import minors
 from exactid.kernel.processes.conditions import mirrored, substituted_process
 from exactid.kernel.processes.process import Process, difference
@@ -20,6 +20,7 @@ from exactid.search.proposal import Witness, Word
 
 # Two curves meet in many points that a third would rule out at less cost than finding them.
 MINORS_AT_ONCE = 3
+SHORT_WORDS = 8  # the letters past the bound up to which a span is tried before the whole one
 PRIMES_TRIED = 20
 PRODUCT_COST = 250  # of two of the kernel's polynomials, at the least, in the units of the budget
 MAX_SUBSTITUTED_TERMS = 2_000_000
@@ -55,14 +56,40 @@ class Branch:
         """Where the equations are solved: put the values in, and find a smaller automaton."""
         if substituted_terms(self.process, values) > MAX_SUBSTITUTED_TERMS:
             raise TooCostly
-        column = self.ring.column(values)
+        gaps = [x - value for x, value in zip(self.ring.parameters, values, strict=True)]
+        found = self._with_values(self.ring.column(values))
+        if isinstance(found, list):
+            return found
+        return {**found, "cofactors": self._as_matrix([self.brancher.divide(x, self.basis)[0] for x in gaps])}
+
+    def by_quotient(self) -> Witness | list[Minor] | None:
+        """The same for one equation such as pq = 1, which makes a parameter a quotient with no pole on it."""
+        ring, field, (fact, *others) = self.ring, self.field, self.equations
+        for place, name in enumerate(() if others else field.parameters):
+            slope = fact.polynomial.derivative(place)
+            if not slope or slope.derivative(place) or any(slope.degrees()[-2:]):
+                continue
+            quotient, rest = divmod(fact.polynomial, slope)
+            if rest and rest.is_constant():
+                equation, below = (field.scalar(ring.column([x])) for x in (fact.polynomial, slope))
+                values = [
+                    [field.parameter(x) - (equation / below if x == name else 0)] for x in field.parameters
+                ]
+                if isinstance(found := self._with_values(column := field.matrix(values)), list):
+                    return found
+                scale = ring.scalar(views.divisor(column)) / slope
+                cofactors = ring.column(scale if x == name else ring.zero for x in field.parameters)
+                unit = ring.matrix([[ring.one / rest, -quotient / rest / scale]], 2)
+                return {**found, "cofactors": cofactors, "unit": unit}
+        return None
+
+    def _with_values(self, column: Matrix) -> Witness | list[Minor]:
         process = substituted_process(self.process, column)
         for prefixes, suffixes in islice(hankel_words(process, self.bound), PRIMES_TRIED):
             if len(prefixes) == self.bound:
                 return [Minor(prefixes, suffixes)]
             smaller = realisation(process, self.field, prefixes, suffixes)
             if (subspace := zero_subspace(difference(process, smaller), self.field)) is not None:
-                gaps = [x - value for x, value in zip(self.ring.parameters, values, strict=True)]
                 automaton = {
                     "type": "automaton",
                     "alphabet": smaller.alphabet,
@@ -70,8 +97,7 @@ class Branch:
                     "transitions": smaller.moves,
                     "final": smaller.final,
                 }
-                cofactors = self._as_matrix([self.brancher.divide(gap, self.basis)[0] for gap in gaps])
-                return {"values": column, "cofactors": cofactors, "smaller": automaton, "subspace": subspace}
+                return {"values": column, "smaller": automaton, "subspace": subspace}
         raise TooCostly
 
     def by_spans(self) -> Witness | list[Minor]:
@@ -82,7 +108,8 @@ class Branch:
         if self.bound == size and (alone := self._vanishing(right.vectors.transposed())):
             return {"left": None, "right": right.layers, "cofactors": alone}
         # Short words mostly suffice to refute a branch.
-        depths = [size] if self.brancher.unsplit else [*range(self.bound + 2, size, 2), size]
+        short = [*range(self.bound + 2, min(size, self.bound + SHORT_WORDS), 2), size]
+        depths = [size] if self.brancher.unsplit else short
         for depth in depths:
             left = self._spanning(self.process, depth)
             if self.bound == size and (alone := self._vanishing(left.vectors)):
@@ -90,6 +117,8 @@ class Branch:
             cofactors, lacking = self._divide_minors(left, right)
             if lacking:
                 return lacking
+            if len(left.layers) < depth:  # the span is complete
+                break
         return {"left": left.layers, "right": right.layers, "cofactors": self._as_matrix(cofactors)}
 
     def _divide_minors(self, left: Spanning, right: Spanning) -> tuple[list[Cofactors], list[Minor]]:
@@ -135,7 +164,13 @@ class Branch:
         candidates: list[Word] = [()]
         images = [process.initial]
         while candidates and len(layers) < depth:
-            fresh, cofactors = self._extend(vectors, [row for m in images for row in self.ring.rows(m)])
+            # Where each state emits one symbol, most images are 0.
+            whole = stack(images)
+            live = [i for i, row in enumerate(whole.rows) if row]
+            found, some = self._extend(vectors, self.ring.rows(whole.take(live)))
+            fresh, place = {live[i]: row for i, row in found.items()}, {i: k for k, i in enumerate(live)}
+            padded = stack([some, Matrix(some.ring, some.width, [{}])])
+            cofactors = padded.take(place.get(i, len(live)) for i in range(whole.height))
             basis = self.ring.matrix(fresh.values(), process.size)
             layers.append({"basis": basis, "cofactors": cofactors})
             words += [candidates[i] for i in fresh]
@@ -155,7 +190,9 @@ class Branch:
         """
         brancher, size, known = self.brancher, self.process.size, len(vectors)
         modulo = brancher.relations if brancher.unsplit else self.basis
-        divided = [[brancher.divide(entry, modulo) for entry in image] for image in images]
+        divided = [
+            [brancher.divide(entry, modulo) if entry else ({}, entry) for entry in image] for image in images
+        ]
         together = [*vectors, *([rest for _, rest in image] for image in divided)]
         brancher.charge(sum(len(entry) for row in together for entry in row) * (100 + 2 * len(together)))
         independent, coordinates = rational_relations(together)

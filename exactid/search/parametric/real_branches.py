@@ -113,7 +113,7 @@ def _half_period(chart: Any) -> Any:
 def _link(field: Field, equation: Number, equations: Sequence[Number]) -> Solved | None:
     """The equation solved for a symbol that is in no other, if the value is simple and always in range."""
     others = {name for x in equations if x is not equation for name in x.parameters()}
-    for name in sorted(set(equation.parameters()) - others, key=lambda name: name in field.charts):
+    for name in sorted(set(equation.parameters()) - others, key=lambda name: (name in field.charts, name)):
         slope, t = equation.derivative(name), field.parameter(name)
         if name in slope.parameters():
             continue
