@@ -11,6 +11,7 @@ from typing import Any
 
 from exactid.fields.field import Field
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.process import difference
 from exactid.kernel.processes.robust import robust_rank
 from exactid.kernel.processes.rounding import Rounding
 from exactid.kernel.theorem import Rejected
@@ -126,6 +127,12 @@ def beyond_rounding(models: Sequence[ProcessModel], exact: Certificate) -> Certi
 
     def attempts() -> Iterator[Attempt]:
         claim = {**exact.claim, "errors": [errors_of(model, field) for model in models]}
+        if not models[0].emits_symbols:
+            # A fit starts almost surely from one state, and two fits seldom share its component.
+            gap = difference(*(rounding.process for rounding in roundings_of(models, field)))
+            (firsts,) = (gap.initial @ gap.endings).fractions()
+            if largest := max(firsts):
+                yield {**claim, "word": [gap.alphabet[firsts.index(largest)]], "shortest": True}, None
         yield claim, exact.witness
         # The shortest separating word may show only noise, while a longer one shows a real difference.
         if is_real_constant(field):
