@@ -9,9 +9,14 @@ from scipy.sparse import csr_array, diags_array, eye_array, hstack
 from exactid.fields.field import Field
 from exactid.fields.linear import nullspace
 from exactid.kernel import views
-from exactid.kernel.matrix import Matrix, stack
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.process import Process
 from exactid.search.floats import floats
+from exactid.search.modular.echelon import Echelon
+from exactid.search.modular.images import ModularProcess
+from exactid.search.modular.minors import first_places
 
+MAX_ITERATIONS = 2000
 LARGEST_DENOMINATORS = (10, 10**3, 10**6, 10**12)
 
 
@@ -20,6 +25,15 @@ def scaled_floats(matrix: Matrix, field: Field) -> csr_array:
     array = floats(matrix, field)
     largest = abs(array).max(axis=1).toarray().ravel()
     return csr_array(diags_array(1 / np.maximum(largest, 1e-300)) @ array)
+
+
+def independent_at_a_prime(rows: Matrix) -> list[int]:
+    """Rows that are independent, and most likely span the others."""
+    if not rows.height:
+        return []
+    modular = ModularProcess(Process([], rows, [], Matrix.constant(rows.ring, 0, rows.width)))
+    place = next(first_places(modular))
+    return list(Echelon(rows.width, place.prime).extend(modular.initial.dense(place)))
 
 
 def inner_point(field: Field, bounds: Matrix) -> Matrix | None:
@@ -34,11 +48,15 @@ def inner_point(field: Field, bounds: Matrix) -> Matrix | None:
         A_ub=hstack([-scaled_floats(bounds, field), eye_array(height)]),
         b_ub=np.zeros(height),
         bounds=[(None, None)] * width + [(0, 1)] * height,
+        options={"maxiter": MAX_ITERATIONS},
     )
     if not program.success:
         return None
     tight = program.x[width:] < 0.5
-    face = nullspace(field, stack([bounds.take([]), bounds.take(np.flatnonzero(tight).tolist())]))
+    equations = bounds.take(np.flatnonzero(tight).tolist())
+    if len(independent_at_a_prime(equations)) == width:  # the usual end, and far cheaper than exact work
+        return None
+    face = nullspace(field, equations)
     if not face.height:
         return None
     if tight.all():

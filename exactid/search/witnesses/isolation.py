@@ -8,11 +8,9 @@ from exactid.fields.linear import rref, solve
 from exactid.kernel.matrix import Matrix, beside
 from exactid.kernel.processes.isolation import constraints, laws
 from exactid.kernel.processes.process import Process
-from exactid.search.modular.echelon import Echelon
-from exactid.search.modular.images import ModularProcess
-from exactid.search.modular.minors import first_places, independence
+from exactid.search.modular.minors import independence
 from exactid.search.proposal import Witness, Word
-from exactid.search.witnesses.cones import inner_point
+from exactid.search.witnesses.cones import independent_at_a_prime, inner_point
 
 # The exact combination has about as many digits as the whole Jacobian has in a column.
 MAX_ENTRIES = 200
@@ -27,13 +25,6 @@ def trial_words(letters: int, size: int, entries: int) -> list[Word]:
         tuple(draw.choices(range(letters), k=length)) for length in range(2, 2 * size + 1) for _ in range(3)
     ]
     return list(dict.fromkeys([*islice(short, 3 * entries if letters > 1 else 1), *long]))
-
-
-def independent_at_a_prime(rows: Matrix) -> list[int]:
-    """Rows that are independent, and most likely span the others."""
-    modular = ModularProcess(Process([], rows, [], Matrix.constant(rows.ring, 0, rows.width)))
-    place = next(first_places(modular))
-    return list(Echelon(rows.width, place.prime).extend(modular.initial.dense(place)))
 
 
 def isolation_witness(process: Process, field: Field) -> Witness | None:

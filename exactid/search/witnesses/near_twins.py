@@ -6,7 +6,7 @@ t, no probability of 0 may fall, and each state of an HMM must still emit indepe
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 
 from exactid.fields.field import Field, Number
 from exactid.fields.linear import inverse, nullspace, solve
@@ -40,20 +40,18 @@ class NearTwins:
             return
         entries = directions.transposed()
         bounds = self._bounds(set().union(*views.supports(directions))) @ entries
+        if (anywhere := inner_point(self.field, bounds)) is None:
+            return
         # Where all the states move inwards, or all outwards, what stays 0 to first order mostly stays 0.
-        for extra in entries, -entries, entries.take([]):
-            if point := inner_point(self.field, stack([bounds, extra])):
-                flat = (entries @ point).transposed()
-                change = stack(
-                    [flat.columns(range(i, i + self.size)) for i in range(0, flat.width, self.size)]
-                )
-                states = tuple(i for i, row in enumerate(change.rows) if row)
-                for inverted in False, True:
-                    twins = (
-                        self._along(change, step, inverted) for step in islice(round_steps(), STEPS_TRIED)
-                    )
-                    for twin in islice(filter(is_valid, filter(None, twins)), STEPS_A_CURVE):
-                        yield Candidate(twin, "basis", states)
+        one_way = (inner_point(self.field, stack([bounds, signed])) for signed in (entries, -entries))
+        for point in chain(filter(None, one_way), [anywhere]):
+            flat = (entries @ point).transposed()
+            change = stack([flat.columns(range(i, i + self.size)) for i in range(0, flat.width, self.size)])
+            states = tuple(i for i, row in enumerate(change.rows) if row)
+            for inverted in False, True:
+                twins = (self._along(change, step, inverted) for step in islice(round_steps(), STEPS_TRIED))
+                for twin in islice(filter(is_valid, filter(None, twins)), STEPS_A_CURVE):
+                    yield Candidate(twin, "basis", states)
 
     def _tangents(self) -> Iterator[Matrix]:
         """For each state, a basis of the rows of G that it may have, placed in G's rows side by side."""
