@@ -257,5 +257,5 @@ def test_no_model_with_a_near_twin_is_locally_identifiable(cases):
 
 def test_other_classes_are_refused():
     for model in QUBIT, ex.minimize(TALK).model:
-        with pytest.raises(ex.InputError, match="give an HMM, .*MealyHMM"):
+        with pytest.raises(ex.InputError, match=r"give an HMM, .*MealyHMM"):
             ex.identifiable(model)

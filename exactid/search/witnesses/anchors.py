@@ -137,7 +137,7 @@ class AnchorSearch:
                 others = sorted(reached(start, supports(matrix), set()) - {state})
                 ones = Matrix.constant(self.field.ring, 1, len(others))
                 lead = safe.identity.times(matrix.entry(state, state)) - matrix
-                limit = {"loop": loop, "others": others}
+                limit: Witness = {"loop": loop, "others": others}
                 limit["weights"] = solve(self.field, lead.take(others).columns(others), ones) or ones
                 with suppress(Rejected):
                     safe.prove_limit(state, set(start), limit)

@@ -51,5 +51,7 @@ def isolation_witness(process: Process, field: Field) -> Witness | None:
             return None
         combination = solve(field, ordered.transposed(), slopes @ shares)
         combination = combination and combination.scale_rows(scales)
+    if combination is None:
+        return None
     chosen = [words[i - len(own)] for i in kept[len(own) :]]
-    return combination and {"words": chosen, "combination": combination.transposed(), "independence": proof}
+    return {"words": chosen, "combination": combination.transposed(), "independence": proof}
