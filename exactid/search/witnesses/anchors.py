@@ -22,7 +22,9 @@ States = frozenset[int]
 # Both the supports and the loops are exponentially many at worst.
 MAX_SUPPORT_WORK = 1_000_000
 MAX_PATHS = 2000
-MAX_LOOPS = 40
+MAX_LOOPS = 24
+MAX_LOOP_SUPPORT = 4
+MAX_VISITS = 6
 SUPPORTS_A_LOOP = 3
 
 
@@ -125,7 +127,7 @@ class AnchorSearch:
             for step, part in self._images(states):
                 if part == {state}:
                     yield (*steps, step)
-                elif visits[part] < MAX_LOOPS // 4:
+                elif len(part) <= MAX_LOOP_SUPPORT and visits[part] < MAX_VISITS:
                     visits[part] += 1
                     paths.append((part, (*steps, step)))
 
