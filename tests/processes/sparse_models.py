@@ -6,6 +6,7 @@ import exactid as ex
 from benchmarks.identifiability import sparse_law
 
 HALF = "1/2"
+ROUNDED = 0.3141592653589793, 0.6858407346410207
 
 
 def left_to_right(stay="0.6", move="0.4"):

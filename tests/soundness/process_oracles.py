@@ -5,6 +5,7 @@ import re
 from itertools import combinations, islice, permutations, product
 
 import numpy as np
+from scipy.optimize import least_squares
 
 from tests.soundness.reader import (
     TINY,
@@ -298,7 +299,22 @@ def drop_conditions(claim, numbers, *_):
     return conditions_hold(claim, numbers, "dimension", lambda p: hankel_rank(p) < index(claim["dimension"]))
 
 
-def independent_parameters(claim, numbers, *_):
+def relabellings_in_family(claim, numbers):
+    """By Gauss and Newton's method, from the relabelled entries back to the parameters."""
+
+    def entries(point, order=slice(None)):
+        (process,) = processes(claim, numbers.at(point), "lower upper")
+        steps = [step[order][:, order] for step in process.steps.values()]
+        return np.array(
+            [float(x.real) for table in (process.initial[order], *steps) for x in np.ravel(table)]
+        )
+
+    (process,), start = processes(claim, numbers, "lower upper"), [float(x) for x in numbers.point]
+    wanted = (entries(start, list(order)) for order in permutations(range(len(process.final))))
+    return sum(least_squares(lambda x, goal=goal: entries(x) - goal, start).cost < 1e-14 for goal in wanted)
+
+
+def independent_parameters(claim, numbers, _, statement):
     """The Jacobian by central differences, on the words that determine a derivative of twice the size."""
 
     def weights(shift):
@@ -308,6 +324,10 @@ def independent_parameters(claim, numbers, *_):
         ]
         return np.array([part for value in values for part in (value.real, value.imag)])
 
+    if (count := re.search(r"these included, is (\d+)", statement)) and int(
+        count[1]
+    ) != relabellings_in_family(claim, numbers):
+        return False
     step = mp.mpf("1e-130")
     jacobian = [(weights(shift) - weights(-shift)) / step for shift in eye(len(numbers.point)) * step]
     return index(claim["lower"]) <= rank(jacobian) <= index(claim["upper"])
@@ -420,6 +440,7 @@ PROCESS_ORACLES = {
     "stationary": stationary,
     "twin": with_errors(twin, lambda process, others, _: not is_relabelling(process, others[0])),
     "identifiable": with_errors(identifiable, lambda process, *_: not has_near_twin(process)),
+    "locally-identifiable": identifiable,  # which looks only for near twins
     "agreement-conditions": agreement_conditions,
     "drop-conditions": drop_conditions,
     "independent-parameters": independent_parameters,

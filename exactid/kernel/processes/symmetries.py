@@ -45,7 +45,9 @@ def count_values(process: Process, witness: Any) -> int:
     ring, emission, move = process.ring, emission_of(process), process.moves[0]
     read_object(witness, "the count", "similarity readings")
     require(not ring.imaginary, "the field is not real")
-    prove_by_blocks(process, read_object(witness["similarity"], "the proof", "rule minor", "transmat null"))
+    proof = read_object(witness["similarity"], "the proof", "rule minor", "transmat null")
+    require(proof["rule"] == "similarity", "the proof's rule is not similarity")
+    prove_by_blocks(process, proof)
     own, readings = laws(process.initial, [move], emission), []
     listed = read_list(witness["readings"], "the readings", len(ring.parameters))
     for variable, reading in zip(ring_variables(ring), listed, strict=True):

@@ -62,6 +62,7 @@ FORGERIES = [
     (altered(PIVOTS, "witness.robust.pivots", [0, 0, 1]), "some rows dependent"),
     (altered(PIVOTS, "witness.robust.triples.0", matrix([[1] * 3] * 3)), "some rows dependent"),
     (altered(LOCAL, "witness.independence.modulus", 1009), "Jacobian is wrong"),
+    (altered(COUNT, "witness.count.similarity.rule", "blocks"), "rule is not similarity"),
     (altered(COUNT, "witness.interior", ...), "lacks an interior point"),
     (altered(COUNT, "witness.count.similarity.transmat", ...), "nothing shows that the blocks stay apart"),
     (altered(COUNT, "witness.count.readings.0.weights", matrix([[1], [1]])), "does not give its parameter"),
