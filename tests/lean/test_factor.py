@@ -164,6 +164,7 @@ def test_a_file_stands_alone(cases):
     ("name", "changes"),
     [
         ("yes", {"claim.sigma_t": ONE}),
+        ("yes", {"claim.glb": ONE}),
         ("yes", {"claim.models.0.matrix": matrix([[1, 2]])}),
         ("yes", {"claim.constrained": "true) := sorry"}),
         ("yes", {"field": {"parameters": ["p"]}}),

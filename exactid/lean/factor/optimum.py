@@ -5,7 +5,7 @@ from typing import Any
 
 from exactid.lean.assembly import Theorem
 from exactid.lean.factor.models import Model, covariance, read_model
-from exactid.lean.factor.sheet import MATRIX, Sheet, column, flag, shaped
+from exactid.lean.factor.sheet import MATRIX, Sheet, column, flag, read_claim, shaped
 from exactid.lean.factor.witnesses import less, read_squares, semidefinite, shortfalls, written_squares
 from exactid.lean.numbers import ONE, ZERO, Matrix, Numbers, fraction
 from exactid.lean.polynomials import Entry, Written
@@ -20,8 +20,8 @@ def problem(constrained: Any) -> str:
 class Decomposition:
     """A claim's Σ and Σt, with the squares that add up to Σt."""
 
-    def __init__(self, certificate: Mapping[str, Any], native: bool) -> None:
-        self.claim, self.witness = certificate["claim"], certificate["witness"]
+    def __init__(self, certificate: Mapping[str, Any], native: bool, keys: str) -> None:
+        self.claim, self.witness = read_claim(certificate, f"constrained {keys}"), certificate["witness"]
         self.numbers = Numbers(certificate)
         self.sheet = Sheet(self.numbers, native)
         self.sheet.mentions("Trace")
@@ -96,13 +96,13 @@ class Decomposition:
 
 
 def trace_solution(certificate: Mapping[str, Any], native: bool) -> Theorem:
-    split = Decomposition(certificate, native)
+    split = Decomposition(certificate, native, "sigma_t")
     split.claims.append(split.solution())
     return split.theorem(f"sigma_t has the least trace of all {problem(split.claim['constrained'])}.")
 
 
 def minimum_trace(certificate: Mapping[str, Any], native: bool) -> Theorem:
-    split = Decomposition(certificate, native)
+    split = Decomposition(certificate, native, "d glb nearby errors")
     sheet, numbers, n, sigma, common = split.sheet, split.numbers, split.n, split.sigma, split.common
     trace = numbers.reduced(sum((row[i] for i, row in enumerate(split.entries)), ZERO))
     sheet.facts.append(
@@ -125,7 +125,7 @@ def minimum_trace(certificate: Mapping[str, Any], native: bool) -> Theorem:
 
 
 def trace_bounds(certificate: Mapping[str, Any], native: bool) -> Theorem:
-    split = Decomposition(certificate, native)
+    split = Decomposition(certificate, native, "d lower upper glb nearby errors")
     sheet, numbers, n, sigma, common = split.sheet, split.numbers, split.n, split.sigma, split.common
     sheet.uses("Bounds")
     lower, upper = fraction(split.claim["lower"]), fraction(split.claim["upper"])

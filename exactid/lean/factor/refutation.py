@@ -6,7 +6,7 @@ from typing import Any
 from exactid.lean.assembly import Theorem
 from exactid.lean.factor.models import read_model
 from exactid.lean.factor.optimum import problem
-from exactid.lean.factor.sheet import Sheet, column, flag, shaped
+from exactid.lean.factor.sheet import Sheet, column, flag, read_claim, shaped
 from exactid.lean.factor.witnesses import direction, reason
 from exactid.lean.numbers import Numbers
 from exactid.lean.scope import Claim
@@ -36,7 +36,7 @@ class Errors:
 
 
 def indefinite(certificate: Mapping[str, Any], native: bool) -> Theorem:
-    sheet, claim = Sheet(Numbers(certificate), native), certificate["claim"]
+    sheet, claim = Sheet(Numbers(certificate), native), read_claim(certificate, "errors")
     model = read_model(sheet, claim["models"])
     n, sigma = model.gaussian.size, model.sigma
     errors = Errors(sheet, claim, n)
@@ -49,7 +49,8 @@ def indefinite(certificate: Mapping[str, Any], native: bool) -> Theorem:
 
 
 def not_trace_solution(certificate: Mapping[str, Any], native: bool) -> Theorem:
-    sheet, claim = Sheet(Numbers(certificate), native), certificate["claim"]
+    sheet = Sheet(Numbers(certificate), native)
+    claim = read_claim(certificate, "constrained sigma_t errors")
     model, constrained = read_model(sheet, claim["models"]), flag(claim["constrained"])
     n, sigma = model.gaussian.size, model.sigma
     rows = shaped(sheet.numbers, claim["sigma_t"], n, n)

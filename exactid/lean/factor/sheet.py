@@ -1,6 +1,6 @@
 """A theorem about covariance matrices in the making: terms for the reader, and the same numbers as data."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from exactid.lean import scope
@@ -19,6 +19,14 @@ POWERS = """\
 section
 -- Exponents are natural numbers. Lean would find that out too, but slowly.
 local macro_rules | `($x ^ $n:num) => `(rightact% HPow.hPow $x (OfNat.ofNat (nat_lit $n) : Nat))"""
+
+
+def read_claim(certificate: Mapping[str, Any], keys: str) -> Any:
+    """The claim, if it has no further key, which the theorem would pass over in silence."""
+    claim = certificate["claim"]
+    if unknown := set(claim) - {"kind", "models", *keys.split()}:
+        raise ValueError(f"the claim has the unknown key {min(unknown)!r}")
+    return claim
 
 
 def flag(value: Any) -> str:

@@ -9,7 +9,7 @@ from exactid.lean.assembly import Theorem
 from exactid.lean.factor.models import Gaussian, cluster
 from exactid.lean.factor.optimum import problem
 from exactid.lean.factor.refutation import Errors
-from exactid.lean.factor.sheet import MATRIX, VECTOR, Sheet, flag, shaped
+from exactid.lean.factor.sheet import MATRIX, VECTOR, Sheet, flag, read_claim, shaped
 from exactid.lean.factor.witnesses import absolute, reason
 from exactid.lean.numbers import ONE, Numbers, fraction, index, matrices_in
 from exactid.lean.polynomials import ATOM, PRODUCT, Entry, Written
@@ -33,8 +33,9 @@ def undivided(value: Any) -> Any:
 class SymbolicStar:
     """The star, the hypotheses and the claimed matrix, as definitions that take the parameters."""
 
-    def __init__(self, certificate: Mapping[str, Any], native: bool) -> None:
-        self.claim, field = undivided(certificate["claim"]), certificate["field"]
+    def __init__(self, certificate: Mapping[str, Any], native: bool, keys: str = "") -> None:
+        self.claim = undivided(read_claim(certificate, f"magnitudes assumptions solution {keys}"))
+        field = certificate["field"]
         self.witness = {key: item for key, item in certificate["witness"].items() if key != "theorem"}
         self.numbers = Numbers({"field": field, "claim": self.claim, "witness": self.witness})
         self.constants = Numbers({"field": {**field, "parameters": []}, "claim": {}, "witness": {}})
@@ -210,7 +211,7 @@ def star_cases(certificate: Mapping[str, Any], native: bool) -> Theorem:
 
 
 def star_counterexample(certificate: Mapping[str, Any], native: bool) -> Theorem:
-    star = SymbolicStar(certificate, native)
+    star = SymbolicStar(certificate, native, "constrained point errors")
     sheet, claim, n, constrained = star.sheet, star.claim, star.n, flag(star.claim["constrained"])
     point, errors = Point(star, claim["point"]), Errors(sheet, claim, n)
     sheet.uses("Counterexample")

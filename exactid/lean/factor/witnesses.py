@@ -24,10 +24,10 @@ def is_negative(numbers: Numbers, entry: Entry) -> bool:
         raise ValueError("a constant is expected")
     terms = [(int(exponents[0]), coefficient) for exponents, coefficient in entry.terms()]
     reach = abs(low) + abs(high)
-    slope = sum(abs(c) * k * reach ** (k - 1) for k, c in terms if k)
+    slope: Any = sum(abs(c) * k * reach ** (k - 1) for k, c in terms if k)
     while True:
         middle = (low + high) / 2
-        value = sum(c * middle**k for k, c in terms)
+        value: Any = sum(c * middle**k for k, c in terms)
         if abs(value) > slope * (high - low):
             return bool(value < 0)
         low, high = (low, middle) if root(low) * root(middle) < 0 else (middle, high)

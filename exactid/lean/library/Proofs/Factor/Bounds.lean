@@ -45,6 +45,7 @@ theorem lower_sound (known : X.Holds x) (C : Nat → Nat → Number) (Y : Square
   rw [← eval_entry]
   exact (slack.at hi).2.imp known.eq (And.imp_right known.le)
 
+/-- Compare the trace with the bound. -/
 theorem upper_sound (known : X.Holds x) (S : Nat → Nat → Number) (upper : Number)
     (h : X.Le (Exact.trace n S) upper) : trace n (entries x S) ≤ upper.eval x := eval_trace x n S ▸ known.le h
 end Factor

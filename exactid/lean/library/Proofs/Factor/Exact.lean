@@ -46,9 +46,14 @@ instance : Decidable (X.Le a b) := inferInstanceAs (Decidable (_ ∨ _))
 variable {X a b} {x : Nat → R} (known : X.Holds x)
 include known
 
+/-- Their difference reduces to 0. -/
 theorem Holds.eq (h : X.Eq a b) : a.eval x = b.eval x := Setting.equal_sound known.1 h
+
+/-- Their difference is positive at θ. -/
 theorem Holds.lt (h : X.Lt a b) : a.eval x < b.eval x :=
   OrderedAdd.sub_pos_iff.mp (Setting.isPositive_sound known.1 known.2 (Bool.and_eq_true_iff.mp h).2)
+
+/-- One of those two. -/
 theorem Holds.le (h : X.Le a b) : a.eval x ≤ b.eval x :=
   h.elim (fun same => le_of_eq (known.eq same).symm) fun less => Preorder.le_of_lt (known.lt less)
 end Context
@@ -59,6 +64,7 @@ def Every (n : Nat) (p : Nat → Prop) : Prop := ∀ i ∈ List.range n, p i
 instance (n : Nat) (p : Nat → Prop) [DecidablePred p] : Decidable (Every n p) :=
   decidable_of_iff ((List.range n).all (p ·)) (by simp only [Every, List.all_eq_true, decide_eq_true_eq])
 
+/-- The range lists exactly the indices below n. -/
 theorem Every.at {n i : Nat} {p : Nat → Prop} (h : Every n p) (hi : i < n) : p i := h i (List.mem_range.mpr hi)
 
 namespace Exact
@@ -82,25 +88,31 @@ def entries (x : Nat → R) (S : Nat → Nat → Number) (i j : Nat) : R := (S i
 
 variable (x : Nat → R)
 
+/-- By induction on the number of terms. -/
 theorem eval_sum (n : Nat) (f : Nat → Number) : (Exact.sum n f).eval x = sum n fun i => (f i).eval x := by
   induction n with
   | zero => rfl
   | succ n ih => exact congrArg (· + (f n).eval x) ih
 
+/-- A trace is a sum. -/
 theorem eval_trace (n : Nat) (S : Nat → Nat → Number) : (Exact.trace n S).eval x = trace n (entries x S) :=
   eval_sum ..
 
+/-- Looking up commutes with mapping, also past the end of the list. -/
 theorem getD_map {A B : Type} (f : A → B) (items : List A) (i : Nat) (default : A) :
     (items.map f).getD i (f default) = f (items.getD i default) := by
   simp only [List.getD_eq_getElem?_getD, List.getElem?_map, Option.getD_map]
 
+/-- The value of the default entry is the default 0. -/
 theorem components_vector (v : List Number) : components x (Exact.vector v) = vector (v.map (Number.eval x)) :=
   funext fun i => (getD_map (Number.eval x) v i 0).symm
 
+/-- Row by row. -/
 theorem entries_matrix (rows : List (List Number)) :
     entries x (Exact.matrix rows) = matrix (rows.map (List.map (Number.eval x))) :=
   funext fun i => (components_vector x _).trans (congrArg vector (getD_map _ rows i []).symm)
 
+/-- Taking values commutes with `if`. -/
 theorem entries_less (C : Nat → Nat → Number) (d : Nat → Number) :
     entries x (Exact.less C d) = less (entries x C) (components x d) :=
   funext fun _ => funext fun _ => apply_ite ..
@@ -109,6 +121,7 @@ theorem entries_less (C : Nat → Nat → Number) (d : Nat → Number) :
 
 variable {x} {X : Context} {n : Nat}
 
+/-- One triangle is enough. -/
 theorem symmetric_sound (known : X.Holds x) (C : Nat → Nat → Number)
     (h : Every n fun i => Every i fun j => X.Eq (C i j) (C j i)) : Symmetric n (entries x C) := by
   intro i hi j hj

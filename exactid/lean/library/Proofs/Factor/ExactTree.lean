@@ -17,6 +17,7 @@ theorem entries_tree (x : Nat → R) (clusters : List (List Number)) (Ψ : Nat �
   simp only [tree, ← List.map_flatten, ← components_vector, List.map_map, Function.comp_def, List.length_map]
   exact apply_ite ..
 
+/-- Test one triangle and the diagonal. -/
 theorem correlations_sound (known : X.Holds x) (Ψ : Nat → Nat → Number)
     (h : (Every m fun k => Every k fun l => X.Eq (Ψ k l) (Ψ l k)) ∧ Every m fun k => X.Eq (Ψ k k) 1) :
     Correlations m (entries x Ψ) :=

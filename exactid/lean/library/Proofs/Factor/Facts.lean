@@ -45,7 +45,8 @@ def Context.part (X : Context) (facts : List Fact) : Part → Fact
 
 def Context.term (X : Context) (facts : List Fact) : List Part → Fact
   | [] => ⟨1, true⟩
-  | p :: rest => ⟨(X.part facts p).value * (X.term facts rest).value, (X.part facts p).strict && (X.term facts rest).strict⟩
+  | p :: rest =>
+    ⟨(X.part facts p).value * (X.term facts rest).value, (X.part facts p).strict && (X.term facts rest).strict⟩
 
 def Context.combine (X : Context) (facts : List Fact) : Combination → Fact
   | [] => ⟨0, false⟩

@@ -48,6 +48,7 @@ def Squares.eval (x : Nat → R) (Y : Squares) : List (R × (Nat → R)) :=
 
 /-! Taking values respects these too. -/
 
+/-- A product with 0 is 0. -/
 theorem eval_times (x : Nat → R) (a b : Number) : (Exact.times a b).eval x = a.eval x * b.eval x := by
   unfold Exact.times; split
   · exact (Semiring.zero_mul _).symm
@@ -55,6 +56,7 @@ theorem eval_times (x : Nat → R) (a b : Number) : (Exact.times a b).eval x = a
     · exact (Semiring.mul_zero _).symm
     · rfl
 
+/-- The terms that are left out are 0. -/
 theorem eval_weigh {f : (Nat → Number) → Number} {g : (Nat → R) → R} (Y : Squares)
     (h : ∀ v, (f v).eval x = g (components x v)) : (Exact.weigh f Y).eval x = weigh g (Y.eval x) := by
   induction Y with
@@ -65,6 +67,7 @@ theorem eval_weigh {f : (Nat → Number) → Number} {g : (Nat → R) → R} (Y 
     next zero => rw [zero, Number.eval, Semiring.mul_zero, AddCommMonoid.zero_add]
     · rfl
 
+/-- So are the squares that a row leaves out. -/
 theorem eval_entry (x : Nat → R) (Y : Squares) (i j : Nat) :
     (Exact.entry Y i j).eval x = weigh (fun v => v i * v j) (Y.eval x) := by
   rw [Exact.entry, eval_weigh (g := fun v => v j) _ fun _ => rfl]
@@ -76,6 +79,7 @@ theorem eval_entry (x : Nat → R) (Y : Squares) (i j : Nat) :
     next zero => rw [zero, Number.eval, Semiring.mul_zero, Semiring.zero_mul, AddCommMonoid.zero_add]
     · rfl
 
+/-- Term by term. -/
 theorem eval_quadratic (x : Nat → R) (n : Nat) (S : Nat → Nat → Number) (v : Nat → Number) :
     (Exact.quadratic n S v).eval x = quadratic n (entries x S) (components x v) := by
   simp only [Exact.quadratic, eval_sum, eval_times, CommSemiring.mul_comm _ ((S _ _).eval x)]; rfl
@@ -120,6 +124,7 @@ theorem solution_sound (known : X.Holds x) (C S : Nat → Nat → Number) (squar
   rw [← eval_entry]
   exact (dual.2.at hi).imp known.eq fun ⟨on, binds, above⟩ => ⟨on, known.eq binds, known.le above⟩
 
+/-- Compare the sum with the value. -/
 theorem trace_sound (known : X.Holds x) (S : Nat → Nat → Number) (value : Number)
     (h : X.Eq (Exact.trace n S) value) : trace n (entries x S) = value.eval x := eval_trace x n S ▸ known.eq h
 end Factor

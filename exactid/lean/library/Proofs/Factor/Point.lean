@@ -24,6 +24,7 @@ theorem eval_substitute (a : Number) : (substitute point a).eval x = a.eval (com
 abbrev Context.True (X : Context) (point : Nat → Number) (f : Fact) : Prop :=
   X.Lt 0 (substitute point f.value) ∨ f.strict = false ∧ X.Eq (substitute point f.value) 0
 
+/-- The fact's value at the point is positive, or 0 where that is allowed. -/
 theorem true_sound (known : X.Holds x) {f : Fact} (h : X.True point f) : f.Holds (components x point) := by
   obtain ⟨a, strict⟩ := f
   obtain positive | ⟨rfl, zero⟩ := h

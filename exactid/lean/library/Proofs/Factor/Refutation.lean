@@ -13,6 +13,7 @@ abbrev Context.Negative (X : Context) (n : Nat) (r : Nat → Number) (S : Nat �
   (Every n fun i => X.Le 0 (size i - v i) ∧ X.Le 0 (size i + v i)) ∧
     X.Lt (Exact.quadratic n S v + Exact.sum n (fun i => r i * size i) * Exact.sum n fun i => r i * size i) 0
 
+/-- The form of any matrix within the errors is still negative at v. -/
 theorem indefinite_sound (known : X.Holds x) (r : Nat → Number) (S : Nat → Nat → Number) (v size : Nat → Number)
     (h : X.Negative n r S v size) (S' : Nat → Nat → R) (near : Within n (components x r) (entries x S) S') :
     ¬ Semidefinite n S' := fun definite => by

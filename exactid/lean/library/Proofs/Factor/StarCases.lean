@@ -69,6 +69,7 @@ abbrev Sizes (c : StarClaim) (X : Context) (s : Nat → Number) (proofs : List C
   c.Divides X c.q ∧ X.Eq (s c.n * s c.n) (c.q * c.q) ∧ (Every c.n fun i => X.Eq (s i * s i) (c.p i * c.p i)) ∧
     Every (c.n + 1) fun i => X.Proves c.facts ⟨s i, false⟩ (proofs.getD i [])
 
+/-- It equals 1 or a listed divisor. -/
 theorem divides_sound (known : X.Holds x) (holds : c.Holds x) {r : Number} (h : c.Divides X r) : r.eval x ≠ 0 :=
   have ⟨listed, member, same⟩ := h
   known.eq same ▸ (List.forall_mem_cons (p := (·.eval x ≠ 0))).mpr

@@ -73,6 +73,7 @@ def All : Prop → List Prop → Prop
   | p, [] => p
   | p, q :: rest => p ∧ All q rest
 
+/-- By induction on the list. -/
 theorem all_iff (p : Prop) (rest : List Prop) : All p rest ↔ p ∧ ∀ q ∈ rest, q := by
   induction rest generalizing p with
   | nil => exact ⟨fun h => ⟨h, nofun⟩, And.left⟩
