@@ -33,7 +33,9 @@ from .processes.equivalence import equivalent as equivalent
 from .processes.ergodicity import ergodic as ergodic
 from .processes.hankel import hankel as hankel
 from .processes.identifiability import identifiable as identifiable
+from .processes.markov_order import markov_order as markov_order
 from .processes.minimization import minimize as minimize
+from .processes.smallest_hmm import smallest_hmm as smallest_hmm
 from .processes.stationary import stationary as stationary
 from .results.export import export_checker as export_checker
 from .results.verification import verify as verify

@@ -16,6 +16,8 @@ COMMANDS = [
     "minimize",
     "ergodic",
     "identifiable",
+    "markov-order",
+    "smallest-hmm",
     "cmtfa",
     "verify",
     "checker",
@@ -30,7 +32,8 @@ class LazyGroup(click.Group):
         return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"exactid.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        module = f"exactid.cli.{cmd_name.replace('-', '_')}"
+        return import_module(module).command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> None:
         # Left to itself, click ends these with status 1, which here means "no".

@@ -4,9 +4,10 @@ A matrix of constants of low degree becomes one integer matrix for FLINT. The ot
 fraction-free elimination.
 """
 
+from contextlib import suppress
 from itertools import chain
 
-from flint import fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 
 from exactid.fields.field import Field, Number
 from exactid.fields.product import dense
@@ -15,6 +16,7 @@ from exactid.kernel.matrix import Matrix, beside
 
 # At this degree a 10 × 10 inverse takes 27 ms as one integer matrix and 12 ms by elimination.
 HIGH_DEGREE = 8
+SMALL_SYSTEM = 24
 
 
 def rref(field: Field, matrix: Matrix) -> tuple[Matrix, list[int]]:
@@ -44,7 +46,17 @@ def rref(field: Field, matrix: Matrix) -> tuple[Matrix, list[int]]:
 
 def solve(field: Field, a: Matrix, b: Matrix) -> Matrix | None:
     """An x with a·x = b, which is 0 in each free row, or None if there is none."""
-    reduced, pivots = rref(field, beside([a, b]))
+    both = beside([a, b])
+    if field.is_rational and a.height == a.width > SMALL_SYSTEM:
+        # Lifting stops once it has the solution, while elimination always pays for the determinant.
+        with suppress(ZeroDivisionError):
+            left, right = (
+                fmpq_mat(dense(both.rows, part)) for part in (range(a.width), range(a.width, both.width))
+            )
+            above, below = left.solve(right, algorithm="dixon").numer_denom()
+            rows = (map(int, row) for row in above.tolist())
+            return views.from_integers(field.ring, b.width, rows, [int(below)] * a.width).reduced()
+    reduced, pivots = rref(field, both)
     if pivots and pivots[-1] >= a.width:
         return None
     part = reduced.columns(range(a.width, a.width + b.width))

@@ -23,6 +23,8 @@ from exactid.kernel.processes.ergodicity import check_ergodic, check_stationary
 from exactid.kernel.processes.identifiability import check_identifiable, check_twin
 from exactid.kernel.processes.isolation import check_locally_identifiable
 from exactid.kernel.processes.jacobian import check_independent_parameters
+from exactid.kernel.processes.order import check_markov_order
+from exactid.kernel.processes.realisation import check_smallest_hmm
 from exactid.kernel.processes.robust import robustly
 from exactid.kernel.reading import read_list, read_matrix, read_object, read_ring
 from exactid.kernel.spelling import FIELD_NOTES, spell_matrix, spell_symbols
@@ -42,6 +44,8 @@ RULES: dict[str, Rule] = {
     "identifiable": robustly(check_identifiable),
     "locally-identifiable": check_locally_identifiable,
     "twin": robustly(check_twin),
+    "markov-order": robustly(check_markov_order),
+    "smallest-hmm": robustly(check_smallest_hmm),
     "distance": check_distance,
     "distance-bounds": check_distance_bounds,
     "density-distance": check_density_distance,

@@ -39,6 +39,7 @@ def needs_of(certificate: Any) -> Needs:
             "RULES": {claim["kind"]} & RULES.keys(),
             "MEANINGS": {model["type"] for model in claim["models"]},
             "ROBUST_RULES": {claim["kind"]} if "errors" in claim else set(),
+            "REASONS": {witness["reason"]["rule"]} if claim["kind"] == "smallest-hmm" else set(),
             "FIELDS": {"extension" if certificate["field"] else "rational"},
             "FIELD_KEYS": set(certificate["field"]),
             "FIELD_NOTES": set(certificate["field"]),

@@ -14,8 +14,9 @@ from tests.soundness.density_oracles import KEYS, density_oracle
 from tests.soundness.factor_oracles import FACTOR_ORACLES
 from tests.soundness.process_oracles import PROCESS_ORACLES
 from tests.soundness.reader import Numbers, fields
+from tests.soundness.realisation_oracles import REALISATION_ORACLES
 
-ORACLES = PROCESS_ORACLES | FACTOR_ORACLES | {"density-distance": density_oracle}
+ORACLES = PROCESS_ORACLES | REALISATION_ORACLES | FACTOR_ORACLES | {"density-distance": density_oracle}
 # No alteration makes these false.
 THEOREMS = {"star-theorem", "star-identities"}
 # The modules that read numbers and models, as opposed to those that judge a witness.

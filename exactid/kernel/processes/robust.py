@@ -14,6 +14,7 @@ from exactid.kernel.processes.anchors import prove_permutation
 from exactid.kernel.processes.ergodicity import MARKOV_TYPES, predecessors, reached, total_step
 from exactid.kernel.processes.identifiability import emission_of, sum_of_squares
 from exactid.kernel.processes.meaning import read_processes
+from exactid.kernel.processes.order import crossed_weights, eigenvalue_pairs, word_matrix
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import read_words, require_diagonal, word_rows
 from exactid.kernel.processes.rounding import Ball, Rounding, read_roundings, spell_errors
@@ -265,11 +266,34 @@ def robust_ergodic(claim: dict[str, Any], witness: Any, roundings: list[Rounding
     return proof(markov_rounding(claim, roundings), witness)
 
 
+def robust_order(claim: dict[str, Any], witness: Any, roundings: list[Rounding]) -> Theorem:
+    """The lower bound of the rule in order.py. For an infinite order the model itself must stay minimal."""
+    rounding, order = roundings[0], claim["order"]
+    process = rounding.process
+    if order is None:
+        read_object(witness, "the robust proof", "rank word")
+        require(robust_rank(rounding, witness["rank"]) == process.size, "rounding could lower the dimension")
+        value = eigenvalue_pairs(
+            process, witness["word"], lambda word: rounding.enclose(lambda p: word_matrix(p, word).trace())
+        )
+    else:
+        require(order, "the order 0 needs no robust proof")
+        value = crossed_weights(
+            process, witness, order - 1, lambda w: rounding.enclose(lambda p: p.weight(w))
+        )
+    require(value.nonzero()[0], "rounding could make the order smaller")
+    return Theorem(
+        EVERY_MODEL + ("has no finite order." if order is None else f"has order at least {order}.")
+    )
+
+
 ROBUST_RULES: dict[str, Callable[[dict[str, Any], Any, list[Rounding]], Theorem]] = {
     "minimal": robust_dimension,
     "identifiable": robust_identifiable,
     "twin": robust_twin,
     "ergodic": robust_ergodic,
+    "markov-order": robust_order,
+    "smallest-hmm": robust_dimension,
 }
 
 

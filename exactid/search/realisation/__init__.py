@@ -1,0 +1,1 @@
+"""The search for a smallest model: models that give upper bounds, and reasons for lower ones."""
