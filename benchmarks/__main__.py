@@ -11,6 +11,7 @@ AREAS = [
     "densities",
     "quantum",
     "minimal",
+    "realisation",
     "identifiability",
     "parameters",
     "chains",

@@ -53,7 +53,7 @@ def solve(field: Field, a: Matrix, b: Matrix) -> Matrix | None:
             left, right = (
                 fmpq_mat(dense(both.rows, part)) for part in (range(a.width), range(a.width, both.width))
             )
-            above, below = left.solve(right, algorithm="dixon").numer_denom()
+            above, below = left.solve(right, algorithm="dixon").numer_denom()  # type: ignore[call-arg]
             rows = (map(int, row) for row in above.tolist())
             return views.from_integers(field.ring, b.width, rows, [int(below)] * a.width).reduced()
     reduced, pivots = rref(field, both)

@@ -11,6 +11,7 @@ from exactid.kernel.theorem import Rejected
 
 STORED = sorted((Path(__file__).parents[1] / "fixtures" / "certificates").glob("*.json"))
 # Where the specification leaves a number of rows or columns open, and no other part has to agree with it.
+OPEN_WIDTH = r"smallest-hmm/witness/reason/factors"
 OPEN_HEIGHT = r"trace-bounds/witness/vectors|-conditions/claim/(equations|branches/#)"
 
 
@@ -56,7 +57,8 @@ def misfits(path, part):
     # A model's errors have one or two columns, and one row or many.
     if "denominators" in part and "/errors/#/" not in path:
         misshapen = "wrong shape|not square|not Hermitian|adds states|items, not"
-        yield wider(part), misshapen
+        if not re.search(OPEN_WIDTH, path):
+            yield wider(part), misshapen
         if not re.search(OPEN_HEIGHT, path):
             yield taller(part), misshapen
 
