@@ -25,6 +25,7 @@ from exactid.kernel.processes.isolation import check_locally_identifiable
 from exactid.kernel.processes.jacobian import check_independent_parameters
 from exactid.kernel.processes.order import check_markov_order
 from exactid.kernel.processes.realisation import check_smallest_hmm
+from exactid.kernel.processes.rebasing import check_rebased
 from exactid.kernel.processes.robust import robustly
 from exactid.kernel.reading import read_list, read_matrix, read_object, read_ring
 from exactid.kernel.spelling import FIELD_NOTES, spell_matrix, spell_symbols
@@ -37,6 +38,7 @@ MAX_SPELLED_ITEMS = 60
 RULES: dict[str, Rule] = {
     "equivalent": check_equivalent,
     "relabelled": check_relabelled,
+    "rebased": check_rebased,
     "different": check_different,
     "minimal": robustly(check_minimal),
     "ergodic": robustly(check_ergodic),
