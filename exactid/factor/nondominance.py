@@ -9,12 +9,13 @@ from itertools import count
 from math import prod
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpq_poly, fmpz
+from flint import arb, fmpq, fmpq_poly, fmpz
 
 from exactid.display.document import Document, Formula, Heading, Line, Table
 from exactid.display.shown import Shown
 from exactid.fields.errors import InputError
 from exactid.fields.field import RATIONALS, Number
+from exactid.fields.precision import working_precision
 from exactid.inputs.containers import describe
 from exactid.inputs.lift import lift_number
 from exactid.inputs.names import as_count
@@ -100,7 +101,7 @@ def power_reaches(base: fmpq, exponent: int, wanted: Number) -> bool:
         return not wanted
     bits = 64
     while bits < exponent * base.q.bit_length():
-        with ctx.workprec(bits):
+        with working_precision(bits):
             power, target = arb(base) ** exponent, wanted.ball(bits)
             if power > target or power < target:
                 return bool(power > target)

@@ -8,7 +8,7 @@ from itertools import groupby
 from math import comb
 from typing import Any
 
-from flint import acb, arb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
+from flint import acb, arb, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import RATIONALS, Field, Number, field_of, rational_root
@@ -21,6 +21,7 @@ from exactid.fields.limits import (
     field_too_large,
     polynomial_too_long,
 )
+from exactid.fields.precision import working_precision
 from exactid.fields.rationals import rational
 from exactid.fields.real import BASE, Atom, Cosine, PolynomialRoot, Radical, generated
 from exactid.fields.roots import is_below, isolating_intervals, root_ball
@@ -95,7 +96,7 @@ def _complex_radical(number: Number, index: int) -> Number:
         return principal_root(real + number.imaginary_part() / (2 * real) * IMAGINARY_UNIT, index // 2)
 
     def ball(bits: int) -> acb:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             return acb(number.ball(bits)).root(index)
 
     polynomial = minimal_polynomial(number)
@@ -167,7 +168,7 @@ def real_zeros(polynomial: fmpz_poly) -> list[Number]:
 
 
 def _ball(factor: fmpz_poly, position: int, bits: int) -> arb:
-    with ctx.workprec(bits):
+    with working_precision(bits):
         return (
             root_ball(integers(factor), position, bits)
             if factor.degree() > 1
@@ -201,7 +202,7 @@ def _complex_root(polynomial: fmpz_poly, ball: Balls) -> Number:
 
     def part(function: Callable[[acb], arb]) -> Callable[[int], arb]:
         def at(bits: int) -> arb:
-            with ctx.workprec(bits):
+            with working_precision(bits):
                 return function(ball(bits))
 
         return at
@@ -286,7 +287,7 @@ def indexed_root(coefficients: tuple[int, ...], index: int) -> Number:
 
 
 def _complex_roots(polynomial: Any, bits: int) -> list[acb]:
-    with ctx.workprec(bits):
+    with working_precision(bits):
         return [root for root, _ in polynomial.complex_roots()]
 
 
@@ -303,7 +304,7 @@ def _indexed_complex_root(polynomial: fmpz_poly, index: int) -> Number:
     factor = fmpz_poly([int(c) for c in root.poly.all_coeffs()[::-1]])
     for bits in precisions(2):
         error = sympy.Rational(1, 1 << bits)
-        with ctx.workprec(64 + bits):
+        with working_precision(64 + bits):
             parts = root.eval_rational(error, error).as_real_imag()
             box = acb(*(arb(rational(part), (1, 1 - bits)) for part in parts))
             near = [z for z in _complex_roots(factor, 64 + bits) if z.overlaps(box)]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from math import prod
 from typing import Any
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_mat, nmod_mat
 
+from exactid.fields.precision import kept_property
 from exactid.fields.rationals import as_fraction
 from exactid.fields.real import Cosine, Radical, RealField, surd, surd_product
 from exactid.fields.univariate import coordinates, powers, small_factors
@@ -63,7 +64,7 @@ class Basis:
                     self.by_direction.setdefault(_direction(product[1]), product)
             self.products = _independent(self.products + grown, field.degree)
 
-    @cached_property
+    @kept_property
     def inverse(self) -> tuple[fmpz_mat, fmpz]:
         """From coordinates in powers of θ to coordinates in the products, over one denominator."""
         return coordinates([value for _, value in self.products], self.field.degree).inv().numer_denom()

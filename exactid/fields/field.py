@@ -7,18 +7,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from itertools import chain, compress
 from math import gcd, lcm, prod
 from typing import Any, TypeVar
 
-from flint import acb, ctx, fmpq, fmpq_mpoly_ctx, fmpq_poly
+from flint import acb, fmpq, fmpq_mpoly_ctx, fmpq_poly
 
 from exactid.fields import notation
 from exactid.fields.charts import Rate, Turn, bare_angle, chart_of, merged, symbol_of
 from exactid.fields.errors import InputError
 from exactid.fields.expansion import Call, Polynomial, expanded
 from exactid.fields.limits import MAX_PARAMETER_DEGREE, MAX_PARAMETERS
+from exactid.fields.precision import kept_property, working_precision
 from exactid.fields.product import fast_product
 from exactid.fields.radicals import radical
 from exactid.fields.rationals import as_fraction, fraction_text, rational
@@ -276,7 +277,7 @@ class Number:
             return float(fraction)
         for bits in precisions(80):
             ball = self.ball(bits)
-            with ctx.workprec(2 * bits):
+            with working_precision(2 * bits):
                 low, high = float(ball.lower()), float(ball.upper())
             if low == high:
                 break
@@ -371,7 +372,7 @@ class Field:
     def __repr__(self) -> str:
         return notation.field_text(self.reals, self.imaginary, self.parameters)
 
-    @cached_property
+    @kept_property
     def symbols(self) -> tuple[Any, ...]:
         """The `names` as SymPy symbols: the user's own, where they gave any."""
         from sympy import Symbol
@@ -379,15 +380,15 @@ class Field:
         given = {symbol.name: symbol for symbol in self._given}
         return tuple(given.get(name) or Symbol(name) for name in self.names)
 
-    @cached_property
+    @kept_property
     def symbol_table(self) -> dict[str, Any]:
         return dict(zip(self.names, self.symbols, strict=True))
 
-    @cached_property
+    @kept_property
     def constants(self) -> Field:
         return field_of(self.reals, self.imaginary)
 
-    @cached_property
+    @kept_property
     def real(self) -> Field:
         """The same field without i."""
         return field_of(self.reals, False, self.parameters, self._given)
@@ -508,11 +509,11 @@ class Field:
     def parameter(self, name: str) -> Number:
         return Number(self, self.context.gen(1 + self.parameters.index(name)), self._nothing)
 
-    @cached_property
+    @kept_property
     def theta(self) -> Number:
         return self.from_terms({views.monomial([1, 0]): 1} if self.degree > 1 else {})
 
-    @cached_property
+    @kept_property
     def i(self) -> Number:
         return Number(self, self._nothing, self.one.real)
 

@@ -12,12 +12,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache, reduce
+from functools import lru_cache, reduce
 from itertools import count
 from math import gcd, lcm
 from typing import Any
 
-from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly
+from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from exactid.fields.limits import (
     MAX_ALGEBRA_BITS,
@@ -27,6 +27,7 @@ from exactid.fields.limits import (
     field_too_large,
     polynomial_too_long,
 )
+from exactid.fields.precision import kept_property, working_precision
 from exactid.fields.roots import root_ball
 from exactid.fields.univariate import (
     X,
@@ -57,7 +58,7 @@ class Cosine:
         return [fmpq_poly([c]) for c in fmpz_poly.cos_minpoly(self.order).coeffs()]
 
     def ball(self, bits: int) -> arb:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             return 2 * arb.cos_pi_fmpq(fmpq(2, self.order))
 
     def rank(self) -> tuple[Any, ...]:
@@ -94,7 +95,7 @@ class Radical:
         return [-radicand, *[fmpq_poly()] * (self.index - 1), fmpq_poly([1])]
 
     def ball(self, bits: int) -> arb:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             return self.base.ball(self.radicand, bits).root(self.index)
 
     def rank(self) -> tuple[Any, ...]:
@@ -146,7 +147,7 @@ class RealField:
     def __reduce__(self) -> tuple[Any, ...]:
         return tower, (self.atoms,)
 
-    @cached_property
+    @kept_property
     def root(self) -> RealRoot | None:
         """θ as the kernel names it, on the first interval of a fixed sequence that the kernel accepts."""
         if self.degree == 1:
@@ -162,14 +163,14 @@ class RealField:
                 continue
         raise polynomial_too_long()
 
-    @cached_property
+    @kept_property
     def generator(self) -> tuple[Any, ...]:
         """Fields with the same generator spell every element alike, whatever their atoms."""
         return (self.root.polynomial, self.root.low, self.root.high) if self.root else ()
 
     def _floor(self, irrational: fmpq_poly) -> int:
         for bits in precisions():
-            with ctx.workprec(bits):
+            with working_precision(bits):
                 floor = self.ball(irrational, bits).floor().unique_fmpz()
             if floor is not None:
                 break
@@ -177,7 +178,7 @@ class RealField:
 
     def theta(self, bits: int) -> arb:
         if bits not in self._thetas:
-            with ctx.workprec(bits):
+            with working_precision(bits):
                 terms = (w * atom.ball(bits) for w, atom in zip(self.weights, self.atoms, strict=True) if w)
                 self._thetas[bits] = sum(terms, arb(0))
         return self._thetas[bits]
@@ -186,7 +187,7 @@ class RealField:
         """A ball around the element, with a relative accuracy of at least `bits`."""
         for working in precisions():
             if working > bits:
-                with ctx.workprec(working):
+                with working_precision(working):
                     ball = arb_poly(element.numer())(self.theta(working)) / element.denom()
                 if ball.rel_accuracy_bits() >= bits:
                     break

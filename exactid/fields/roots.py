@@ -9,7 +9,9 @@ from functools import lru_cache
 from itertools import pairwise
 from math import isqrt
 
-from flint import arb, ctx, fmpq, fmpz_poly
+from flint import arb, fmpq, fmpz_poly
+
+from exactid.fields.precision import working_precision
 
 Interval = tuple[fmpq, fmpq]
 
@@ -76,7 +78,7 @@ def _narrowed(coefficients: tuple[int, ...], position: int, bits: int) -> Interv
 
 def root_ball(coefficients: tuple[int, ...], position: int, bits: int) -> arb:
     low, high = _narrowed(coefficients, position, bits)
-    with ctx.workprec(bits):
+    with working_precision(bits):
         return arb(low).union(arb(high))
 
 

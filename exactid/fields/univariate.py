@@ -6,7 +6,9 @@ A relation is a monic polynomial in x over ℚ(θ), given by its coefficients fr
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
-from flint import acb, acb_poly, arb, ctx, fmpq_mat, fmpq_poly, fmpz, fmpz_poly, nmod_poly
+from flint import acb, acb_poly, arb, fmpq_mat, fmpq_poly, fmpz, fmpz_poly, nmod_poly
+
+from exactid.fields.precision import working_precision
 
 X = fmpq_poly([0, 1])
 
@@ -27,7 +29,7 @@ def vanishing_factor(polynomial: fmpz_poly, ball: Callable[[int], arb | acb]) ->
     for bits in precisions():
         if len(factors) <= 1:
             break
-        with ctx.workprec(bits):
+        with working_precision(bits):
             point = acb(ball(bits))
             factors = [factor for factor in factors if acb_poly(factor)(point).contains(0)]
     return factors[0]

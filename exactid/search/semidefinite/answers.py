@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from exactid.fields.field import Field
+from exactid.fields.precision import working_precision
 from exactid.kernel.matrix import Matrix, stack
 
 from .arithmetic import cast, log2
@@ -81,7 +82,7 @@ def cancellation(reduction: Reduction, point: Point) -> float:
     total, known = reduction.totals
     if total.is_zero():
         return 0
-    with ctx.workprec(point.precision + 64):
+    with working_precision(point.precision + 64):
         scales = np.array([arb(4) ** e for e in reduction.problem.scaled.exponents], dtype=object)
         trace = (cast(point.x, point.precision + 64) * scales).sum()
         numerator = trace + approximate(reduction.field, known)[0, 0]

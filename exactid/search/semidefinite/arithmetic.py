@@ -1,7 +1,7 @@
 """Arrays of floats or of FLINT's long floats, so that each method is written once for both.
 
 Long floats are the midpoints of `arb` balls in arrays of objects. Their radii mean nothing here, since
-the kernel checks every result. They round to FLINT's global precision, which callers set by `workprec`.
+the kernel checks every result. They round to FLINT's global precision, which `working_precision` sets.
 """
 
 import math

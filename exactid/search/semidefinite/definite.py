@@ -8,10 +8,11 @@ from operator import lshift
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from exactid.fields.field import Field
 from exactid.fields.linear import rref
+from exactid.fields.precision import working_precision
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
 from exactid.kernel.views import from_integers
@@ -83,7 +84,7 @@ def settle(scaled: Scaled, precision: int) -> float | list[int] | None:
     """The condition of a definite matrix, a negative vector of an indefinite one, or None if unclear."""
     if not scaled.exponents:
         return 0.0
-    with ctx.workprec(precision), np.errstate(all="ignore"):
+    with working_precision(precision), np.errstate(all="ignore"):
         array = scaled.at(precision)
         if precision == FLOAT and not abs(array).max() < HUGE:
             return None
@@ -102,7 +103,7 @@ def settle(scaled: Scaled, precision: int) -> float | list[int] | None:
 def simple_vector(scaled: Scaled, precision: int, direction: Array) -> list[int] | None:
     """The coarsest rounding of a negative direction that stays negative."""
     array, exponents, working = scaled.at(precision), scaled.exponents, precision + 11
-    with ctx.workprec(working):
+    with working_precision(working):
         scales = np.array([arb(2) ** exponent for exponent in exponents], dtype=object)
         unscaled = [cast(vector, working) / scales for vector in (plain_direction(scaled), direction)]
         digits = (precision + max(exponents) - min(exponents)) // 3
@@ -180,7 +181,7 @@ def congruence_witness(
     """
     size = len(exponents)
     precision = 64 * math.ceil(bits / 64 + 1)
-    with ctx.workprec(precision), np.errstate(all="ignore"):
+    with working_precision(precision), np.errstate(all="ignore"):
         array = at(precision)
         blocks = split_whitener(array, cast(null, precision)) if null is not None else None
         blocks = blocks or [whitener(array)]

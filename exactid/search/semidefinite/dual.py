@@ -11,6 +11,7 @@ from flint import ctx
 
 from exactid.fields.field import Field
 from exactid.fields.linear import nullspace, solve
+from exactid.fields.precision import working_precision
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.views import from_integers, supports
 
@@ -60,7 +61,7 @@ def with_dual(solver: Solver, point: Point, field: Field, d: Matrix) -> Optimum 
         return None
 
     def near(point: Point) -> Optimum | None:
-        with ctx.workprec(point.precision), suppress(NotDefinite):
+        with working_precision(point.precision), suppress(NotDefinite):
             if dual := complementary(field, basis, problem, d, problem.unscaled(point), point.bits):
                 return Optimum(field, d, *dual)
         return None

@@ -7,8 +7,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
+from exactid.fields.precision import working_precision
 from exactid.kernel.factor.gaussian import column_total
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.views import from_integers
@@ -38,11 +39,11 @@ def enclosures(reduction: Reduction, point: Point, bits: float) -> Iterator[Encl
     places = math.ceil((bits + 6 - smallest) * math.log10(2))
     unit = Fraction(10) ** -places
     variances = reduction.sigma.diagonal()
-    with ctx.workprec(64):
+    with working_precision(64):
         largest = max(map(log2, approximate(field, variances)[:, 0]))
     precision = math.ceil(bits + max(largest - smallest, 0) + reduction.condition) + 64
 
-    with ctx.workprec(precision):
+    with working_precision(precision):
         scales = np.array([arb(4) ** e for e in scaled.exponents], dtype=object)
         own, grid = approximate(field, variances.take(reduction.variables))[:, 0], arb(10) ** -places
         x = cast(point.x, precision) * scales
@@ -91,9 +92,9 @@ def dual_vectors(reduction: Reduction, point: Point, bits: int, spread: float) -
         return vectors
     # Rounding a null vector costs the square of the error, times the variances.
     null, kept = reduction.null_vector, bits + math.ceil(spread / 2)
-    with ctx.workprec(64):
+    with working_precision(64):
         length = max(map(log2, approximate(reduction.field, null).flat), default=0)
-    with ctx.workprec(kept + math.ceil(length) + 8):
+    with working_precision(kept + math.ceil(length) + 8):
         rounded = [nearest_integers(row, kept + 1) for row in approximate(reduction.field, null)]
     return stack(
         [reduction.spread(vectors), from_integers(ring, null.width, rounded).times(Fraction(1, 1 << kept))]

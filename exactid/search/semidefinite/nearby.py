@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
-from flint import ctx
 
 from exactid.fields.field import Field
+from exactid.fields.precision import working_precision
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.views import from_integers
 
@@ -38,7 +38,7 @@ def semidefinite_guesses(field: Field, sigma: Matrix, radii: Sequence[Fraction])
         # Each row of their factor becomes a short combination of the first, which is quick to find again.
         factor = np.ldexp(np.rint(np.ldexp(gram_factor(floats, len(basis)), FLOAT_BITS)), -FLOAT_BITS)
         head = factor[: len(basis)]
-        with ctx.workprec(3 * FLOAT_BITS):
+        with working_precision(3 * FLOAT_BITS):
             solved = to_flint(head.T).solve(to_flint(factor.T), nonstop=True, algorithm="approx")
         if np.isfinite(cast(weights := from_flint(solved).T, FLOAT)).all():
             spread = exact_rows(field, weights, FLOAT_BITS + 16).scale_rows(units)

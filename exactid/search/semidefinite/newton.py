@@ -9,9 +9,9 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from flint import ctx
 
 from exactid.display.progress import progress
+from exactid.fields.precision import working_precision
 
 from .arithmetic import (
     FLOAT,
@@ -54,7 +54,7 @@ class Jacobian:
 
     def step(self, residual: Array, excess: Array) -> tuple[Array, Array]:
         """The changes of d and T that remove the residual S T and the excess of the squared row norms."""
-        with ctx.workprec(self.precision):
+        with working_precision(self.precision):
             pulled = product(self.inverse, cast(residual, self.precision))
             right = (pulled * self.t).sum(axis=1) - cast(excess, self.precision) * 0.5
             dd = 0 * right
@@ -76,11 +76,11 @@ def polish(problem: Problem, point: Point, bits: float, precision: int) -> Point
             goal = min(bits + GUARD_BITS, point.bits + STEPS_PER_JACOBIAN * frozen / 2)
             working = 64 * math.ceil((goal + precision) / 64)
         try:
-            with ctx.workprec(frozen):
+            with working_precision(frozen):
                 jacobian = Jacobian(problem, point, frozen)
         except NotDefinite:
             return None
-        with ctx.workprec(working), progress("Refining the digits") as advance:
+        with working_precision(working), progress("Refining the digits") as advance:
             better = iterate(problem, point, jacobian, goal, working, advance)
             if not better.bits > 0:
                 return None
@@ -139,7 +139,7 @@ def iterate(
 def seems_feasible(problem: Problem, point: Point) -> bool:
     """Whether S ⪰ 0, as far as is cheap to tell. Newton's method overlooks eigenvalues from −ε to 0."""
     precision = point.precision if problem.size <= CHECKED_SIZE else FLOAT
-    with ctx.workprec(precision):
+    with working_precision(precision):
         sigma, _ = problem.at(precision)
         x = cast(point.x, precision)
         slack = power_of_two(GUARD_BITS - int(min(point.bits, precision)), x)

@@ -7,6 +7,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx
 
 from exactid.fields.field import Field
+from exactid.fields.precision import working_precision
 from exactid.fields.product import dense
 from exactid.kernel.matrix import Matrix
 
@@ -20,7 +21,7 @@ class Scaled:
 
     def __init__(self, field: Field, matrix: Matrix) -> None:
         self.field, self.matrix = field, matrix
-        with ctx.workprec(64):
+        with working_precision(64):
             sizes = [log2(entry) for entry in approximate(field, matrix.diagonal())[:, 0]]
         self.exponents = [round(size / 2) if size > -np.inf else 0 for size in sizes]
         self._arrays: dict[int, Array] = {}
@@ -31,7 +32,7 @@ class Scaled:
         return self._arrays[precision]
 
     def _long(self, precision: int) -> Array:
-        with ctx.workprec(precision):
+        with working_precision(precision):
             scales = np.array([arb(2) ** -exponent for exponent in self.exponents], dtype=object)
             array: Array = approximate(self.field, self.matrix) * scales * scales[:, None]
             return array
@@ -82,7 +83,7 @@ class Problem:
 
     def unscaled(self, point: "Point") -> Array:
         """The point's T for the matrix as it was given, where rows have norm 1 or more."""
-        with ctx.workprec(point.precision):
+        with working_precision(point.precision):
             scales = [power_of_two(self.largest - exponent, point.t) for exponent in self.scaled.exponents]
             t: Array = point.t * np.array(scales)[:, None]
             return t

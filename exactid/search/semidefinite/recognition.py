@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
-from flint import arb, ctx, fmpz, fmpz_mat, fmpz_poly
+from flint import arb, fmpz, fmpz_mat, fmpz_poly
 
 from exactid.fields.algebraic import root_between
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
+from exactid.fields.precision import working_precision
 from exactid.fields.rationals import convergents
 
 from .arithmetic import exact, log2, nearest_integers
@@ -37,7 +38,7 @@ def rational(value: Fraction, bits: float) -> Fraction | None:
 
 def algebraic(fractions: Sequence[Fraction], bits: int) -> tuple[Field, list[Number]] | None:
     """The numbers in one field of low degree. A single value has the shortest polynomial, if it generates."""
-    with ctx.workprec(bits + 64):
+    with working_precision(bits + 64):
         values = [arb(fraction.numerator) / fraction.denominator for fraction in fractions]
         irrational = [value for value in values if rational(exact(value), bits) is None]
         generators = [*irrational[:1], sum((x * 3**k for k, x in enumerate(irrational)), arb(0))]

@@ -5,11 +5,11 @@ not 0; the dependent variables are dropped, and those they depend on stay with t
 """
 
 import random
-from functools import cached_property
 
 import numpy as np
 
 from exactid.fields.field import Field
+from exactid.fields.precision import kept_property
 from exactid.kernel.factor.gaussian import column_total
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.views import support, supports
@@ -44,14 +44,14 @@ class Reduction:
     def condition(self) -> float:
         return self._split.condition if self.constrained else 0
 
-    @cached_property
+    @kept_property
     def problem(self) -> Problem:
         scaled = self._split.core
         if self.variables != self._split.basis:
             scaled = Scaled(self.field, self.sigma.take(self.variables).columns(self.variables))
         return Problem(scaled, self.free, self.constrained)
 
-    @cached_property
+    @kept_property
     def totals(self) -> tuple[Matrix, Matrix]:
         """1ᵀΣ1, and the part of 1ᵀ(Σ − D)1 that is not the reduced trace."""
         total = column_total(self.sigma.row_sums())
@@ -68,7 +68,7 @@ class Reduction:
         place = {i: k for k, i in enumerate(self.variables + self.isolated)}
         return parts.take(place.get(i, -1) for i in range(self.sigma.height))
 
-    @cached_property
+    @kept_property
     def null_vector(self) -> Matrix:
         """A row v with Σv = 0 and |vᵢ| ≥ 1 on every dependent or fixed variable, if there are any."""
         ring, size = self.sigma.ring, self.sigma.height

@@ -8,9 +8,9 @@ floats, and it alone converges on every problem.
 import math
 
 import numpy as np
-from flint import ctx
 
 from exactid.display.progress import progress
+from exactid.fields.precision import working_precision
 
 from . import interior
 from .arithmetic import FLOAT, NotDefinite, pivoted_factor, power_of_two
@@ -84,7 +84,7 @@ class Solver:
         if self._precision != FLOAT or self._stalled or self._reached > FLOAT_BITS:
             self._lengthen(goal)
         problem, precision = self.problem, self._precision
-        with ctx.workprec(precision), progress("Following the central path") as advance:
+        with working_precision(precision), progress("Following the central path") as advance:
             try:
                 current = self._first_iterate()
             except NotDefinite:
