@@ -7,16 +7,19 @@ from typing import Any
 from exactid.factor.decomposition import MAX_DIGITS, decompose
 from exactid.fields.errors import InputError
 from exactid.inputs.names import as_count
-from exactid.models.covariance import CovarianceModel, as_covariance_model
+from exactid.models.covariance import as_covariance_model
 from exactid.models.star import Star
 
 
-def cmtfa(model_or_matrix: Any, digits: int = 12, constrained: bool = True) -> Any:
+def cmtfa(model_or_matrix: Any, digits: int = 12, constrained: bool = True, *, near: Any = None) -> Any:
     """Split Σ into a semidefinite Σt of least trace and a diagonal D ≥ 0. `constrained=False` frees D.
 
     The result is the exact optimum where that can be found, and otherwise an exactly feasible decomposition,
-    with bounds that prove `digits` significant digits of the minimum trace and of the glb. A star with
-    symbols for loadings gives its cases. An indefinite matrix raises `InputError`, with a `.vector`.
+    with bounds that prove `digits` significant digits of the minimum trace and of the glb. An indefinite
+    matrix raises `InputError`, with a `.vector`.
+
+    A star, a tree or a small matrix with symbols gives its cases. For any model with symbols, `near` may give
+    each a value, for the one case that holds at that point.
 
     >>> import exactid as ex
     >>> result = ex.cmtfa(ex.Star([0.9, 0.3, 0.2]))
@@ -25,10 +28,14 @@ def cmtfa(model_or_matrix: Any, digits: int = 12, constrained: bool = True) -> A
     """
     digits, constrained = as_count(digits, "digits", MAX_DIGITS, least=1), as_flag(constrained)
     model = as_covariance_model(model_or_matrix)
-    if model.field.parameters:
+    if near is None and model.field.parameters and isinstance(model, Star):
         from exactid.factor.symbolic.decomposition import symbolic_cmtfa
 
-        return symbolic_cmtfa(require_star(model), constrained)
+        return symbolic_cmtfa(model, constrained)
+    if near is not None or model.field.parameters:
+        from exactid.factor.symbolic.family_decomposition import family_cmtfa
+
+        return family_cmtfa(model, constrained, near)
     return decompose(model, digits, constrained)
 
 
@@ -36,12 +43,3 @@ def as_flag(constrained: Any) -> bool:
     if not isinstance(constrained, Integral) and type(constrained).__name__ != "bool":
         raise InputError(f"constrained is {brief(constrained)}; give True for CMTFA or False for MTFA")
     return bool(constrained)
-
-
-def require_star(model: CovarianceModel) -> Star:
-    if not isinstance(model, Star):
-        raise InputError(
-            f"only a Star is solved with parameters, and this is a {type(model).__name__}; "
-            "give them values with .subs({name: value})"
-        )
-    return model

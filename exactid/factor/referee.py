@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from exactid.factor.cmtfa import as_flag, require_star
+from exactid.factor.cmtfa import as_flag
 from exactid.factor.ruling import lift_claim, rule_on
 from exactid.models.covariance import as_covariance_model
+from exactid.models.star import Star
 
 
 def check_cmtfa(sigma: Any, sigma_t: Any, constrained: bool = True) -> Any:
@@ -12,7 +13,7 @@ def check_cmtfa(sigma: Any, sigma_t: Any, constrained: bool = True) -> Any:
 
     A yes has the optimality theorem's witness. A no names the first condition that fails, and proves it.
     Decimals are exact as written. With floats that carry rounding errors, a verdict that those errors could
-    change is undecided. For a star with symbols, `sigma_t` may have them too.
+    change is undecided. For a model with symbols, `sigma_t` may have them too.
 
     >>> import exactid as ex
     >>> alpha = [0.9, 0.3, 0.2]
@@ -21,8 +22,12 @@ def check_cmtfa(sigma: Any, sigma_t: Any, constrained: bool = True) -> Any:
     (False, 'minimal trace', 4/25)
     """
     constrained, model = as_flag(constrained), as_covariance_model(sigma)
-    if model.field.parameters:
+    if model.field.parameters and isinstance(model, Star):
         from exactid.factor.symbolic.ruling import check_symbolic_claim
 
-        return check_symbolic_claim(require_star(model), sigma_t, constrained)
+        return check_symbolic_claim(model, sigma_t, constrained)
+    if model.field.parameters:
+        from exactid.factor.symbolic.family_ruling import check_family_claim
+
+        return check_family_claim(model, sigma_t, constrained)
     return rule_on(model, lift_claim(sigma_t, model), constrained)

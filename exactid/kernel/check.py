@@ -11,6 +11,7 @@ from exactid.kernel.factor.star_theorem import (
     check_star_identities,
     check_star_theorem,
 )
+from exactid.kernel.factor.trace_cases import check_trace_cases
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.components import rule_for_densities
 from exactid.kernel.processes.conditions import check_agreement_conditions, check_drop_conditions
@@ -59,6 +60,7 @@ RULES: dict[str, Rule] = {
     "indefinite": check_indefinite,
     "trace-solution": check_solution,
     "not-trace-solution": check_not_solution,
+    "trace-cases": check_trace_cases,
     "star-theorem": check_star_theorem,
     "star-identities": check_star_identities,
     "star-cases": check_star_cases,

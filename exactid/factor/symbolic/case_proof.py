@@ -21,10 +21,11 @@ from exactid.kernel.factor.star_claim import StarClaim, StarPoint
 from exactid.kernel.factor.star_proof import star_excess, star_solution
 from exactid.kernel.matrix import Matrix
 from exactid.models.base import as_input_error
-from exactid.models.star import Star
+from exactid.models.covariance import CovarianceModel
 from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.search.stars.points import Signs, sign_choices
+from exactid.search.stars.prover import Unproved
 from exactid.search.stars.refutation import Known, Refuter
 from exactid.search.stars.theorem_proof import MAX_STAR_LENGTH, theorem_witness
 
@@ -50,10 +51,6 @@ class Branch(NamedTuple):
 Tree = Leaf | Branch
 
 
-class Unproved(Exception):
-    """No proof was found. The claim may still be true."""
-
-
 class SizeUnproved(Unproved):
     """The absolute value of a loading is not shown to be non-negative."""
 
@@ -70,7 +67,7 @@ class CaseProver:
     """Mirrors the kernel's facts. A case is the index of the dominant loading, or None if there is none."""
 
     def __init__(self, hypotheses: Hypotheses, fields: Iterable[Field] = ()) -> None:
-        self.hypotheses, star = hypotheses, hypotheses.star
+        self.hypotheses, star = hypotheses, hypotheses.model
         self.length = star.size
         divisor = star.field.scalar(views.divisor(star.data["alpha"]))
         signed = [*(x * divisor for x in hypotheses.alpha), divisor]
@@ -229,20 +226,23 @@ class CaseProver:
     def written_sizes(self) -> list[Any]:
         return list(map(self.hypotheses.written, self.sizes))
 
-    def condition(self, case: int | None) -> list[Any]:
-        """The case as SymPy relations. The non-dominant one leaves out what the hypotheses settle."""
+    def condition(self, case: int | None, closed: bool = False) -> list[Any]:
+        """The case as SymPy relations. The non-dominant one leaves out what the hypotheses settle.
+
+        A `closed` case includes its boundary.
+        """
         sizes = self.written_sizes
         chosen = (
             [case]
             if case is not None
             else [k for k in range(self.length) if not self.refute([self.dominates(k)])]
         )
-        relation = sympy.Le if case is None else sympy.Gt
+        relation = sympy.Le if case is None else sympy.Ge if closed else sympy.Gt
         return [relation(sizes[k], sympy.Add(*sizes[:k], *sizes[k + 1 :]), evaluate=False) for k in chosen]
 
 
 def with_hypotheses(
-    star: Star, conditions: Sequence[Any], mentioned: Sequence[Any], job: Callable[[Hypotheses], T]
+    star: CovarianceModel, conditions: Sequence[Any], mentioned: Sequence[Any], job: Callable[[Hypotheses], T]
 ) -> T:
     """Do a job with as few absolute values as can be, or else with all of them. Raises `Unproved`."""
     varying = sum(x.constant() is None for x in star.field.numbers(star.data["alpha"])[0])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -11,26 +11,26 @@ import sympy
 
 from exactid.display.document import Document, Formula, Heading, Line, Symbolic, Table, joined
 from exactid.display.shown import Shown
-from exactid.factor.decomposition import SIGMA_T
+from exactid.factor.decomposition import SIGMA_T, decompose
 from exactid.factor.symbolic.case_proof import (
     TOO_LARGE,
     Branch,
     CaseProver,
     Leaf,
     Tree,
-    Unproved,
     with_hypotheses,
 )
 from exactid.factor.symbolic.hypotheses import Hypotheses, ambient_conditions, stated_conditions
+from exactid.factor.symbolic.substitution import substituted
 from exactid.factor.symbolic.unit_rows import sign_column, unit_rows
-from exactid.factor.symbolic.wording import assumed, case_proof_words
+from exactid.factor.symbolic.wording import DIGITS, assumed, case_proof_words, factored, without_even_bars
 from exactid.fields.errors import InputError
-from exactid.fields.field import Number
-from exactid.fields.polynomials import factors
 from exactid.inputs.containers import describe
+from exactid.models.covariance import CovarianceModel
 from exactid.models.star import Star
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
+from exactid.search.stars.prover import Unproved
 
 MOST_CASES_SHOWN = 6
 LONGEST_MATRIX_SHOWN = 5
@@ -41,7 +41,7 @@ def symbolic_cmtfa(star: Star, constrained: bool = True) -> SymbolicDecompositio
     return solve_cases(star, constrained, ambient_conditions(set(star.field.parameters)))
 
 
-def solve_cases(star: Star, constrained: bool, conditions: Sequence[Any]) -> SymbolicDecomposition:
+def solve_cases(star: CovarianceModel, constrained: bool, conditions: Sequence[Any]) -> SymbolicDecomposition:
     def solve(hypotheses: Hypotheses) -> SymbolicDecomposition:
         prover = CaseProver(hypotheses)
         cases = [Case(prover, k) for k in prover.open_cases()]
@@ -75,18 +75,11 @@ class Case(Shown):
     @cached_property
     def _diagonal(self) -> list[Any]:
         field, matrix = self.leaf
-        return [self._factored(entry) for (entry,) in field.numbers(matrix.diagonal())]
-
-    def _factored(self, number: Number) -> Any:
-        constant, parts = factors(number.numerator()) if number else (number, [])
-        written = self._hypotheses.written
-        return without_even_bars(
-            sympy.Mul(written(constant), *map(written, parts)) / written(number.denominator())
-        )
+        return [factored(self._hypotheses, entry) for (entry,) in field.numbers(matrix.diagonal())]
 
     @cached_property
     def sigma_t(self) -> Any:
-        return with_diagonal(self._hypotheses.star, self._diagonal)
+        return with_diagonal(self._hypotheses.model, self._diagonal)
 
     @cached_property
     def d(self) -> Any:
@@ -107,7 +100,7 @@ class Case(Shown):
     @cached_property
     def glb(self) -> Any:
         """None if 1ᵀΣ1 is 0 for all values of the parameters."""
-        star = self._hypotheses.star
+        star = self._hypotheses.model
         total = star.field.scalar(star.gaussian_over(star.field).total())
         return 1 - (star.size - self.trace) / total.sympy() if total else None
 
@@ -155,13 +148,7 @@ class Case(Shown):
         ]
 
 
-def without_even_bars(expression: Any) -> Any:
-    """|x|² is x², as parameters are real. SymPy does not know that of a plain symbol."""
-    powers = (x for x in expression.atoms(sympy.Pow) if isinstance(x.base, sympy.Abs) and x.exp.is_even)
-    return expression.xreplace({x: x.base.args[0] ** x.exp for x in powers})
-
-
-def with_diagonal(star: Star, diagonal: list[Any]) -> Any:
+def with_diagonal(star: CovarianceModel, diagonal: list[Any]) -> Any:
     alpha = [x.sympy() for x in star.field.numbers(star.data["alpha"])[0]]
     return sympy.ImmutableMatrix(
         [[diagonal[i] if i == j else x * y for j, y in enumerate(alpha)] for i, x in enumerate(alpha)]
@@ -189,8 +176,8 @@ class SymbolicDecomposition(Result):
     def __init__(
         self, hypotheses: Hypotheses, constrained: bool, cases: list[Case], certificate: Certificate
     ) -> None:
-        super().__init__([hypotheses.star], certificate)
-        self.model, self.constrained, self.cases = hypotheses.star, constrained, tuple(cases)
+        super().__init__([hypotheses.model], certificate)
+        self.model, self.constrained, self.cases = hypotheses.model, constrained, tuple(cases)
         self.assumptions = tuple(hypotheses.relations)
         self._hypotheses = hypotheses
 
@@ -206,6 +193,18 @@ class SymbolicDecomposition(Result):
         result = solve_cases(self.model, self.constrained, [*self._hypotheses.conditions, *stated])
         result._hypotheses.require_read(stated)
         return result
+
+    def subs(self, values: Mapping[Any, Any]) -> Any:
+        """The result with values for some parameters. With values for all, it is the result for numbers.
+
+        >>> import exactid as ex
+        >>> ex.cmtfa(ex.Star(["p", "1/4", "1/4"], parameters=["p"])).subs({"p": "3/4"}).trace
+        5/8
+        """
+        model, conditions, _ = substituted(self._hypotheses, values)
+        if not model.field.parameters:
+            return decompose(model, DIGITS, self.constrained)
+        return solve_cases(model, self.constrained, conditions)
 
     def case(self, dominant: int | str | None) -> SymbolicDecomposition:
         """The solution where the loading with this index dominates, or for None where none does.

@@ -1,4 +1,4 @@
-"""What is assumed about the parameters of a star, read from SymPy as polynomial inequalities.
+"""What is assumed about the parameters of a model, read from SymPy as polynomial inequalities.
 
 An absolute value is split into irreducible factors. A factor whose sign follows from the hypotheses loses
 its bars, and any other becomes a new parameter, its magnitude.
@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from math import prod
 from typing import Any, NamedTuple
 
 import sympy
@@ -20,6 +21,7 @@ from exactid.fields.polynomials import degree, factors
 from exactid.inputs.containers import describe
 from exactid.inputs.entries import declared
 from exactid.inputs.lift import lift_number
+from exactid.models.covariance import CovarianceModel
 from exactid.models.star import Star
 from exactid.search.stars.refutation import Known, Refuter
 
@@ -54,6 +56,19 @@ class Inequality(NamedTuple):
         return (value if value.below is None else value * value.denominator() ** 2), self.strict
 
 
+class Comparison(Inequality):
+    """An inequality that remembers its two sides, each a product, so as to be written that way."""
+
+    sides: tuple[Sequence[Number], Sequence[Number]]
+
+    @classmethod
+    def of(cls, larger: Sequence[Number], smaller: Sequence[Number], strict: bool) -> Comparison:
+        one = larger[0].field.one
+        found = cls(prod(larger, start=one) - prod(smaller, start=one), strict)
+        found.sides = larger, smaller
+        return found
+
+
 def names_in(items: Iterable[Any]) -> set[str]:
     return {symbol.name for item in items for symbol in item.free_symbols}
 
@@ -79,12 +94,12 @@ def as_relation(condition: Any) -> Any:
     return condition if getattr(condition, "rel_op", None) in RELATIONS else None
 
 
-def stated_conditions(given: Iterable[Any], star: Star) -> list[Any]:
+def stated_conditions(given: Iterable[Any], model: CovarianceModel) -> list[Any]:
     """The user's own conditions: SymPy relations or predicates, or texts such as "a > b + c"."""
     found = []
     for condition in given:
         if isinstance(condition, str) and len(parts := re.split("(>=|<=|==|>|<)", condition)) == 3:
-            left, right = (lift_number(x, "a side of the assumption", star.parameters) for x in parts[::2])
+            left, right = (lift_number(x, "a side of the assumption", model.parameters) for x in parts[::2])
             condition = sympy.Rel(left.sympy(), right.sympy(), parts[1], evaluate=False)
         if condition is False or condition is sympy.false:
             raise InputError(
@@ -111,14 +126,23 @@ class Hypotheses:
     """The `conditions` and the signs of all symbols, as `inequalities`. Other kinds are left `unread`.
 
     `mentioned` holds more expressions that will be read. With `resolve=False`, every factor keeps its bars.
+    With `bounded`, the bounds on the loadings of a star may settle a sign too.
     """
 
     def __init__(
-        self, star: Star, conditions: Sequence[Any], mentioned: Sequence[Any] = (), resolve: bool = True
+        self,
+        model: CovarianceModel,
+        conditions: Sequence[Any],
+        mentioned: Sequence[Any] = (),
+        resolve: bool = True,
+        bounded: bool = True,
     ) -> None:
-        self.star, self.conditions = star, tuple(conditions)
+        self.model, self.conditions = model, tuple(conditions)
         others = {symbol for item in (*conditions, *mentioned) for symbol in item.free_symbols}
-        self.symbols: list[Any] = [*star.parameters, *sorted(others - set(star.parameters), key=sympy.srepr)]
+        self.symbols: list[Any] = [
+            *model.parameters,
+            *sorted(others - set(model.parameters), key=sympy.srepr),
+        ]
         self.magnitudes: dict[Any, Number] = {}
         self._factors: dict[str, Any] = {}
         self._numbers: dict[Any, Number] = {}
@@ -136,7 +160,9 @@ class Hypotheses:
         )
         stated = [*(sign for sign in signs if sign is not None), *conditions]
         self._read(condition for condition in stated if not condition.has(sympy.Abs))
-        self.alpha = star.field.numbers(star.data["alpha"])[0]
+        self.alpha = (
+            model.field.numbers(model.data["alpha"])[0] if bounded and isinstance(model, Star) else []
+        )
         if resolve:
             bounds = [Inequality(1 + side, False) for x in self.alpha for side in (x, -x)]
             field = self.field()
@@ -230,7 +256,7 @@ class Hypotheses:
             *self.denominators,
             *numbers,
         ]
-        return join_all([self.star.field, declared(list(self.magnitudes)), *(x.field for x in known)])
+        return join_all([self.model.field, declared(list(self.magnitudes)), *(x.field for x in known)])
 
     def written(self, number: Number) -> Any:
         """The number for users, with absolute values in the place of magnitudes."""

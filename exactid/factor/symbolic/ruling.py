@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, count, islice, product
@@ -17,7 +17,6 @@ from exactid.factor.symbolic.case_proof import (
     CaseProver,
     Leaf,
     Tree,
-    Unproved,
     leaves_of,
     with_hypotheses,
 )
@@ -28,7 +27,8 @@ from exactid.factor.symbolic.hypotheses import (
     names_in,
     stated_conditions,
 )
-from exactid.factor.symbolic.wording import assumed, case_proof_words, listed
+from exactid.factor.symbolic.substitution import substituted
+from exactid.factor.symbolic.wording import STAR_DOMAIN, assumed, case_proof_words, point_line
 from exactid.fields.errors import InputError
 from exactid.fields.field import join_all
 from exactid.inputs.containers import Block
@@ -36,11 +36,12 @@ from exactid.inputs.lift import Lifted, lift_number
 from exactid.inputs.squares import read_square
 from exactid.kernel import views
 from exactid.kernel.reading import map_matrices
-from exactid.models.star import Star
+from exactid.models.covariance import CovarianceModel
 from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 from exactid.search.stars.points import sign_choices
+from exactid.search.stars.prover import Unproved
 
 MAX_BRANCHES = 250
 MAX_REGIONS = 60
@@ -49,13 +50,13 @@ GAPS_A_REGION = 2
 NO_VALUE = sympy.Integer(2)
 
 
-def check_symbolic_claim(star: Star, sigma_t: Any, constrained: bool = True) -> SymbolicRuling:
+def check_symbolic_claim(star: CovarianceModel, sigma_t: Any, constrained: bool = True) -> SymbolicRuling:
     """Whether the claim holds wherever the loadings are from −1 to 1 and the assumptions in force hold."""
     entries = read_entries(star, sigma_t)
     return judge(star, entries, constrained, ambient_conditions({*star.field.parameters, *names_in(entries)}))
 
 
-def read_entries(star: Star, sigma_t: Any) -> list[Any]:
+def read_entries(star: CovarianceModel, sigma_t: Any) -> list[Any]:
     """The entries row after row, as SymPy expressions."""
     block, size = Block("sigma_t", sigma_t), star.size
     table = read_square(block, star.variables, were_labels=True)
@@ -73,7 +74,7 @@ def read_entries(star: Star, sigma_t: Any) -> list[Any]:
 
 def read_tree(hypotheses: Hypotheses, entries: list[Any], branches: Iterator[int]) -> Tree:
     """Branch on each comparison in the claim, until only rational functions and absolute values are left."""
-    size = hypotheses.star.size
+    size = hypotheses.model.size
     tests = {x for entry in entries for x in entry.atoms(sympy.Rel) if not x.has(sympy.Piecewise)}
     if not tests:
         places = (f"sigma_t row {i} column {j}" for i in range(size) for j in range(size))
@@ -100,15 +101,20 @@ def read_tree(hypotheses: Hypotheses, entries: list[Any], branches: Iterator[int
     return tree
 
 
-def judge(star: Star, entries: list[Any], constrained: bool, conditions: Sequence[Any]) -> SymbolicRuling:
-    piecewise = [
-        x.rewrite([sympy.Max, sympy.Min], sympy.Piecewise) if x.has(sympy.Max, sympy.Min) else x
-        for x in entries
-    ]
-    piecewise = [
+def as_piecewise(entries: list[Any]) -> list[Any]:
+    """Without Max, Min and sign."""
+    extremes = [sympy.Max, sympy.Min]
+    rewritten = (x.rewrite(extremes, sympy.Piecewise) if x.has(*extremes) else x for x in entries)
+    return [
         x.replace(sympy.sign, lambda y: sympy.Piecewise((1, y > 0), (-1, y < 0), (0, True)))
-        for x in piecewise
+        for x in rewritten
     ]
+
+
+def judge(
+    star: CovarianceModel, entries: list[Any], constrained: bool, conditions: Sequence[Any]
+) -> SymbolicRuling:
+    piecewise = as_piecewise(entries)
 
     def decide(hypotheses: Hypotheses) -> SymbolicRuling:
         tree = read_tree(hypotheses, piecewise, count())
@@ -123,7 +129,8 @@ def judge(star: Star, entries: list[Any], constrained: bool, conditions: Sequenc
             point = {x: sympy.Rational(named.get(x.name, 1)) for x in hypotheses.symbols}
             ruling = ruling_at(hypotheses, entries, constrained, point)
             if ruling is not None and (certificate := certify_failure(prover, tree, values, ruling.proof)):
-                cases = [sympy.And(*prover.condition(k)) for k in fitting if k in prover.open_cases()]
+                possible = (k for k in fitting if not prover.refute(prover.region(k, strict=False)))
+                cases = [sympy.And(*prover.condition(k, closed=True)) for k in possible]
                 return SymbolicRuling(hypotheses, entries, constrained, certificate, point, ruling, cases)
         return SymbolicRuling(hypotheses, entries, constrained, None)
 
@@ -183,7 +190,7 @@ def ruling_at(
     hypotheses: Hypotheses, entries: list[Any], constrained: bool, point: dict[Any, Any]
 ) -> Ruling | None:
     """The no at a point, if the star and the claim have values there and the claim fails."""
-    star = hypotheses.star
+    star = hypotheses.model
 
     def lifted(replacements: dict[Any, Any]) -> Lifted:
         values = [entry.xreplace(replacements) for entry in entries]
@@ -208,7 +215,7 @@ class SymbolicRuling(Verdict):
     """A yes holds for all parameters that give loadings from −1 to 1 and meet the `assumptions`.
 
     A no has such a `point`, and `ruling` is the verdict for the numbers there. If the
-    claim is the theorem's matrix for some case, `holds_when` is that case's condition.
+    claim is the theorem's matrix for some case, `holds_when` is that case's condition, with its boundary.
 
     >>> import exactid as ex, sympy
     >>> alpha = sympy.Matrix([sympy.Symbol("a", positive=True), sympy.Rational(1, 4), sympy.Rational(1, 4)])
@@ -233,9 +240,9 @@ class SymbolicRuling(Verdict):
         if point and ruling is not None:
             reason = f"at {', '.join(f'{x} = {value}' for x, value in point.items())}, {ruling.reason}"
         super().__init__(
-            None if certificate is None else ruling is None, [hypotheses.star], certificate, reason
+            None if certificate is None else ruling is None, [hypotheses.model], certificate, reason
         )
-        self.model, self.constrained, self.point, self.ruling = hypotheses.star, constrained, point, ruling
+        self.model, self.constrained, self.point, self.ruling = hypotheses.model, constrained, point, ruling
         self.condition = None if ruling is None else ruling.condition
         self.assumptions = tuple(hypotheses.relations)
         self.holds_when = sympy.Or(*cases) if cases else None
@@ -244,22 +251,36 @@ class SymbolicRuling(Verdict):
     def assuming(self, *conditions: Any) -> SymbolicRuling:
         """The verdict on the same claim under more assumptions, as for the result of `cmtfa`."""
         stated = stated_conditions(conditions, self.model)
-        verdict = judge(self.model, self._entries, self.constrained, [*self._hypotheses.conditions, *stated])
+        verdict = self._judged(self.model, self._entries, [*self._hypotheses.conditions, *stated])
         verdict._hypotheses.require_read(stated)
         return verdict
 
+    def subs(self, values: Mapping[Any, Any]) -> Any:
+        """The verdict with values for some parameters. With values for all, it is the verdict for numbers."""
+        model, conditions, given = substituted(self._hypotheses, values)
+        entries = [entry.subs(given, simultaneous=True) for entry in self._entries]
+        if model.field.parameters:
+            return self._judged(model, entries, conditions)
+        rows = [entries[i : i + model.size] for i in range(0, len(entries), model.size)]
+        return rule_on(model, lift_claim(rows, model), self.constrained)
+
+    def _judged(
+        self, model: CovarianceModel, entries: list[Any], conditions: Sequence[Any]
+    ) -> SymbolicRuling:
+        return judge(model, entries, self.constrained, conditions)
+
+    def _domain(self) -> str:
+        return STAR_DOMAIN
+
     def _summary(self) -> Document:
         heading = verdict_heading(self.verdict, self.constrained, "always ")
-        document: Document = [heading, *assumed(self._hypotheses)]
+        document: Document = [heading, *assumed(self._hypotheses, self._domain())]
         if self.point and self.ruling is not None:
-            values = listed(
-                [sympy.Eq(x, value, evaluate=False) for x, value in self.point.items()], len(self.point)
-            )
-            document.append(Line("At ", *values, f", {self.ruling.reason}."))
+            document.append(point_line("At ", self.point, f", {self.ruling.reason}."))
         elif self.reason:
             document.append(Line(f"Reason: {self.reason}."))
         if self.holds_when is not None:
-            document.append(Line("It is the theorem's matrix for the case ", Symbolic(self.holds_when), "."))
+            document.append(Line("It is the solution where ", Symbolic(self.holds_when), "."))
         return document
 
     def _proof(self) -> Document:
@@ -269,6 +290,8 @@ class SymbolicRuling(Verdict):
 
     def _facts(self) -> dict[str, Any]:
         facts = {"constrained": self.constrained, "assumptions": list(map(str, self.assumptions))}
+        if self.holds_when is not None:
+            facts["holds_when"] = str(self.holds_when)
         if self.point:
             facts |= {
                 "condition": self.condition,

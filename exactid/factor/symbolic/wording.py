@@ -1,13 +1,40 @@
-"""The sentences that the answers about symbolic stars share."""
+"""The sentences that the answers about symbolic models share."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import sympy
+
 from exactid.display.document import Document, Formula, Heading, Line, Part, Symbolic, joined
 from exactid.factor.symbolic.hypotheses import Hypotheses
+from exactid.fields.field import Number
+from exactid.fields.polynomials import factors
 from exactid.results.certificate import Certificate
 
 MOST_ASSUMPTIONS_SHOWN = 8
+DIGITS = 12  # that are proved once every parameter has a value
+STAR_DOMAIN = " with loadings from −1 to 1"
+
+
+def without_even_bars(expression: Any) -> Any:
+    """|x|² is x², as parameters are real. SymPy does not know that of a plain symbol."""
+    powers = (x for x in expression.atoms(sympy.Pow) if isinstance(x.base, sympy.Abs) and x.exp.is_even)
+    return expression.xreplace({x: x.base.args[0] ** x.exp for x in powers})
+
+
+def factored(hypotheses: Hypotheses, number: Number) -> Any:
+    if not number.parameters():
+        return number.sympy()
+    (constant, parts), (scale, below) = factors(number.numerator()), factors(number.denominator())
+    written = hypotheses.written
+    return without_even_bars(
+        sympy.Mul(written(constant / scale), *map(written, parts), *(1 / written(x) for x in below))
+    )
+
+
+def point_line(before: str, point: dict[Any, Any], after: str) -> Line:
+    values = [sympy.Eq(x, value, evaluate=False) for x, value in point.items()]
+    return Line(before, *listed(values, len(values)), after)
 
 
 def listed(relations: Sequence[Any], most: int) -> list[Part]:
@@ -15,11 +42,16 @@ def listed(relations: Sequence[Any], most: int) -> list[Part]:
     return [*parts, f" and {len(relations) - most} more"] if len(relations) > most else parts
 
 
-def assumed(hypotheses: Hypotheses) -> Document:
+def assumed(hypotheses: Hypotheses, domain: str = STAR_DOMAIN) -> Document:
     """What an answer for all parameters rests on."""
     relations = listed(hypotheses.relations, MOST_ASSUMPTIONS_SHOWN)
     document: Document = [
-        Line("For real parameters with loadings from −1 to 1", " and " if relations else "", *relations, ".")
+        Line(
+            f"For real parameters{domain}",
+            (" and " if domain else " with ") * bool(relations),
+            *relations,
+            ".",
+        )
     ]
     if hypotheses.unread:
         document.append(Line("Not used in proofs: ", *listed(hypotheses.unread, MOST_ASSUMPTIONS_SHOWN), "."))

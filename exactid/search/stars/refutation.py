@@ -40,8 +40,16 @@ class Product(NamedTuple):
 class Refuter:
     """Refutes its base facts together with some more, which are numbered on from them."""
 
-    def __init__(self, field: Field, facts: Sequence[Known]) -> None:
-        self.field, self._columns = field, dict[str, Product]()
+    def __init__(
+        self,
+        field: Field,
+        facts: Sequence[Known],
+        columns: dict[str, Product] | None = None,
+        most_products: int = MAX_PRODUCTS,
+    ) -> None:
+        """Refuters over one field may share their `columns`."""
+        self.field, self._most = field, most_products
+        self._columns = {} if columns is None else columns
         self.base = self._products(facts, 0)
         self._alone: dict[tuple[str, bool], Proof | None] = {}
 
@@ -85,7 +93,7 @@ class Refuter:
         varying = [fact for fact in distinct if fact.degree]
         near = [fact for fact in varying if fact.variables <= facts[-1].variables]
         for chosen in [near, varying] if len(near) < len(varying) else [varying]:
-            products = list(islice(self._multiples(chosen, degree), MAX_PRODUCTS))
+            products = list(islice(self._multiples(chosen, degree), self._most))
             if proof := self._combine(distinct + products):
                 return proof
         return None
@@ -93,7 +101,7 @@ class Refuter:
     def _multiples(self, facts: list[Product], degree: int) -> Iterator[Product]:
         """Products of several facts, up to a degree and with the fewest factors first."""
         for count in range(2, min(degree, MAX_FACTORS) + 1):
-            for chosen in islice(combinations_with_replacement(facts, count), 20 * MAX_PRODUCTS):
+            for chosen in islice(combinations_with_replacement(facts, count), 20 * self._most):
                 if sum(fact.degree for fact in chosen) <= degree:
                     value = prod((fact.value for fact in chosen), start=self.field.one)
                     factors = [fact.factors[0] for fact in chosen]

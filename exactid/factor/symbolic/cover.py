@@ -1,0 +1,58 @@
+"""Prove that some cases cover all values of the parameters, by a tree of tests."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from exactid.factor.symbolic.hypotheses import Inequality
+from exactid.search.stars.prover import Prover, Sum, Unproved
+
+Path = tuple[Inequality, ...]
+Grow = Callable[[Path], dict[str, Any]]
+MOST_TESTS = 60
+
+
+class Cover:
+    """`regions` has the conditions of each case. Every method raises `Unproved` where it fails."""
+
+    def __init__(self, root: Prover, regions: Sequence[Sequence[Inequality]]) -> None:
+        self.root, self.regions = root, regions
+
+    def branch(self, path: Path, test: Inequality, holds: Grow, fails: Grow) -> dict[str, Any]:
+        sides = {"then": holds((*path, test)), "else": fails((*path, test.negated()))}
+        return {"if": test.claim(self.root.field), **sides}
+
+    def leaf(self, path: Path, case: int, sums: Sequence[Sum] = ()) -> dict[str, Any]:
+        scope = self.root.within(path)
+        with suppress(Unproved):
+            scope.add_sums(sums)
+            return {"case": case, "proofs": scope.refutations(self.regions[case]), "lemmas": scope.lemmas}
+        if proof := scope.impossibility():
+            return proof
+        raise Unproved
+
+    def search(self) -> dict[str, Any] | None:
+        """Test the conditions of the likeliest case one by one, and go on with the others where one fails."""
+        masks = [self.root.samples.meeting(region) for region in self.regions]
+        if (self.root.mask & ~sum(masks, 0 * self.root.mask).astype(bool)).any():
+            return None
+        with suppress(Unproved):
+            return self._grown((), dict(enumerate(masks)), iter(range(MOST_TESTS)))
+        return None
+
+    def _grown(self, path: Path, masks: dict[int, Any], tests: Iterator[int]) -> dict[str, Any]:
+        scope = self.root.within(path)
+        if proof := scope.impossibility():
+            return proof
+        if not masks or next(tests, None) is None:
+            raise Unproved
+        case = max(
+            masks, key=lambda k: ((masks[k] & scope.mask).sum(), sum(x in path for x in self.regions[k]))
+        )
+        test = next((item for item in self.regions[case] if not scope.prove(*item)), None)
+        if test is None:
+            return {"case": case, "proofs": scope.refutations(self.regions[case]), "lemmas": scope.lemmas}
+        others = {k: mask for k, mask in masks.items() if k != case}
+        return self.branch(
+            path, test, lambda x: self._grown(x, masks, tests), lambda x: self._grown(x, others, tests)
+        )

@@ -1,0 +1,185 @@
+"""Find and prove the cases of a family with parameters: all that are known, or the one at a point."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeVar
+
+from exactid.display.progress import progress
+from exactid.factor.decomposition import Decomposition, decompose
+from exactid.factor.symbolic.catalogue import Draft, cluster_drafts, small_drafts
+from exactid.factor.symbolic.certifier import Certifier, Proved
+from exactid.factor.symbolic.conditions import prove_briefly
+from exactid.factor.symbolic.cover import Cover
+from exactid.factor.symbolic.family import Family, clusters_of, require_small
+from exactid.factor.symbolic.hypotheses import Hypotheses
+from exactid.factor.symbolic.near import Neighbourhood
+from exactid.factor.symbolic.two_clusters import TwoClusters
+from exactid.fields.errors import InputError
+from exactid.fields.limits import shorten
+from exactid.models.covariance import Covariance, CovarianceModel
+from exactid.results.certificate import Certificate
+from exactid.search.stars.prover import Unproved
+from exactid.search.stars.shapes import TooLarge
+
+CHECKED, IN_WORDS, OPEN = "checked", "proved in words", "not claimed"
+MOST_CASES_COVERED = 6  # by a search
+DIGITS_NEAR = 20
+TOO_LARGE = "the entries are too large to prove their cases; give some parameters values"
+T = TypeVar("T")
+
+
+class NoFormula(InputError):
+    """No rational formula was found for the optimum near a point. `at_point` is the optimum there."""
+
+    at_point: Decomposition
+
+
+class Answer(NamedTuple):
+    certifier: Certifier
+    cases: list[Proved]
+    certificate: Certificate
+    coverage: str
+
+
+def with_any_bars(
+    model: CovarianceModel,
+    conditions: Sequence[Any],
+    mentioned: Sequence[Any],
+    job: Callable[[Hypotheses], T],
+) -> T:
+    """Do a job with as few absolute values as can be, or else with all of them. Raises `Unproved`."""
+    require_small(model)
+    try:
+        with suppress(Unproved):
+            return job(Hypotheses(model, conditions, mentioned, bounded=False))
+        return job(Hypotheses(model, conditions, mentioned, resolve=False))
+    except TooLarge:
+        raise Unproved from None
+
+
+def drafts_of(family: Family) -> list[Draft]:
+    if family.clusters is None:
+        return list(small_drafts(family)) if family.model.size <= 3 else []
+    return [] if family.has_theorem else list(cluster_drafts(family))
+
+
+def proved_drafts(certifier: Certifier, drafts: Sequence[Draft]) -> Iterator[Proved | None]:
+    """Those that may hold somewhere, with None for each that could not be proved."""
+    with progress("Proving the cases", len(drafts)) as advance:
+        for draft in drafts:
+            advance(1)
+            if candidate := draft.candidate(certifier):
+                proved = prove_briefly(certifier, candidate)
+                if proved is None or not proved.is_empty:
+                    yield proved
+
+
+def cover_of(certifier: Certifier, cases: Sequence[Proved]) -> Cover:
+    return Cover(certifier.root, [case.candidate.conditions for case in cases])
+
+
+def fewest_covering(certifier: Certifier, cases: list[Proved]) -> Answer | None:
+    """One case that holds throughout, or else those that have an inside, if they are shown to cover all."""
+    root, samples = certifier.root, certifier.samples
+    live = [case for case in cases if not case.is_empty]
+    everywhere = [x for x in live if not (root.mask & ~samples.meeting(x.candidate.conditions)).any()]
+    inner = [
+        x for x in live if (root.mask & samples.meeting([(y, True) for y, _ in x.candidate.conditions])).any()
+    ]
+    choices = [[case] for case in everywhere[:MOST_CASES_COVERED]]
+    if not certifier.family.has_theorem:
+        choices += [x for x in ([inner, live] if inner != live else [live]) if len(x) <= MOST_CASES_COVERED]
+    for chosen in choices:
+        if chosen and (cover := cover_of(certifier, chosen).search()):
+            return Answer(certifier, chosen, certifier.certify(chosen, cover), CHECKED)
+    return None
+
+
+def all_cases(hypotheses: Hypotheses, constrained: bool) -> Answer:
+    model = hypotheses.model
+    clusters = clusters_of(model)
+    if (
+        isinstance(model, Covariance)
+        and model.size > 3
+        and not (clusters and len(clusters.groups) < model.size - 1)
+    ):
+        raise InputError(
+            f"a matrix of {model.size} variables that is no star or tree has no general formula; "
+            "name a point (near= in Python, --near on the command line) for the one that holds there"
+        )
+    family = Family(hypotheses, constrained, clusters, as_tree=True)
+    drafts = drafts_of(family)
+    certifier = Certifier(family)
+    theorem = TwoClusters(family) if family.has_theorem else None
+    found = list(
+        map(certifier.prove, theorem.cases.values()) if theorem else proved_drafts(certifier, drafts)
+    )
+    cases = list(filter(None, found))
+    if answer := fewest_covering(certifier, cases):
+        return answer
+    if all(case.is_empty for case in cases) and None not in found and not theorem:
+        raise InputError(
+            "no case with a known formula meets the assumptions; name a point with near= or --near"
+        )
+    if theorem:
+        if None in found:
+            raise Unproved
+        certificate = certifier.certify(cases, theorem.cover(cover_of(certifier, cases)))
+        return Answer(certifier, [case for case in cases if not case.is_empty], certificate, CHECKED)
+    coverage = IN_WORDS if clusters is None and None not in found else OPEN
+    return Answer(certifier, cases, certifier.certify(cases), coverage)
+
+
+def solve_family(model: CovarianceModel, constrained: bool, conditions: Sequence[Any]) -> Answer:
+    try:
+        return with_any_bars(model, conditions, (), lambda hypotheses: all_cases(hypotheses, constrained))
+    except Unproved:
+        raise InputError(TOO_LARGE) from None
+
+
+def optimum_at(model: CovarianceModel, constrained: bool, near: Mapping[str, Fraction]) -> Decomposition:
+    return decompose(model.subs({x: near[x] for x in model.field.parameters}), DIGITS_NEAR, constrained)
+
+
+def solve_near(
+    model: CovarianceModel, constrained: bool, conditions: Sequence[Any], near: Mapping[str, Fraction]
+) -> Answer:
+    """A matrix is first taken as it stands, and a tree first by its clusters."""
+    require_small(model)
+    there, clusters = optimum_at(model, constrained, near), clusters_of(model)
+    forms = [None, clusters] if isinstance(model, Covariance) else [clusters, None]
+    if clusters and len(clusters.groups) * 2 <= model.size and there.exact and there.rank != model.size - 1:
+        forms = [clusters, None]
+
+    def solve(hypotheses: Hypotheses, form: Any) -> Answer | None:
+        certifier = Certifier(Family(hypotheses, constrained, form, semidefinite=False), near=near)
+        if certifier.centre is None or not certifier.meets(certifier.centre, certifier.assumptions):
+            raise InputError("the point does not meet the assumptions; change one or the other")
+        case = Neighbourhood(certifier, certifier.centre, list(map(float, there.d))).case()
+        return case and Answer(certifier, [case], certifier.certify([case]), OPEN)
+
+    try:
+        for form in forms if clusters else [None]:
+            if answer := with_any_bars(model, conditions, (), lambda x, form=form: solve(x, form)):
+                return answer
+    except Unproved:
+        raise InputError(TOO_LARGE) from None
+    raise no_formula(model, there)
+
+
+def no_formula(model: CovarianceModel, there: Decomposition) -> NoFormula:
+    finding = (
+        "no formula was found near this point: the optimum there has neither of the two shapes that are "
+        "rational in the entries, and any other is in general not rational"
+    )
+    if there.exact and model.field.degree == 1 and not all(x.is_Rational for x in there.d):
+        finding = (
+            "the optimum is not rational in the entries near this point: there they are rational, and it "
+            f"needs algebraic numbers of degree {there.certificate.field.degree}"
+        )
+    error = NoFormula(f"{finding}; give the parameters values for the optimum at one point")
+    error.at_point = there
+    return error
