@@ -17,6 +17,7 @@ AREAS = [
     "chains",
     "factor",
     "stars",
+    "symbolic",
     "theorem",
     "lean",
 ]

@@ -8,11 +8,13 @@ from exactid.plots.bars import walk_positions, word_probabilities
 from exactid.plots.dominance import dominance_region, trace_curve
 from exactid.plots.graph import Diagram
 from exactid.plots.latent import latent_diagram
+from exactid.plots.regions import case_regions
 from exactid.plots.states import state_diagram
 from exactid.plots.words import search_tree
 
 __all__ = [
     "Diagram",
+    "case_regions",
     "dominance_region",
     "latent_diagram",
     "search_tree",

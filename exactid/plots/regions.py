@@ -35,7 +35,9 @@ def case_regions(family: Any, x: Any = (-1, 1), y: Any = (-1, 1), constrained: b
 
     model = as_covariance_model(family)
     if len(model.parameters) != 2:
-        raise InputError(f"the model has {len(model.parameters)} parameters; give it two, or values for the rest")
+        raise InputError(
+            f"the model has {len(model.parameters)} parameters; give it two, or values for the rest"
+        )
     plane = Plane(model, [read_range(x, "x"), read_range(y, "y")])
     colours = np.where(plane.valid, -1.0, np.nan)
     names: list[str] = []
@@ -43,7 +45,9 @@ def case_regions(family: Any, x: Any = (-1, 1), y: Any = (-1, 1), constrained: b
         if (inside := plane.where(condition) & (colours == -1)).any():
             names += [] if name in names else [name]
             colours[inside] = names.index(name)
-    figure, plot = new_figure(8, 4.6, xlabel=literal(model.parameters[0].name), ylabel=literal(model.parameters[1].name))
+    figure, plot = new_figure(
+        8, 4.6, xlabel=literal(model.parameters[0].name), ylabel=literal(model.parameters[1].name)
+    )
     palette = extra("matplotlib").colormaps["tab20"].colors
     shades = [GREY, *(palette[(2 * k + 1 + k // 10) % 20] for k in range(len(names)))]
     plot.imshow(
@@ -84,7 +88,11 @@ class Plane:
             for (low, high), offset in zip(ranges, (Fraction(9, 19), Fraction(12, 23)), strict=True)
         ]
         self.grid = np.meshgrid(*(np.array(axis, dtype=float) for axis in self.axes))
-        inner = model.covariance if isinstance(model, Covariance) else getattr(model, "correlations", sympy.eye(1))
+        inner = (
+            model.covariance
+            if isinstance(model, Covariance)
+            else getattr(model, "correlations", sympy.eye(1))
+        )
         entries = np.nan_to_num(np.stack(list(map(self.values, inner)), axis=-1))
         matrices = entries.reshape(PIXELS, PIXELS, *inner.shape)
         self.valid = np.linalg.eigvalsh(matrices)[..., 0] >= -1e-12 * abs(entries).max(axis=-1)
@@ -92,7 +100,9 @@ class Plane:
         for loading in loadings:
             self.valid &= abs(self.values(loading)) <= 1
         for symbol, values in zip(model.parameters, self.grid, strict=True):
-            self.valid &= (values > 0 if symbol.is_nonnegative else True) & (values < 0 if symbol.is_nonpositive else True)
+            self.valid &= (values > 0 if symbol.is_nonnegative else True) & (
+                values < 0 if symbol.is_nonpositive else True
+            )
 
     def values(self, expression: Any) -> Any:
         import numpy as np

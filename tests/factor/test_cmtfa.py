@@ -103,7 +103,6 @@ def test_a_result_pickles():
         ((HEYWOOD, 12, "no"), "constrained is 'no'"),
         (("matrix.csv",), "exactid.load"),
         (([[1, 2], [3, 4], [5, 6]],), "from_scores"),
-        (([[1, sympy.Symbol("r")], [sympy.Symbol("r"), 1]],), "only a Star"),
     ],
 )
 def test_bad_arguments(arguments, message):

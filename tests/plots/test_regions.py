@@ -14,7 +14,10 @@ def names_at(figure, points):
     colours = image.get_array()
     names = ["no formula found", *(text.get_text() for text in legend.get_texts())]
     size = len(colours)
-    found = (colours[int((y - bottom) / (top - bottom) * size), int((x - left) / (right - left) * size)] for x, y in points)
+    found = (
+        colours[int((y - bottom) / (top - bottom) * size), int((x - left) / (right - left) * size)]
+        for x, y in points
+    )
     return [None if x is np.ma.masked else names[int(x)] for x in found]
 
 
@@ -35,7 +38,9 @@ def test_a_larger_matrix_is_derived_point_by_point():
     assert names_at(figure, [(0.25, -0.15), (0.95, -0.15)]) == ["signs +-+-", None]
 
 
-@pytest.mark.parametrize(("family", "x", "words"), [([[a]], (0, 1), "give it two"), ([[a + b]], (1, 0), "smaller")])
+@pytest.mark.parametrize(
+    ("family", "x", "words"), [([[a]], (0, 1), "give it two"), ([[a + b]], (1, 0), "smaller")]
+)
 def test_bad_input_is_refused(family, x, words):
     with pytest.raises(ex.InputError, match=words):
         ex.plots.case_regions(family, x)

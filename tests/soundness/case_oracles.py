@@ -49,9 +49,9 @@ def cases_at(claim, numbers):
     for k, of in sizes:
         numbers.point[k] = abs(numbers.row(of, 1)[0])
     assert is_zero([numbers.point[k] - abs(numbers.row(of)[0]) for k, of in sizes])
-    if not all([holds(item, numbers) for item in claim["assumptions"]]):
+    if not all(holds(item, numbers) for item in claim["assumptions"]):
         return None
-    return [case for case in claim["cases"] if all([holds(x, numbers) for x in fields(case, "when", "d")[0]])]
+    return [case for case in claim["cases"] if all(holds(x, numbers) for x in fields(case, "when", "d")[0])]
 
 
 def is_right_at(claim, numbers):
@@ -76,7 +76,9 @@ def is_right_at(claim, numbers):
 
 
 def trace_cases(claim, numbers, witness, _):
-    *_, complete, _ = fields(claim, "models constrained magnitudes assumptions cases complete kind", "weights")
+    *_, complete, _ = fields(
+        claim, "models constrained magnitudes assumptions cases complete kind", "weights"
+    )
     flag(complete)
     points = []
     for case, proof in zip(claim["cases"], witness["cases"], strict=True):

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 import sympy
 
+from tests.soundness.case_oracles import trace_cases
 from tests.soundness.process_oracles import grid
 from tests.soundness.reader import (
     TINY,
@@ -228,6 +229,7 @@ FACTOR_ORACLES = {
     "indefinite": indefinite,
     "trace-solution": trace_solution,
     "not-trace-solution": not_trace_solution,
+    "trace-cases": trace_cases,
     "star-theorem": star_theorem,
     "star-identities": star_identities,
     "star-cases": star_cases,

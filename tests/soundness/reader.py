@@ -277,7 +277,7 @@ MEANINGS = {
 }
 
 
-def read_covariance(model, numbers):
+def read_covariance(model, numbers, bounded=True):
     if model["type"] == "covariance":
         sigma = numbers.matrix(fields(model, "matrix type")[0])
     else:
@@ -288,7 +288,7 @@ def read_covariance(model, numbers):
             core = numbers.matrix(core, len(clusters), len(clusters))
             assert kind == "latent-tree" and is_zero(core.diagonal() - 1) and same(core, core.T)
         variables = [(k, loading) for k, cluster in enumerate(clusters) for loading in numbers.row(cluster)]
-        assert is_nonnegative([1 - abs(loading) for _, loading in variables])
+        assert not bounded or is_nonnegative([1 - abs(loading) for _, loading in variables])
         sigma = np.array([[a * core[k, m] * b for m, b in variables] for k, a in variables])
         np.fill_diagonal(sigma, mp.one)
     assert len(sigma) and same(sigma, sigma.T)

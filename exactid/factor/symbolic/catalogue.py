@@ -145,7 +145,9 @@ def cluster_drafts(family: Family) -> Iterator[Draft]:
         for signs in sign_patterns(roles):
             with suppress(NoShape):
                 yield cluster_draft(
-                    family, rank_one(form, roles, signs, partial(free_length, family, roles)), shape_name(form, roles, signs)
+                    family,
+                    rank_one(form, roles, signs, partial(free_length, family, roles)),
+                    shape_name(form, roles, signs),
                 )
         if len(roles) == 3 and FREE not in roles:
             with suppress(NoShape):

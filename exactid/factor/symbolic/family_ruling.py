@@ -31,6 +31,7 @@ from exactid.kernel.factor.hypotheses import ParametricClaim
 from exactid.models.covariance import Covariance, CovarianceModel
 from exactid.models.tree import is_semidefinite
 from exactid.search.stars.prover import Unproved
+from exactid.search.stars.recognition import Clusters
 from exactid.search.stars.shapes import NoShape
 
 MOST_LEAVES = 40
@@ -53,21 +54,39 @@ def judge_family(
             own = solved(model, constrained, conditions, None)
             if own.coverage == CHECKED and own.holds_when is sympy.true and list(own.sigma_t) == entries:
                 return FamilyRuling(own._hypotheses, entries, constrained, own.certificate)
-    with suppress(Unproved):
-        return with_any_bars(model, conditions, entries, lambda x: Referee(x, entries, constrained).ruling())
+    verdicts, clusters = [], clusters_of(model)
+    # A claim without absolute values may fit the plain matrix, and not its clusters.
+    for form in [clusters, None] if clusters else [None]:
+        with suppress(Unproved):
+            job = partial(referee_ruling, entries=entries, constrained=constrained, clusters=form)
+            verdicts.append(verdict := with_any_bars(model, conditions, entries, job))
+            if verdict.verdict == "yes" or (verdict.decided and verdict.holds_when is not None):
+                return verdict
+    if verdicts:
+        return max(verdicts, key=lambda verdict: (verdict.decided, verdict.holds_when is not None))
     return FamilyRuling(Hypotheses(model, conditions, entries, resolve=False), entries, constrained, None)
+
+
+def referee_ruling(
+    hypotheses: Hypotheses, entries: list[Any], constrained: bool, clusters: Clusters | None
+) -> FamilyRuling:
+    return Referee(hypotheses, entries, constrained, clusters).ruling()
 
 
 class Referee:
     """Finds the cases whose formula is the claim. Where they do not cover all, it looks for a point."""
 
-    def __init__(self, hypotheses: Hypotheses, entries: list[Any], constrained: bool) -> None:
+    def __init__(
+        self, hypotheses: Hypotheses, entries: list[Any], constrained: bool, clusters: Clusters | None
+    ) -> None:
         self.hypotheses, self.entries, self.constrained = hypotheses, entries, constrained
         self.leaves: list[tuple[Leaf, tuple[Inequality, ...]]] = []
-        clusters, piecewise = clusters_of(hypotheses.model), as_piecewise(entries)
+        piecewise = as_piecewise(entries)
         if clusters is None:
             # The cases of a plain matrix have no absolute values, and split by signs instead.
-            piecewise = [x.replace(sympy.Abs, lambda y: sympy.Piecewise((y, y >= 0), (-y, True))) for x in piecewise]
+            piecewise = [
+                x.replace(sympy.Abs, lambda y: sympy.Piecewise((y, y >= 0), (-y, True))) for x in piecewise
+            ]
         with suppress(Unproved):
             self.leaves = list(islice(leaves_of(read_tree(hypotheses, piecewise, count())), MOST_LEAVES))
         self.family = Family(hypotheses, constrained, clusters)

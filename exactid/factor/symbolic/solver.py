@@ -18,7 +18,6 @@ from exactid.factor.symbolic.hypotheses import Hypotheses
 from exactid.factor.symbolic.near import Neighbourhood
 from exactid.factor.symbolic.two_clusters import TwoClusters
 from exactid.fields.errors import InputError
-from exactid.fields.limits import shorten
 from exactid.models.covariance import Covariance, CovarianceModel
 from exactid.results.certificate import Certificate
 from exactid.search.stars.prover import Unproved

@@ -114,7 +114,10 @@ class TwoClusters:
             return self._solution(self._shape(0, [Role("scaled", i), Role("scaled", j)]), sums)
 
         conditions = [Inequality(x, True), Inequality(y, True)]
-        conditions += [Comparison.of([x], [m, y], not self.closed), Comparison.of([y], [m, x], not self.closed)]
+        conditions += [
+            Comparison.of([x], [m, y], not self.closed),
+            Comparison.of([y], [m, x], not self.closed),
+        ]
         return Candidate(f"loadings {form.groups[0][i]} and {form.groups[1][j]} dominate", conditions, solve)
 
     def cover(self, cover: Cover) -> dict[str, Any]:

@@ -48,14 +48,20 @@ def compare(result, random, count):
         if not all(holds(x, point) for x in result.assumptions):
             continue
         cases = [case for case in result.cases if holds(case.condition, point)]
-        if not (cases or result.complete) or (there := optimum(result.model, point, result.constrained)) is None:
+        if (
+            not (cases or result.complete)
+            or (there := optimum(result.model, point, result.constrained)) is None
+        ):
             continue
         assert cases, f"no case holds at {point}"
         low, high = there.trace_bounds
         for case in cases:
             trace, d = case.trace.xreplace(point), case.d.xreplace(point)
             assert low <= trace <= high or abs(trace - low) < 1e-40, (case.name, point)
-            assert max(abs(x) for x in (d - there.d).evalf(30)) < (1e-25 if there.exact else 1e-4), (case.name, point)
+            assert max(abs(x) for x in (d - there.d).evalf(30)) < (1e-25 if there.exact else 1e-4), (
+                case.name,
+                point,
+            )
             assert sympy.expand(case.sigma_t.xreplace(point).trace() - trace) == 0
             seen[case.name] += 1
         seen.update(points=1, boundaries=len(cases) > 1, zeros=0 in point.values(), exact=there.exact)

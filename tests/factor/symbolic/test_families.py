@@ -43,7 +43,9 @@ FAMILIES = {
     "three variables in MTFA": lambda: ex.cmtfa(THREE, constrained=False),
     "three correlations": lambda: ex.cmtfa([[1, a, b], [a, 1, c], [b, c, 1]]),
     "equal correlations": lambda: ex.cmtfa(correlations(5, lambda i, j: r)),
-    "near, signs": lambda: ex.cmtfa(correlations(5, lambda i, j: [a, b, c, 0][j - i - 1]), near={a: 0.4, b: -0.1, c: 0.05}),
+    "near, signs": lambda: ex.cmtfa(
+        correlations(5, lambda i, j: [a, b, c, 0][j - i - 1]), near={a: 0.4, b: -0.1, c: 0.05}
+    ),
     "near, a Heywood case": lambda: ex.cmtfa(HUB, near={a: 0.6, b: 0.1}),
     "near, two factors": lambda: ex.cmtfa(two_factors(), near={a: 0.5, b: 0.25}),
     "near, three dominant clusters": lambda: ex.cmtfa(
@@ -174,7 +176,9 @@ def test_the_referee_on_larger_matrices_and_piecewise_claims():
     family = correlations(4, lambda i, j: r ** (j - i))
     near = ex.cmtfa(family, near={r: HALF})
     verdict = ex.check_cmtfa(family, near.sigma_t)
-    assert verdict.verdict == "no" and verdict.holds_when.subs(r, HALF) and verdict.assuming(verdict.holds_when)
+    assert (
+        verdict.verdict == "no" and verdict.holds_when.subs(r, HALF) and verdict.assuming(verdict.holds_when)
+    )
     assert ex.check_cmtfa([[1, r], [r, 1]], [[abs(r), r], [r, abs(r)]])
     assert ex.check_cmtfa([[1, r], [r, 1]], [[abs(r), -r], [-r, abs(r)]]).verdict == "no"
     model = tree([a, b], [c])

@@ -232,7 +232,7 @@ def test_a_point_never_makes_an_assumption_meaningless():
 
 def test_a_false_claim_says_where_it_would_hold():
     verdict = ex.check_cmtfa(POSITIVE, DOMINANT)
-    assert verdict.holds_when == (a > b + c)
+    assert verdict.holds_when == (a >= b + c)
     assert verdict.assuming(verdict.holds_when)
 
 

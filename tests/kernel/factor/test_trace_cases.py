@@ -25,7 +25,9 @@ def doubled(part):
 def first_with(data, is_wanted):
     """The number of the first case with such a role, and the place of the role."""
     cases = enumerate(data["witness"]["cases"])
-    return next((n, k) for n, case in cases for k, role in enumerate(case.get("roles", ())) if is_wanted(role))
+    return next(
+        (n, k) for n, case in cases for k, role in enumerate(case.get("roles", ())) if is_wanted(role)
+    )
 
 
 def test_the_statement_has_the_conditions_the_examples_and_the_cover():
@@ -95,7 +97,9 @@ def test_each_role_fixes_its_dual_and_its_shift(key):
 def test_a_free_cluster_must_close_its_polygon():
     data = certificate(TREE)
     n, k = first_with(data, lambda role: "length" in role)
-    assert "a case is not proved" in reason(altered(data, f"witness.cases.{n}.roles.{k}.length", matrix([[0]])))
+    assert "a case is not proved" in reason(
+        altered(data, f"witness.cases.{n}.roles.{k}.length", matrix([[0]]))
+    )
 
 
 def test_a_case_is_not_dropped_without_a_proof():
@@ -128,8 +132,13 @@ def test_weights_are_the_diagonal_of_the_dual():
         return [refuted, *([[value, []]] if value[0] else [])]
 
     claim = {
-        **{"kind": "trace-cases", "models": [{"type": "covariance", "matrix": sigma}], "constrained": True},
-        **{"weights": matrix([[1], [4]]), "magnitudes": [], "assumptions": [], "complete": False},
+        "kind": "trace-cases",
+        "models": [{"type": "covariance", "matrix": sigma}],
+        "constrained": True,
+        "weights": matrix([[1], [4]]),
+        "magnitudes": [],
+        "assumptions": [],
+        "complete": False,
         "cases": [{"when": [], "d": {"above": halves, "below": matrix([[1]])}}],
     }
     form = {"groups": [[0], [1]], "loadings": matrix([[1], [1]]), "sizes": matrix([[1], [2]]), "core": sigma}
