@@ -5,6 +5,7 @@ A proof is a polynomial with positive coefficients in the facts, as the kernel r
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -24,6 +25,7 @@ OPPOSITE = -1  # in a proof, the opposite of what is being proved
 SEARCHED_TERMS = 40
 SEARCHED_DEGREE = 4
 SEARCHED_PRODUCTS = 300
+MOST_FAILURES = 40  # of searches among products, which cost far more than linear ones
 
 
 class Unproved(Exception):
@@ -63,6 +65,15 @@ def factorization(polynomial: Number) -> tuple[Fraction, list[tuple[Number, int]
     return as_fraction(constant), [(Number(polynomial.field, x, polynomial.imag), int(k)) for x, k in found]
 
 
+@dataclasses.dataclass
+class Searches:
+    """What the provers of one family share. After many failures, only what has worked before is tried."""
+
+    columns: dict[str, Product] = dataclasses.field(default_factory=dict)
+    worked: set[str] = dataclasses.field(default_factory=set)
+    failures: int = 0
+
+
 class Prover:
     """The facts of a region, numbered as in the kernel: first those given, and then the `lemmas`."""
 
@@ -71,7 +82,7 @@ class Prover:
         self.facts: list[Known] = list(outer.facts) if outer else []
         self._known: dict[str, Signed] = dict(outer._known) if outer else {}
         self._squares: dict[str, int] = dict(outer._squares) if outer else {}
-        self._columns: dict[str, Product] = outer._columns if outer else {}
+        self._searches: Searches = outer._searches if outer else Searches()
         self.lemmas: list[dict[str, Any]] = []
         self._given = [(self.field.number(value), strict) for value, strict in facts]
         self._searched: set[tuple[str, bool]] = set()
@@ -135,7 +146,7 @@ class Prover:
         proof = self._contradiction(self._look_up)
         highest = max((degree(x) for x, _ in self._given if x.below is None), default=0)
         for most in dict.fromkeys([1, 2, min(max(highest, 2), SEARCHED_DEGREE)]):
-            proof = proof or self._refuter(most).refute()
+            proof = proof or self._refuted(most, "")
         proof = proof or self._contradiction(self._by_factors)
         return {"lemmas": self.lemmas, "impossible": proof} if proof else None
 
@@ -237,7 +248,7 @@ class Prover:
         whole = self._by_search(rest, strict)
         return whole and product_of([*parts, whole])
 
-    def _refuter(self, most: int) -> Refuter:
+    def _refuted(self, most: int, key: str, *more: Known) -> Proof | None:
         """With the small polynomial facts up to a degree. A 1 keeps the number of each other one."""
         facts = [
             (x, strict)
@@ -245,7 +256,14 @@ class Prover:
             else (self.field.one, True)
             for x, strict in self.facts
         ]
-        return Refuter(self.field, facts, self._columns, SEARCHED_PRODUCTS)
+        searches, is_linear = self._searches, most < 2 and all(degree(x) < 2 for x, _ in more)
+        if not is_linear and searches.failures >= MOST_FAILURES and key not in searches.worked:
+            return None
+        proof = Refuter(self.field, facts, searches.columns, SEARCHED_PRODUCTS).refute(more)
+        if not is_linear:
+            searches.failures += not proof
+            searches.worked.update([key] if proof and key else [])
+        return proof
 
     def _by_search(self, value: Number, strict: bool) -> Signed | None:
         if value.below is not None or is_constant(value) or len(value.real) > SEARCHED_TERMS:
@@ -256,7 +274,7 @@ class Prover:
         self._searched.add(key)
         own = degree(value)
         for most in dict.fromkeys([own, max(own, 2)]) if own <= SEARCHED_DEGREE else [1]:
-            if proof := self._refuter(most).refute([(-value, not strict)]):
+            if proof := self._refuted(most, key[0], (-value, not strict)):
                 return self._lemma(value, strict, proof)
         return None
 
