@@ -17,7 +17,7 @@ from exactid.plots.graph import GREY
 
 PIXELS = 301
 POINTS_TRIED = 30
-MOST_NAMED = 20
+MOST_NAMED = 18
 
 
 def case_regions(family: Any, x: Any = (-1, 1), y: Any = (-1, 1), constrained: bool = True) -> Any:
@@ -49,7 +49,8 @@ def case_regions(family: Any, x: Any = (-1, 1), y: Any = (-1, 1), constrained: b
         8, 4.6, xlabel=literal(model.parameters[0].name), ylabel=literal(model.parameters[1].name)
     )
     palette = extra("matplotlib").colormaps["tab20"].colors
-    shades = [GREY, *(palette[(2 * k + 1 + k // 10) % 20] for k in range(len(names)))]
+    palette = [x for x in (*palette[1::2], *palette[::2]) if len(set(x)) > 1]  # the pale first, and no grey
+    shades = [GREY, *(palette[k % len(palette)] for k in range(len(names)))]
     plot.imshow(
         colours + 1,
         cmap=extra("matplotlib.colors").ListedColormap(shades),

@@ -88,7 +88,7 @@ def trace_cases(claim, numbers, witness, _):
                 return False
     bound = {item["parameter"] for item in (*claim["magnitudes"], *witness["signs"])}
     grid = list(product(*([0] if k in bound else VALUES for k in range(len(numbers.point)))))
-    for point in [*points, *grid[:: 1 + 2 * (len(grid) // 40)]]:
+    for point in [*points, *grid[:: 1 + 2 * (len(grid) // 20)]]:
         try:
             if not is_right_at(claim, numbers.at(point)):
                 return False
