@@ -43,7 +43,9 @@ def random_point(symbols, random, around=None):
     grid, power = random.choice(GRIDS), random.choice([1, 1, 2, 4])
     if around:
         width = random.choice([1, 1, 3])
-        return {x: function(v)({}) + Fraction(random.randint(-width, width), 4 * grid) for x, v in around.items()}
+        return {
+            x: function(v)({}) + Fraction(random.randint(-width, width), 4 * grid) for x, v in around.items()
+        }
     point = {}
     for x in symbols:
         size = Fraction(round(random.random() ** random.choice([1, power]) * grid), grid)
@@ -74,7 +76,9 @@ def compare(result, random, count):
             continue
         there = optimum(result.model, point, result.constrained)
         if there is None:
-            assert not (result.near and isinstance(result.model, ex.Covariance)), f"not semidefinite at {point}"
+            assert not (result.near and isinstance(result.model, ex.Covariance)), (
+                f"not semidefinite at {point}"
+            )
             continue
         assert cases, f"no case holds at {point}"
         low, high = there.trace_bounds
