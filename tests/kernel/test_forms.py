@@ -11,7 +11,7 @@ from exactid.kernel.theorem import Rejected
 
 STORED = sorted((Path(__file__).parents[1] / "fixtures" / "certificates").glob("*.json"))
 # Where the specification leaves a number of rows or columns open, and no other part has to agree with it.
-OPEN_WIDTH = r"smallest-hmm/witness/reason/factors"
+OPEN_WIDTH = r"smallest-hmm/witness/reason/factors|cells/cuts"
 OPEN_HEIGHT = r"trace-bounds/witness/vectors|-conditions/claim/(equations|branches/#)"
 
 
@@ -56,7 +56,7 @@ def misfits(path, part):
     yield {**part, "note": 0}, "unknown key 'note'"
     # A model's errors have one or two columns, and one row or many.
     if "denominators" in part and "/errors/#/" not in path:
-        misshapen = "wrong shape|not square|not Hermitian|adds states|items, not"
+        misshapen = "wrong shape|not square|not Hermitian|adds states|items, not|neither variances|number of features"
         if not re.search(OPEN_WIDTH, path):
             yield wider(part), misshapen
         if not re.search(OPEN_HEIGHT, path):
