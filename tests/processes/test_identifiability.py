@@ -230,6 +230,12 @@ def test_rounded_models_with_zeros():
         assert result and "within the rounding of model 1 is identifiable" in result.certificate.statement
 
 
+def test_rounded_counts_with_a_repeated_rate():
+    moves = [["1/2", "1/2", 0], [0, *sparse_models.ROUNDED], [0, 0, 1]]
+    result = ex.identifiable(ex.PoissonHMM([1, 0, 0], moves, [1, 2, 1]))
+    assert result.rounded and result.rule == "blocks"
+
+
 def test_a_tie_that_rounding_could_break_proves_nothing():
     """The state 1 is a limit only while it stays at least as long as the state 0."""
     x = 0.3141592653589793

@@ -54,7 +54,7 @@ BY_GROUPS = (
     "\nWhat is said of all models within the rounding holds for their observations too. There, components "
     "that rounding may make equal share the name of the first of them."
 )
-RULES_FOR_GROUPS = ("single-state", "similarity", "anchors", "kruskal")
+RULES_FOR_GROUPS = ("single-state", "similarity", "blocks", "anchors", "kruskal")
 
 
 def read_densities(claim: dict[str, Any], ring: Ring, count: int) -> list[Densities]:
