@@ -21,7 +21,7 @@ import sys
 import time
 from collections import Counter, defaultdict
 from importlib import import_module
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 import pytest
@@ -30,8 +30,17 @@ from hypothesis import Phase, settings
 
 TESTS = Path(__file__).resolve().parent
 KERNEL = TESTS.parent / "exactid" / "kernel"
+# The views are the library's, and the limit never decides.
+MODULES = {
+    path.stem: path for path in sorted(KERNEL.rglob("[!_]*.py")) if path.stem not in ("views", "limit")
+}
 # The tests that are meant to guard the kernel. Others may be named on the command line, and take longer.
-GUARDS = ["kernel", "*/test_rules.py", "parameters/test_distance.py", "soundness/test_greed.py"]
+GUARDS = [
+    "kernel",
+    "soundness/test_forged.py",
+    *(f"processes/test_{name}.py" for name in ("distance", "generic", "markov_order", "smallest_hmm")),
+]
+SECONDS = 2  # of tests, after which a mutant counts as a survivor
 MEMORY = 4 << 30
 CONTEXT = 24  # characters on each side of a change, in a mutant's name
 
@@ -128,7 +137,7 @@ def describe(before, after):
 def mutants():
     """The name, place (module, class, function), lines and source of each mutant."""
     seen = Counter()
-    for path in sorted(KERNEL.glob("*.py")):
+    for path in MODULES.values():
         for top in ast.parse(path.read_text(encoding="utf-8")).body:
             owner, members = ([top.name], top.body) if isinstance(top, ast.ClassDef) else ([], [top])
             for function in (member for member in members if isinstance(member, ast.FunctionDef)):
@@ -144,7 +153,9 @@ def mutants():
 
 def install(place, source):
     """Change the function object itself, so that every module that imported it sees the mutant."""
-    module = target = import_module(f"exactid.kernel.{place[0]}")
+    module = target = import_module(
+        ".".join(MODULES[place[0]].relative_to(TESTS.parent).with_suffix("").parts)
+    )
     for name in place[1:]:
         target = vars(target)[name]
     target = inspect.unwrap(getattr(target, "fget", None) or getattr(target, "func", target))
@@ -202,7 +213,9 @@ class Mutation:
     def candidates(self, place, lines):
         """First the tests that killed other mutants of this function, then the quickest."""
         items = set().union(*(self.reached[place[0], line] for line in lines))
-        return sorted(items, key=lambda item: (-self.kills[place][item], self.seconds[item]))
+        ranked = sorted(items, key=lambda item: (-self.kills[place][item], self.seconds[item]))
+        spent = accumulate((self.seconds[item] for item in ranked), initial=0)
+        return [item for item, seconds in zip(ranked, spent, strict=False) if seconds < SECONDS]
 
     def survives(self, place, lines, source):
         items, running = self.candidates(place, lines), memoryview(mmap.mmap(-1, 8)).cast("q")
