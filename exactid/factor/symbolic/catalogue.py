@@ -66,7 +66,7 @@ def shape_name(form: Form, roles: Sequence[Role], signs: Sequence[int] | None, r
         words.append(f"d = 0 at {', '.join(zeros)}")
     for k, role in enumerate(roles):
         if role.kind in ("dominant", "scaled"):
-            words.append(f"loading {form.groups[k][role.index]} dominates")
+            words.append(f"loading {form.groups[k][role.place]} dominates")
         elif role == ALIGNED:
             words.append(f"cluster {k} is aligned")
     return ", ".join(words) or ("one variable" if form.is_plain else "non-dominant")
@@ -118,7 +118,7 @@ def cluster_roles(family: Family) -> list[list[Role]]:
     ]
     found, shapes = [[FREE] * len(options)], 1
     for count in range(1, len(options) + 1):
-        level = []
+        level: list[Sequence[Role]] = []
         for tight in combinations(range(len(options)), count):
             shapes += prod(len(options[k]) for k in tight) * 2 ** (count - 1)
             if count > 1 and shapes > MOST_SHAPES:
@@ -128,7 +128,7 @@ def cluster_roles(family: Family) -> list[list[Role]]:
             # In a tree Ψ is semidefinite, so only a dominant loading moves the solution.
             if not family.bounded or any(role.kind == "scaled" for role in roles):
                 found.append(
-                    [Role("dominant", x.index) if count == 1 and x.kind == "scaled" else x for x in roles]
+                    [Role("dominant", x.place) if count == 1 and x.kind == "scaled" else x for x in roles]
                 )
     return found
 
@@ -164,7 +164,7 @@ def cluster_draft(family: Family, shape: Shape, name: str) -> Draft:
             seeds.insert(0, delta)
             if family.bounded:
                 seeds += [e, 1 - e]
-                sums += [[[e, delta]], *dominant_sums(form, k, role.index, e * delta, [1 - e, delta])]
+                sums += [[[e, delta]], *dominant_sums(form, k, role.place, e * delta, [1 - e, delta])]
         elif role == FREE:
             seeds.append(form.totals[k] - shape.lengths[k])
             sums += [[[factor, shape.lengths[k] / factor]] for factor in tight if factor]

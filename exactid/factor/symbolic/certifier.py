@@ -75,6 +75,7 @@ class Certifier:
         self.family, hypotheses = family, family.hypotheses
         self.field = field = hypotheses.field([family.form.field.one, *numbers])
         self.magnitudes = {self.place(x): field.number(value) for x, value in hypotheses.magnitudes.items()}
+        self.root: Prover
         self.assumptions = [Inequality(*item.cleared(field)) for item in hypotheses.inequalities]
         self.assumptions += [*(Inequality(x * x, True) for x in family.poles), *family.bounds]
         self._start(near and self.completed([near.get(name, Fraction(1)) for name in field.parameters]))

@@ -7,7 +7,7 @@ from exactid.factor.symbolic.certifier import Candidate, Certifier, Point, Prove
 from exactid.factor.symbolic.hypotheses import Inequality
 from exactid.fields.field import Number
 from exactid.fields.polynomials import is_constant
-from exactid.search.stars.prover import direction, factorization
+from exactid.search.stars.prover import Sum, direction, factorization
 from exactid.search.stars.shapes import NoShape
 
 
@@ -77,7 +77,7 @@ def conditions_near(certifier: Certifier, solution: Solution, point: Point) -> l
 
 def prove_briefly(certifier: Certifier, candidate: Candidate) -> Proved | None:
     """Without the conditions that follow from the others, if the proof can do without them."""
-    kept, dropped = list(candidate.conditions), []
+    kept, dropped = list(candidate.conditions), list[Sum]()
     for item in sorted(kept, key=lambda item: -len(item.value.real)):
         rest = [other for other in kept if other is not item]
         if certifier.root.within(rest).prove(*item):

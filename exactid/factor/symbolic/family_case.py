@@ -88,7 +88,7 @@ class FamilyCase(Shown):
     def dominant(self) -> tuple[int, ...]:
         """The positions of the loadings that dominate their clusters and move the solution."""
         roles = zip(self._shape.form.groups, self._shape.roles, strict=True)
-        return tuple(group[role.index] for group, role in roles if role.kind in ("dominant", "scaled"))
+        return tuple(group[role.place] for group, role in roles if role.kind in ("dominant", "scaled"))
 
     @property
     def I_D(self) -> tuple[int, ...]:
@@ -146,7 +146,9 @@ class FamilyCase(Shown):
         document: Document = [Line("Minimum trace: ", *brief(lambda: self.trace, max(sizes)).parts)]
         if len(sizes) <= MOST_VARIABLES_SHOWN and max(sizes) <= LONGEST_SHOWN:
             rows = zip(self._model.variables, self.common, self.d, strict=True)
-            cells = [[Name(name), Symbolic(x), Symbolic(y)] for name, x, y in rows]
+            cells: list[list[Name | Symbolic]] = [
+                [Name(name), Symbolic(x), Symbolic(y)] for name, x, y in rows
+            ]
             document.append(Table(["Variable", "Diagonal of Σt", "d"], cells))
         return document
 

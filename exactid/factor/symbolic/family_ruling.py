@@ -30,6 +30,7 @@ from exactid.fields.field import Number
 from exactid.kernel.factor.hypotheses import ParametricClaim
 from exactid.models.covariance import Covariance, CovarianceModel
 from exactid.models.tree import is_semidefinite
+from exactid.results.certificate import Certificate
 from exactid.search.stars.prover import Unproved
 from exactid.search.stars.recognition import Clusters
 from exactid.search.stars.shapes import NoShape
@@ -134,7 +135,7 @@ class Referee:
             partial(FamilyRuling, self.hypotheses, self.entries, self.constrained),
         )
         cases = [case for candidate in self.candidates for case in self.matches(candidate)]
-        cover, failure, derived = cases and cover_of(certifier, cases).search(), None, 0
+        cover, failure, derived = cover_of(certifier, cases).search() if cases else None, None, 0
         for point in () if cover else self.points(cases):
             if any(certifier.meets(point, case.candidate.conditions) for case in cases):
                 continue
@@ -201,7 +202,7 @@ class FamilyRuling(SymbolicRuling):
     (False, r >= 0, True)
     """
 
-    holds_when_certificate = None
+    holds_when_certificate: Certificate | None = None
     """The proof that the claim is right under `holds_when`, or None."""
 
     def _judged(self, model: CovarianceModel, entries: list[Any], conditions: Sequence[Any]) -> FamilyRuling:

@@ -91,7 +91,7 @@ class Neighbourhood:
                 reduced[k, k] += (shift * (sizes[group] > 0)).sum() / length**2
             roles.append(role)
         if [role.kind for role in roles if role.is_tight] == ["scaled"]:
-            roles = [Role("dominant", role.index) if role.is_tight else role for role in roles]
+            roles = [Role("dominant", role.place) if role.is_tight else role for role in roles]
         return roles, reduced
 
     def _shapes(self) -> Iterator[tuple[str, Any]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from exactid.display.progress import progress
@@ -162,7 +163,7 @@ def solve_near(
 
     try:
         for form in forms if clusters else [None]:
-            if answer := with_any_bars(model, conditions, (), lambda x, form=form: solve(x, form)):
+            if answer := with_any_bars(model, conditions, (), partial(solve, form=form)):
                 return answer
     except Unproved:
         raise InputError(TOO_LARGE) from None
@@ -172,7 +173,7 @@ def solve_near(
 def no_formula(model: CovarianceModel, there: Decomposition) -> NoFormula:
     finding = (
         "no formula was found near this point: the optimum there has neither of the two shapes that are "
-        "rational in the entries, and any other is in general not rational"
+        "always rational in the entries, and any other is rational only in special families"
     )
     if there.exact and model.field.degree == 1 and not all(x.is_Rational for x in there.d):
         finding = (

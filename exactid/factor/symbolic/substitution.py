@@ -50,7 +50,7 @@ def read_point(model: CovarianceModel, near: Any) -> dict[str, Fraction]:
 
 def substituted(hypotheses: Hypotheses, values: Any) -> Substituted:
     model, found = hypotheses.model, read_values(hypotheses.symbols, values)
-    conditions = []
+    conditions: list[Any] = []
     for condition in hypotheses.conditions:
         if (left := evaluated(condition, found)) is sympy.false:
             raise InputError(f"the values do not meet the assumption {condition}; choose others")

@@ -83,7 +83,11 @@ class TwoClusters:
 
         def solve() -> Solution:
             force = (1 - m * m) * delta
-            sums = [[[m, delta]], [[1 - m * m, delta]], *dominant_sums(form, k, j, force, [m, m, delta])]
+            sums: list[Sum] = [
+                [[m, delta]],
+                [[1 - m * m, delta]],
+                *dominant_sums(form, k, j, force, [m, m, delta]),
+            ]
             sums += free_sums(form, 1 - k, m * delta) if self.count == 2 else []
             return self._solution(self._shape(k, [Role("dominant", j), FREE]), sums)
 
@@ -94,7 +98,7 @@ class TwoClusters:
         form, m, delta, h = self.form, self.m, self.delta[k][j], self.form.totals[1 - k]
 
         def solve() -> Solution:
-            sums = [[[1 - m * m, delta], [m, m * delta - h]], [[m, delta, h]]]
+            sums: list[Sum] = [[[1 - m * m, delta], [m, m * delta - h]], [[m, delta, h]]]
             sums += dominant_sums(form, k, j, delta - m * h, [m, h])
             room = [[1 - form.sizes[form.groups[k][j]]], [1 - m, delta], *others(form, k, j)]
             for place, i in enumerate(form.groups[1 - k]):
@@ -109,7 +113,7 @@ class TwoClusters:
         form, m, x, y = self.form, self.m, self.delta[0][i], self.delta[1][j]
 
         def solve() -> Solution:
-            sums = [[[m, x, y]], *dominant_sums(form, 0, i, x - m * y, [m, y])]
+            sums: list[Sum] = [[[m, x, y]], *dominant_sums(form, 0, i, x - m * y, [m, y])]
             sums += dominant_sums(form, 1, j, y - m * x, [m, x])
             return self._solution(self._shape(0, [Role("scaled", i), Role("scaled", j)]), sums)
 

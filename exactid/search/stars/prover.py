@@ -12,6 +12,8 @@ from functools import cached_property, reduce
 from math import prod
 from typing import Any, NamedTuple
 
+from flint import fmpq
+
 from exactid.fields.field import Number
 from exactid.fields.polynomials import degree, is_constant
 from exactid.fields.rationals import as_fraction
@@ -56,8 +58,8 @@ def product_of(parts: Iterable[Signed]) -> Signed:
 
 def direction(value: Number) -> tuple[str, Fraction]:
     """A key that the positive multiples of a number share, and which multiple this one is."""
-    scale = abs(value.real.leading_coefficient()) or 1
-    return f"{value.real / scale}/{value.below}", as_fraction(scale) if value else Fraction(1)
+    scale = abs(value.real.leading_coefficient()) or fmpq(1)
+    return f"{value.real / scale}/{value.below}", as_fraction(scale)
 
 
 def factorization(polynomial: Number) -> tuple[Fraction, list[tuple[Number, int]]]:
@@ -230,9 +232,9 @@ class Prover:
         constant, found = factorization(value)
         parts, odd = [], []
         for factor, count in found:
-            if signed := self._sign(factor, True, False):
-                constant *= signed[0] ** count
-                parts += [signed[1]] * count
+            if known := self._sign(factor, True, False):
+                constant *= known[0] ** count
+                parts += [known[1]] * count
                 continue
             if count > 1:
                 if not (square := self._square(factor, strict)):

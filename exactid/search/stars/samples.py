@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from flint import fmpq
 
 from exactid.fields.field import Field, Number
 
@@ -44,7 +45,7 @@ class Samples:
         return self._powers[place, exponent]
 
     def _evaluated(self, polynomial: Any) -> Any:
-        total, largest = np.zeros(SAMPLES), max(map(abs, polynomial.coeffs()), default=1)
+        total, largest = np.zeros(SAMPLES), max(map(abs, polynomial.coeffs()), default=fmpq(1))
         scale = largest if abs(largest.p.bit_length() - largest.q.bit_length()) > 30 else 1
         for exponents, coefficient in polynomial.terms():
             term = float(coefficient / scale)

@@ -32,7 +32,7 @@ class Role(NamedTuple):
     """`kind` is "single", "heywood", "free", "dominant", "scaled" or "aligned"."""
 
     kind: str
-    index: int = 0  # of the dominant variable, within its group
+    place: int = 0  # of the dominant variable, within its group
 
     @property
     def is_tight(self) -> bool:
@@ -88,7 +88,7 @@ class Form:
 
     def length(self, k: int, role: Role) -> Number:
         """The length of the dual's vector for a tight group."""
-        return self.excesses[k][role.index] if role.kind in ("dominant", "scaled") else self.totals[k]
+        return self.excesses[k][role.place] if role.kind in ("dominant", "scaled") else self.totals[k]
 
     def scale(self, k: int, role: Role) -> Number:
         return self.length(k, role) if role.kind in ("scaled", "aligned") else self.field.one
@@ -110,8 +110,8 @@ def cluster_shifts(sizes: Sequence[Number], role: Role, multiplier: Number) -> l
     if role.kind in ("single", "heywood"):
         return [-multiplier * size * size for size in sizes]
     if role.kind == "dominant":
-        multiplier *= 2 * sizes[role.index] - sum(sizes)
-    return [(-size if i == role.index else size) * multiplier for i, size in enumerate(sizes)]
+        multiplier *= 2 * sizes[role.place] - sum(sizes)
+    return [(-size if i == role.place else size) * multiplier for i, size in enumerate(sizes)]
 
 
 class Pivots(NamedTuple):
@@ -135,7 +135,7 @@ class Shape:
     @cached_property
     def shifts(self) -> list[Number]:
         """Σt less FᵀΨF, on the diagonal."""
-        form, found = self.form, {}
+        form, found = self.form, dict[int, Number]()
         for group, role, e in zip(form.groups, self.roles, self.multipliers, strict=True):
             found.update(zip(group, cluster_shifts([form.sizes[i] for i in group], role, e), strict=True))
         return [found[i] / weight for i, weight in enumerate(form.weights)]

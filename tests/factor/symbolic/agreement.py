@@ -14,9 +14,17 @@ from exactid.factor.optimum import Problem
 
 GRIDS = (2, 4, 5, 10, 10, 24, 97)  # coarse ones meet boundaries, zeros and singular matrices often
 OPERATIONS = {
-    **{sympy.Add: lambda *x: sum(x), sympy.Mul: lambda *x: prod(x), sympy.And: lambda *x: all(x)},
-    **{sympy.Pow: pow, sympy.Abs: abs, sympy.Ne: operator.ne, type(sympy.true): lambda: True},
-    **{sympy.Ge: operator.ge, sympy.Gt: operator.gt, sympy.Le: operator.le, sympy.Lt: operator.lt},
+    sympy.Add: lambda *x: sum(x),
+    sympy.Mul: lambda *x: prod(x),
+    sympy.And: lambda *x: all(x),
+    sympy.Pow: pow,
+    sympy.Abs: abs,
+    sympy.Ne: operator.ne,
+    type(sympy.true): lambda: True,
+    sympy.Ge: operator.ge,
+    sympy.Gt: operator.gt,
+    sympy.Le: operator.le,
+    sympy.Lt: operator.lt,
 }
 
 

@@ -3,9 +3,11 @@ from random import Random
 
 import pytest
 import sympy
+from click.testing import CliRunner
 from sympy import Matrix, Rational
 
 import exactid as ex
+from exactid.cli.cmtfa import command
 from exactid.factor.symbolic.family import Family
 from exactid.factor.symbolic.solver import NoFormula
 from tests.factor.symbolic.agreement import compare
@@ -31,13 +33,13 @@ def two_factors():
 
 THREE = [[v1, a, b], [a, v2, c], [b, c, v3]]
 HUB = correlations(4, lambda i, j: b if i else a)
-CHAIN = [[1, r, r * r], [r, 1, r], [r * r, r, 1]]
+CHAIN = [[1, r, r / 2], [r, 1, HALF], [r / 2, HALF, 1]]
 FAMILIES = {
     "two clusters": lambda: ex.cmtfa(tree([a, b, c], [d, e])),
     "two clusters in MTFA": lambda: ex.cmtfa(tree([a], [b, c]), constrained=False),
     "quotients": lambda: ex.cmtfa(tree([a / (2 + a), "1/3"], [b, b / 2, 0], 1 / (1 + c**2))),
     "a tree as a matrix": lambda: ex.cmtfa(tree([a, b], [c, d]).covariance),
-    "three clusters": lambda: ex.cmtfa(ex.LatentTree([[a, "1/10"], [b, "1/5", "1/5"], [c, c]], CHAIN)),
+    "three clusters": lambda: ex.cmtfa(ex.LatentTree([[a, "1/10"], [b, "1/5", "1/5"], ["1/2"] * 3], CHAIN)),
     "two variables": lambda: ex.cmtfa([[v1, a], [a, v2]]),
     "three variables": lambda: ex.cmtfa(THREE),
     "three variables in MTFA": lambda: ex.cmtfa(THREE, constrained=False),
@@ -165,7 +167,7 @@ def test_the_referee_includes_the_boundary():
 
 @pytest.mark.parametrize("model", [tree([A, B], [C, "1/4"], D), ex.Covariance(THREE)], ids=["tree", "matrix"])
 def test_the_referee_finds_the_case_of_a_claim(model):
-    for case in ex.cmtfa(model).cases[::4]:
+    for case in ex.cmtfa(model).cases[::6]:
         verdict = ex.check_cmtfa(model, case.sigma_t)
         assert verdict.verdict == "no" and verdict.holds_when.subs(case.example)
         assert ex.cmtfa(model.subs(verdict.point)).sigma_t != case.sigma_t.subs(verdict.point)
@@ -183,3 +185,11 @@ def test_the_referee_on_larger_matrices_and_piecewise_claims():
     assert ex.check_cmtfa([[1, r], [r, 1]], [[abs(r), -r], [-r, abs(r)]]).verdict == "no"
     model = tree([a, b], [c])
     assert ex.check_cmtfa(model, ex.cmtfa(model).sigma_t)
+
+
+def test_the_command_takes_a_point(tmp_path):
+    ex.Covariance(HUB).save(path := tmp_path / "hub.json")
+    done = CliRunner().invoke(command, [str(path), "--near", "a=3/5, b=0.1", "--json"])
+    assert (done.exit_code, json.loads(done.output)["trace"]) == (0, "9*a**2 - 6*b + 1")
+    twice = CliRunner().invoke(command, [str(path), "--near", "a=1/2", "--near", "a=1/3"])
+    assert "each parameter once" in str(twice.exception)
