@@ -38,6 +38,9 @@ class Pair:
         self.witness.lemmas += LEMMAS
         self.witness.pieces.append(values(self.numbers))
         sources = [item["source"] for item in claim.get("errors", []) if item and "source" in item]
+        for model in [*claim["models"], *sources]:
+            if model["type"] not in MODELS:
+                raise InputError(f"Lean has no model of type {model['type']!r}; it has {', '.join(MODELS)}")
         symbols = [symbol for model in [*claim["models"], *sources] for symbol in model["alphabet"]]
         self.names = symbol_names([*symbols, *claim.get("word", [])])
         self.models: list[Model] = []
@@ -56,8 +59,6 @@ class Pair:
         self.scope = Scope(self.numbers, imaginary=self.numbers.imaginary and 1 in used)
 
     def add(self, name: str, data: Mapping[str, Any]) -> Model:
-        if data["type"] not in MODELS:
-            raise InputError(f"Lean has no model of type {data['type']!r}; it has {', '.join(MODELS)}")
         self.models.append(MODELS[data["type"]](name, data, self.word(data["alphabet"]), self.witness))
         return self.models[-1]
 

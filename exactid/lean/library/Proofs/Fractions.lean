@@ -1,11 +1,15 @@
 import Definitions.Fractions
 import Proofs.Vectors
 /-! ## Rows of integers as data -/
-def numbers (row : Nat × List Int) : List Number := row.2.map (.fraction · row.1)
+def numbers (row : Nat × List Int) : List Number := row.casesOn fun d => fold (fun z => .cons (.fraction z d)) []
 
 variable {K : Type} [Lean.Grind.Field K] (x : Nat → K)
 
-theorem eval_numbers (row : Nat × List Int) : (numbers row).map (Number.eval x) = fractions row := List.map_map
+theorem eval_numbers (row : Nat × List Int) : (numbers row).map (Number.eval x) = fractions row := by
+  obtain ⟨d, u⟩ := row
+  induction u with
+  | nil => rfl
+  | cons z u ih => exact congrArg (_ :: ·) ih
 
 theorem eval_rows (rows : List (Nat × List Int)) : Matrix.entrywise (Number.eval x) (rows.map numbers) = rows.map fractions := by
   simp only [Matrix.entrywise, List.map_map, Function.comp_def, eval_numbers]

@@ -8,39 +8,40 @@ attribute [local instance] Semiring.natCast Ring.intCast
 variable {K : Type} [Field K] [IsCharP K 0] {x : Nat → K}
 
 namespace Packed
-/-- `foldr` by the bare recursor, which Lean's kernel evaluates faster. -/
-noncomputable def fold {α β : Type} (f : α → β → β) (start : β) (list : List α) : β := list.rec start fun a _ => f a
-def compiledFold {α β : Type} (f : α → β → β) (start : β) (list : List α) : β := list.foldr f start
-@[csimp] theorem fold_eq_compiled : @fold = @compiledFold := by
-  funext α β f start list
-  induction list with
-  | nil => rfl
-  | cons a list ih => exact congrArg (f a) ih
+/-- A rational number as a numerator and a denominator. Any other number gets the denominator 0. -/
+def split : Number → Int × Nat
+  | .fraction z e => (z, e)
+  | a => match a.expand with
+    | ⟨.const c, e⟩ => (c, e)
+    | ⟨.zero, e⟩ => (0, e)
+    | _ => (0, 0)
 
+/-- A guess at a common denominator, which `allFit` confirms. -/
 def denominator : List Number → Nat
   | .fraction _ d :: _ => d
-  | row => row.foldr (fun a => Nat.lcm a.expand.bottom) 1
+  | row => row.foldr (fun a => Nat.lcm (split a).2) 1
 
-def rescaled (d : Nat) (a : Number) : Int :=
-  match a.expand with
-  | ⟨.const c, bottom⟩ => c * (d / bottom : Nat)
-  | _ => 0
+def numerator (d : Nat) (a : Number) : Int :=
+  (split a).casesOn fun z e => (Nat.beq e d).casesOn (z * (d / e : Nat)) z
 
-/-- A guess at d·a, which `fits` confirms. -/
-def numerator (d : Nat) : Number → Int
-  | .fraction z e => bif Nat.beq e d then z else Int.mul z (.ofNat (Nat.div d e))
-  | a => rescaled d a
+/-- m − n -/
+def difference (m n : Nat) : Int := (Nat.ble n m).casesOn (.negSucc (Nat.sub n m.succ)) (.ofNat (Nat.sub m n))
 
-def fits (d : Nat) : Number → Bool
-  | .fraction _ e => Nat.beq (Nat.mod d e) 0
-  | a => Setting.equal [] a (.fraction (rescaled d a) d)
+/-- a·b + c, with short cuts where a is not negative. -/
+def mulAdd (a b c : Int) : Int :=
+  a.casesOn (fun m => (Nat.beq m 0).casesOn
+    (b.casesOn
+      (fun n => c.casesOn (fun k => .ofNat (Nat.add (Nat.mul m n) k)) fun k => difference (Nat.mul m n) k.succ)
+      fun n => c.casesOn (fun k => difference k (Nat.mul m n.succ)) fun k => .negSucc (Nat.add (Nat.mul m n.succ) k))
+    c) fun _ => a * b + c
 
-def allFit (d : Nat) (row : List Number) : Bool := fold (fun a rest => fits d a && rest) (d != 0) row
-def numerators (d : Nat) (row : List Number) : List Int := fold (fun a rest => numerator d a :: rest) [] row
-def norm (u : List Int) : Nat := fold (fun z => Nat.add z.natAbs) 0 u
-def pack (T : Nat) (u : List Int) : Int := fold (fun z rest => Int.add z (Int.mul (.ofNat T) rest)) 0 u
-def inner (u : List Int) : List Int → Int :=
-  fold (fun z rest v => match v with | [] => 0 | y :: v => Int.add (Int.mul z y) (rest v)) (fun _ => 0) u
+def allFit (d : Nat) : List Number → Bool :=
+  fold (fun a rest => (Nat.beq (Nat.mod d (split a).2) 0).casesOn false rest) (d != 0)
+def numerators (d : Nat) : List Number → List Int := fold (fun a => .cons (numerator d a)) []
+def norm : List Int → Nat := fold (fun z => Nat.add (z.casesOn id Nat.succ)) 0
+def pack (T : Nat) : List Int → Int := fold (fun z rest => mulAdd (.ofNat T) rest z) 0
+def inner : List Int → List Int → Int :=
+  fold (fun z rest v => v.casesOn 0 fun y v => mulAdd z y (rest v)) fun _ => 0
 
 /-- A matrix over one denominator. `size` bounds its entries. -/
 structure Cleared where
@@ -87,8 +88,27 @@ def times : List Int → List (List Int) → List Int
 
 def cast (u : List Int) : List K := u.map Int.cast
 
-theorem pack_cons (T : Nat) (z : Int) (u : List Int) : pack T (z :: u) = z + T * pack T u := rfl
-theorem norm_cons (z : Int) (u : List Int) : norm (z :: u) = z.natAbs + norm u := rfl
+theorem difference_eq (m n : Nat) : difference m n = m - n := by
+  unfold difference; cases h : Nat.ble n m
+  · have : ¬n ≤ m := by simp [← Nat.ble_eq, h]
+    change Int.negSucc (n - (m + 1)) = _; omega
+  · have := Nat.le_of_ble_eq_true h
+    change ((m - n : Nat) : Int) = _; omega
+
+/-- One case for each choice of signs. -/
+theorem mulAdd_eq (a b c : Int) : mulAdd a b c = a * b + c := by
+  obtain (_ | m) | m := a
+  · change c = 0 * b + c; omega
+  · obtain n | n := b <;> obtain k | k := c
+    · rfl
+    · exact difference_eq ((m + 1) * n) (k + 1)
+    · exact (difference_eq k ((m + 1) * (n + 1))).trans (Int.add_comm k (-((m + 1) * (n + 1) : Nat)))
+    · change Int.negSucc ((m + 1) * (n + 1) + k) = -((m + 1) * (n + 1) : Nat) + Int.negSucc k; omega
+  · rfl
+
+theorem pack_cons (T : Nat) (z : Int) (u : List Int) : pack T (z :: u) = z + T * pack T u :=
+  (mulAdd_eq (.ofNat T) (pack T u) z).trans (Int.add_comm ..)
+theorem norm_cons (z : Int) (u : List Int) : norm (z :: u) = z.natAbs + norm u := by cases z <;> rfl
 
 /-- Packing is linear. -/
 theorem pack_plus (T : Nat) (c : Int) (u v : List Int) : pack T (plus c u v) = c * pack T u + pack T v := by
@@ -99,7 +119,7 @@ theorem pack_times (T : Nat) (u : List Int) (B : List (List Int)) : pack T (time
   | nil => rfl
   | cons c u ih => cases B with
     | nil => rfl
-    | cons row B => exact (pack_plus ..).trans (congrArg _ (ih B))
+    | cons row B => exact (pack_plus ..).trans ((congrArg _ (ih B)).trans (mulAdd_eq ..).symm)
 
 /-- The triangle inequality. -/
 theorem norm_plus (c : Int) (u v : List Int) : norm (plus c u v) ≤ c.natAbs * norm u + norm v := by
@@ -141,27 +161,38 @@ theorem unpack {T : Nat} {u : List Int} (zero : pack T u = 0) (small : norm u < 
     change ((0 : Int) : K) * _ + dot (cast u) _ = 0
     rw [ih rest (by omega), Ring.intCast_zero, Semiring.zero_mul, Semiring.add_zero]
 
-theorem fits_sound {d : Nat} {a : Number} (positive : d ≠ 0) (h : fits d a) : (numerator d a : K) = d * a.eval x := by
-  have cancel {e : Nat} (nonzero : e ≠ 0) (v : K) : e * (v / e) = v := by
-    rw [CommSemiring.mul_comm, Field.div_mul_cancel (Field.natCast_ne_zero nonzero)]
-  cases a
-  case fraction z e =>
-    obtain ⟨k, rfl⟩ : e ∣ d := Nat.dvd_of_mod_eq_zero (Nat.eq_of_beq_eq_true h)
-    have nonzero : e ≠ 0 := fun zero => positive (by simp [zero])
-    rw [numerator, Number.eval]; cases same : Nat.beq e (e * k)
-    · change ((z * (e * k / e : Nat) : Int) : K) = _
-      rw [Nat.mul_div_cancel_left _ (by omega), Nat.mul_comm, Semiring.natCast_mul, Semiring.mul_assoc, cancel nonzero,
-        Ring.intCast_mul, Ring.intCast_natCast, CommSemiring.mul_comm]
-    · rw [← Nat.eq_of_beq_eq_true same, cancel nonzero]; rfl
-  all_goals rw [Setting.equal_sound (.empty x) h]; exact (cancel positive _).symm
+theorem split_sound (a : Number) (nonzero : (split a).2 ≠ 0) : ((split a).1 : K) = (split a).2 * a.eval x := by
+  have value := (a.expand_means x).2
+  revert nonzero; unfold split; split
+  · exact fun nonzero => (Field.div_mul_cancel (Field.natCast_ne_zero nonzero)).symm.trans (CommSemiring.mul_comm ..)
+  · split
+    next same => rw [same] at value; exact fun _ => value
+    next same => rw [same] at value; exact fun _ => Ring.intCast_zero.trans value
+    next => exact fun nonzero => absurd rfl nonzero
+
+theorem numerator_sound {d : Nat} {a : Number} (positive : d ≠ 0) (divides : (split a).2 ∣ d) :
+    (numerator d a : K) = d * a.eval x := by
+  obtain ⟨k, rfl⟩ := divides
+  have nonzero : (split a).2 ≠ 0 := fun zero => positive (by simp [zero])
+  have value := split_sound (x := x) a nonzero
+  unfold numerator; generalize split a = parts at *
+  obtain ⟨z, e⟩ := parts
+  dsimp only; cases same : Nat.beq e (e * k)
+  · change ((z * (e * k / e : Nat) : Int) : K) = _
+    rw [Nat.mul_div_cancel_left _ (Nat.pos_of_ne_zero nonzero), Int.mul_comm, Ring.intCast_mul, value, Nat.mul_comm,
+      Semiring.natCast_mul, Semiring.mul_assoc, Ring.intCast_natCast]
+  · exact Nat.eq_of_beq_eq_true same ▸ value
 
 theorem allFit_sound {d : Nat} {u : List Number} (h : allFit d u) :
     d ≠ 0 ∧ (cast (numerators d u) : List K) = u.map fun a => (d : K) * a.eval x := by
   induction u with
   | nil => exact ⟨bne_iff_ne.mp h, rfl⟩
   | cons a u ih =>
-    have ⟨head, tail⟩ := Bool.and_eq_true_iff.mp h
-    exact ⟨(ih tail).1, List.cons_eq_cons.mpr ⟨fits_sound (ih tail).1 head, (ih tail).2⟩⟩
+    change (Nat.beq (d % (split a).2) 0).casesOn (motive := fun _ => Bool) false (allFit d u) = true at h
+    cases divides : Nat.beq (d % (split a).2) 0 <;> rw [divides] at h
+    · cases h
+    · exact ⟨(ih h).1, List.cons_eq_cons.mpr
+        ⟨numerator_sound (ih h).1 (Nat.dvd_of_mod_eq_zero (Nat.eq_of_beq_eq_true divides)), (ih h).2⟩⟩
 
 theorem dot_scaled {α : Type} (c : K) (f : α → K) (u : List α) (w : List K) :
     dot (u.map (c * f ·)) w = c * dot (u.map f) w ∧ dot w (u.map (c * f ·)) = c * dot w (u.map f) := by

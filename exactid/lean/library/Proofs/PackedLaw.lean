@@ -9,7 +9,7 @@ namespace Packed
 def isLaw (row : List Number) : Bool :=
   let d := denominator row
   allFit d row && norm (numerators d row) = d &&
-    fold (fun z rest => match z with | .ofNat _ => rest | .negSucc _ => false) true (numerators d row)
+    fold (fun z rest => z.casesOn (fun _ => rest) fun _ => false) true (numerators d row)
 
 /-- The numerators are natural numbers, and their sum is the denominator. -/
 theorem laws (x : Nat → R) : IsLawTest isLaw x := by

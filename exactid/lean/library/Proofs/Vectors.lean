@@ -1,4 +1,5 @@
 import Definitions.Matrix
+import Proofs.Fold
 import Proofs.Setting
 /-! ## Vectors and matrices
 
@@ -52,15 +53,20 @@ theorem eval_apply (M : Matrix Number) (v : List Number) :
     (apply M v).map (Number.eval x) = apply (M.entrywise (Number.eval x)) (v.map (Number.eval x)) := by
   simp only [apply, Matrix.entrywise, List.map_map, Function.comp_def, eval_dot]
 
-instance {α : Type} (M : Matrix α) (m n : Nat) : Decidable (M.HasShape m n) := inferInstanceAs (Decidable (_ ∧ _))
+instance {α : Type} (M : Matrix α) (m n : Nat) : Decidable (M.HasShape m n) :=
+  have length (row : List α) : fold (fun _ => Nat.succ) 0 row = row.length := by
+    induction row with
+    | nil => rfl
+    | cons a row ih => exact congrArg Nat.succ ih
+  decidable_of_iff (M.length = m ∧ ∀ row ∈ M, fold (fun _ => Nat.succ) 0 row = n) (by simp only [length]; rfl)
 
 @[simp] theorem hasShape_entrywise {α β : Type} (f : α → β) (M : Matrix α) (m n : Nat) :
     (M.entrywise f).HasShape m n ↔ M.HasShape m n := by simp [Matrix.HasShape, Matrix.entrywise]
 
 /-- `test` holds at every place of two lists, which go on with `a₀` and `b₀`. -/
-def allPairs {α β : Type} (a₀ : α) (b₀ : β) (test : α → β → Bool) : List α → List β → Bool
-  | [], bs => bs.all (test a₀)
-  | a :: as, bs => test a (bs.headD b₀) && allPairs a₀ b₀ test as bs.tail
+def allPairs {α β : Type} (a₀ : α) (b₀ : β) (test : α → β → Bool) : List α → List β → Bool :=
+  fold (fun a rest bs => bs.casesOn (test a b₀ && rest []) fun b bs => (test a b).casesOn false (rest bs))
+    (·.all (test a₀))
 
 theorem allPairs_sound {α β : Type} {a₀ : α} {b₀ : β} {test : α → β → Bool} {as bs} (P : α → β → Prop)
     (h : allPairs a₀ b₀ test as bs) (beyond : P a₀ b₀) (sound : ∀ a b, test a b → P a b) (j : Nat) :
@@ -72,10 +78,15 @@ theorem allPairs_sound {α β : Type} {a₀ : α} {b₀ : β} {test : α → β 
     | none => exact beyond
     | some b => exact sound _ _ (List.all_eq_true.mp h b (List.mem_of_getElem? found))
   | cons a as ih =>
-    have ⟨head, tail⟩ := Bool.and_eq_true_iff.mp h
+    have ⟨head, tail⟩ : test a (bs.headD b₀) ∧ allPairs a₀ b₀ test as bs.tail := by
+      cases bs with
+      | nil => exact Bool.and_eq_true_iff.mp h
+      | cons b bs => exact Bool.and_eq_true_iff.mp ((Bool.and'_eq_and ..).symm.trans h)
     cases j with
     | zero => cases bs <;> exact sound _ _ head
     | succ j => have := ih tail j; cases bs <;> exact this
+
+attribute [irreducible] allPairs
 
 /-- A quick test for 0, which may miss one. -/
 def Number.vanishes : Number → Bool
