@@ -21,6 +21,11 @@ set_option linter.unusedSectionVars false
 set_option maxRecDepth 1000000
 set_option maxHeartbeats 0
 open Lean.Grind Std"""
+EXPONENTS = """\
+-- An exponent is a natural number. Left to find that out, Lean takes minutes over a large model.
+local macro_rules | `($base ^ $exponent:num) => `(rightact% HPow.hPow $base ($exponent : Nat))
+
+"""
 NATIVE = (
     "This proof uses native_decide, so it also trusts Lean's compiler, and its list of axioms shows that."
 )
@@ -75,8 +80,9 @@ def library(parts: Iterable[str]) -> str:
 
 def claim(theorem: Theorem) -> str:
     """The models and the statement."""
+    exponents = EXPONENTS if " ^ " in theorem.models + theorem.statement else ""
     return (
-        f"/-! # The models -/\n\n{theorem.models}\n\n"
+        f"/-! # The models -/\n\n{exponents}{theorem.models}\n\n"
         f"/-! # The statement -/\n\n{comment(theorem.summary)}\n"
         f"def Statement : Prop :=\n  {theorem.statement}"
     )

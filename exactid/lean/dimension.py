@@ -146,8 +146,9 @@ def interior(pair: Pair, point: list[fmpq]) -> list[Claim]:
     numbers, scope = pair.numbers, Scope(pair.numbers, ordered=True, point=point)
     signs = open_signs(numbers, pair.models[0].signs)
     pair.witness.lemmas.append("Proofs.Sign")
+    data = pair.witness.define("openSigns", "List Number", pair.witness.row(signs))
     claim = Claim(
-        scope.named(f"∀ entry ∈ {listed(map(numbers.term, signs))}, (0 : R) < entry"),
-        [f"exact Setting.allPositive holds inside {listed(map(numbers.data, signs))} (by compute)"],
+        scope.named(f"∀ entry ∈ ({listed(map(numbers.term, signs))} : List R), 0 < entry"),
+        [f"exact Setting.allPositive holds inside {data} (by compute)"],
     )
     return [*pair.defined_at(point), *([scope.everywhere(claim)] if signs else [])]

@@ -1,11 +1,12 @@
 """The claims `equivalent` and `relabelled`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactid.lean.assembly import Theorem
 from exactid.lean.classical import HMM, Automaton, Mealy
-from exactid.lean.numbers import index
+from exactid.lean.model import Model
+from exactid.lean.numbers import Matrix, index, transposed
 from exactid.lean.process import Pair
 from exactid.lean.scope import Claim, Scope
 from exactid.lean.subspaces import blocks, quotient
@@ -16,24 +17,36 @@ def equivalent(certificate: Mapping[str, Any], native: bool) -> Theorem:
     pair, given = Pair(certificate, native), certificate["witness"]
     numbers, witness, graded = pair.numbers, pair.witness, given["graded"]
     basis = numbers.matrix(given["basis"])
-    common = witness.form(
-        "common", quotient(numbers, pair.forms, basis, numbers.matrix(given["dual"]), graded)
-    )
-    bases = pair.bases(blocks(pair.forms, basis))
+    upper, lower = blocks(pair.forms, basis)
+    bases: Sequence[str | None]
+    if witness.packed and (inverse := monomial_inverse(upper)):
+        # The common reduction is the first model in another order, which halves the work.
+        common, direct = pair.forms[0], numbers.multiply(lower, inverse)
+        bases = [None, witness.define("basis", "Matrix Number", witness.matrix(direct))]
+    else:
+        found = quotient(numbers, pair.forms, basis, numbers.matrix(given["dual"]), graded)
+        common, bases = witness.form("common", found), pair.bases([upper, lower])
 
     def proof(scope: Scope) -> str:
-        first, second = (
-            call(
-                "Automaton.Gives.trans",
-                model.gives(scope),
-                pair.reduces(scope, model.form, name, common, graded),
-            )
-            for model, name in zip(pair.models, bases, strict=True)
-        )
+        def side(model: Model, name: str | None) -> str:
+            if name is None:
+                return model.gives(scope)
+            same = pair.reduces(scope, model.form, name, common, graded)
+            return call("Automaton.Gives.trans", model.gives(scope), same)
+
+        first, second = map(side, pair.models, bases)
         return f"Automaton.Gives.same\n      {first}\n      {second} word"
 
     summary = "Both models are valid, and they give every word the same weight."
     return pair.theorem(summary, [*pair.validity(), pair.agreement(proof)])
+
+
+def monomial_inverse(matrix: Matrix) -> Matrix | None:
+    """The inverse, if each row and each column has just one entry that is not 0."""
+    columns = transposed(matrix)
+    if any(sum(x != 0 for x in line) != 1 for line in (*matrix, *columns)):
+        return None
+    return [[x if x == 0 else 1 / x for x in column] for column in columns]
 
 
 def relabelled(certificate: Mapping[str, Any], native: bool) -> Theorem:

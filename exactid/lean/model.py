@@ -69,8 +69,8 @@ class Model(ABC):
         statement = f"{self.term(scope)}.Valid"
         if not assumed:
             return scope.everywhere(Claim(statement, [f"exact {proof('[] nofun')}"]))
-        condition = f"∀ entry ∈ {listed(map(self.numbers.term, assumed))}, (0 : R) ≤ entry"
-        signs = f"{listed(map(self.numbers.data, assumed))} signs"
+        condition = f"∀ entry ∈ ({listed(map(self.numbers.term, assumed))} : List R), 0 ≤ entry"
+        signs = self.witness.define(f"{self.name}.signs", "List Number", self.witness.row(assumed)) + " signs"
         return scope.everywhere(
             Claim(f"({condition}) → {statement}", ["intro signs", f"exact {proof(signs)}"])
         )
