@@ -15,9 +15,7 @@ NATIVE_AXIOM = re.compile(r"[\w.]+\._native\.native_decide\.ax[\d_]*")
 AXIOMS = re.compile(
     r"'(?:\w+\.)?main' (?:depends on axioms: \[(.*)\]|does not depend on any axioms)", re.DOTALL
 )
-EXHAUSTED = re.compile(
-    r"memory|deep recursion|maximum recursion|stack overflow|timeout|bad_alloc", re.IGNORECASE
-)
+EXHAUSTED = re.compile(r"excessive memory|out of memory|deep recursion|maximum recursion depth|timeout")
 SECONDS = 600.0
 MEGABYTES = 8192
 STACK_KILOBYTES = 1 << 20
