@@ -13,6 +13,8 @@ from exactid.lean.text import comment
 
 IMPORT = re.compile(r"^import (\S+)\n", re.MULTILINE)
 OWN_IMPORT = re.compile(r"^import ((?:Definitions|Proofs)\.\S+)\n", re.MULTILINE)
+OPENED = re.compile(r"^open Lean.Grind( Std)?\n", re.MULTILINE)
+LOCAL = re.compile(r"^(variable|open|include|set_option|local|attribute)\b", re.MULTILINE)
 OPTIONS = """\
 set_option autoImplicit false
 set_option linter.all false
@@ -26,6 +28,12 @@ EXPONENTS = """\
 local macro_rules | `($base ^ $exponent:num) => `(rightact% HPow.hPow $base ($exponent : Nat))
 
 """
+COMPUTE = """\
+theorem failedCheck {{p : Prop}} (_ : ¬p) (impossible : False) : p := impossible.elim
+
+/-- Prove by evaluation. Lean takes minutes to word a failure, so a false check leaves the goal `False`. -/
+local macro "compute" : tactic =>
+  `(tactic| first | {decide} | (refine failedCheck ?_ ?checkIsFalse; {decide}))"""
 NATIVE = (
     "This proof uses native_decide, so it also trusts Lean's compiler, and its list of axioms shows that."
 )
@@ -75,7 +83,13 @@ def preamble(parts: Sequence[str]) -> str:
 
 
 def library(parts: Iterable[str]) -> str:
-    return "\n\n".join(f"section\n{IMPORT.sub('', source(part)).strip()}\nend" for part in parts)
+    return "\n\n".join(map(enclosed, parts))
+
+
+def enclosed(part: str) -> str:
+    """Without what the preamble has done, and in a section if it declares anything for itself alone."""
+    text = OPENED.sub("", IMPORT.sub("", source(part))).strip()
+    return f"section\n{text}\nend" if LOCAL.search(text) else text
 
 
 def claim(theorem: Theorem) -> str:
@@ -90,10 +104,10 @@ def claim(theorem: Theorem) -> str:
 
 def argument(theorem: Theorem) -> str:
     """The witness and the theorem."""
-    tactic = "native_decide" if theorem.native else "decide +kernel"
+    compute = COMPUTE.format(decide="native_decide" if theorem.native else "decide +kernel")
     return (
-        f'/-! ## The witness -/\n\nlocal macro "compute" : tactic => `(tactic| {tactic})\n\n'
-        f"{theorem.witness}\n\ntheorem main : Statement := {theorem.proof}\n\n#print axioms main"
+        f"/-! ## The witness -/\n\n{compute}\n\n{theorem.witness}\n\n"
+        f"theorem main : Statement := {theorem.proof}\n\n#print axioms main"
     )
 
 

@@ -118,13 +118,16 @@ class Stochastic(Classical):
 
     def valid(self, scope: Scope) -> Claim:
         def proof(signs: str) -> str:
-            laws = f"holds.laws inside {signs}"
-            if self.witness.packed:
-                self.witness.lemmas.append("Proofs.PackedLaw")
-                laws = f"Packed.laws {scope.x}"
+            if not self.numbers.is_rational:
+                part, laws = "Proofs.Law", f"holds.laws inside {signs}"
+            elif self.witness.packed:
+                part, laws = "Proofs.PackedLaw", f"Packed.laws {scope.x}"
+            else:
+                part, laws = "Proofs.RationalLaw", f"rationalLaws {scope.x}"
+            self.witness.lemmas.append(part)
             return f"{self.structure}.valid {self.meaning(scope)} ({laws}) (by compute)"
 
-        return self.valid_given_signs(scope, proof)
+        return self.valid_given_signs(replace(scope, interval=not self.numbers.is_rational), proof)
 
 
 class HMM(Stochastic):

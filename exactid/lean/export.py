@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from exactid.fields.errors import InputError
+from exactid.kernel.theorem import Rejected
 from exactid.lean.assembly import Theorem, assemble
 from exactid.lean.difference import different
 from exactid.lean.dimension import minimal
@@ -43,7 +44,7 @@ def theorem(certificate: Any, native: bool = False) -> Theorem:
         return EXPORTERS[kind](certificate, native)
     except InputError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+    except (Rejected, LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise Malformed(f"the certificate is malformed ({type(error).__name__}: {error})") from error
 
 

@@ -62,10 +62,16 @@ def messages(output: str) -> list[dict[str, Any]]:
     return [json.loads(line) for line in output.split("\n") if line.startswith("{") and line.endswith("}")]
 
 
+def headline(message: str) -> str:
+    return (
+        "a check of the witness is false" if "checkIsFalse" in message else message.partition("\n")[0][:200]
+    )
+
+
 def judge(said: list[dict[str, Any]], native: bool = False) -> Report:
     """The verdict in Lean's messages."""
     errors = [
-        (message["pos"]["line"], message["data"].partition("\n")[0][:200])
+        (message["pos"]["line"], headline(message["data"]))
         for message in said
         if message["severity"] == "error" or message.get("kind") == "hasSorry"
     ]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from exactid.kernel.charts import RANGES, read_chart
 from exactid.lean.numbers import Numbers
 from exactid.lean.polynomials import ATOM
 from exactid.lean.text import COMPUTE, comment, listed, string
@@ -41,8 +42,13 @@ def tactics(lines: Sequence[str]) -> str:
 
 def legend(numbers: Numbers) -> list[str]:
     """Comments on the parameters that Lean knows by another name."""
+
+    def explained(name: str, given: str) -> str:
+        kind, _, inner = read_chart(given)
+        return comment(f"{name} is the parameter {string(given)}. {RANGES.get(kind, '').format(inner)}")
+
     pairs = zip(numbers.parameters, numbers.given_names, strict=True)
-    return [comment(f"{name} is the parameter {string(given)}.") for name, given in pairs if name != given]
+    return [explained(name, given) for name, given in pairs if name != given]
 
 
 def values(numbers: Numbers) -> str:
@@ -69,6 +75,8 @@ class Scope:
     """A function in the proof's context that gives the parameters."""
     extra: bool = False
     """Whether the witness's own divisors are not 0 either."""
+    interval: bool = True
+    """Whether a proof in an ordered field needs `inside`."""
 
     @property
     def field(self) -> str:
@@ -151,7 +159,7 @@ class Scope:
                     f"have {name} := Setting.nonzero_sound holds {numbers.data(divisor)} {inverse} {COMPUTE}"
                 )
             lines.append(f"have holds := holds.inverse {k} {numbers.data(divisor)} rfl {name}")
-        return [*lines, f"have inside := {self.inside()}"] if self.ordered else lines
+        return [*lines, f"have inside := {self.inside()}"] if self.ordered and self.interval else lines
 
     def inside(self) -> str:
         numbers = self.numbers

@@ -20,7 +20,7 @@ def string(text: str) -> str:
     >>> print(string('a "b" -/\n'))
     "a \x22b\x22 -\x2f\x0a"
     """
-    return '"' + "".join(map(character, text)) + '"'
+    return '"' + "".join(map(character, text)).replace("-/", "-\\x2f").replace("/-", "\\x2f-") + '"'
 
 
 def character(letter: str) -> str:
@@ -30,7 +30,7 @@ def character(letter: str) -> str:
         return f"\\\\U{code:08x}"
     if letter == "\\":
         return "\\\\\\\\"
-    if letter.isprintable() and letter not in '"/':
+    if letter.isprintable() and letter != '"':
         return letter
     return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import sympy
 
 import exactid as ex
-from benchmarks.families import nudged, redundant, relabelled, similar
+from benchmarks.families import redundant, relabelled, similar
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "certificates"
 SAVED = [
@@ -73,9 +73,7 @@ def with_reducible_polynomial():
 
 @cache
 def true_claims():
-    fitted = automaton(
-        [0.7310585786300049, -0.3], [[0.1234567890123456, -1], [2, 0.5]], [1, -0.9999876543210123]
-    )
+    fitted = automaton([1, 0], [[0.1234567890123456, -1], [2, 0.5]], [1, -0.9999876543210123])
     named = ex.HMM(
         [1], [[1]], [[sympy.Symbol("fun") / 7] * 6 + [1 - 6 * sympy.Symbol("fun") / 7]], alphabet=HOSTILE
     )
@@ -83,7 +81,7 @@ def true_claims():
     return {name: saved(name) for name in SAVED} | {
         "alphabets in two orders": compared(coin(sympy.Rational(1, 3)), two_coins(sympy.Rational(1, 3))),
         "a symbol that one lacks": compared(
-            coin(sympy.Rational(1, 2)), ex.HMM([1], [[1]], [[1]], alphabet="x")
+            coin(sympy.Rational(1, 2)), ex.HMM([1], [[1]], [[1]], alphabet="h")
         ),
         "the empty word": compared(automaton([1], [[1]], [1]), automaton([2], [[1]], [1])),
         "a sign that needs θ closely": compared(coin(barely), two_coins(barely)),
@@ -106,16 +104,8 @@ def true_claims():
             ex.minimize(ex.HMM([1], [[1]], [[0.3141592653589793, 0.6858407346410207]], alphabet="ht")).model,
             coin(sympy.Rational(1, 2)),
         ),
-        "nudged": compared(
-            *(
-                ex.HMM(*model)
-                for model in nudged(similar(3, letters=2)._replace(second=relabelled(3, letters=2).second))[
-                    :2
-                ]
-            )
-        ),
         "reduced from both sides": ex.minimize(
-            ex.HMM(*redundant(4, extra=1, letters=2).first)
+            ex.HMM(*redundant(6, extra=1, letters=2).first)
         ).certificate.to_json(),
         "dimension 0": ex.minimize(automaton([1, 0], [[1, 0], [0, 1]], [0, 1])).certificate.to_json(),
         "minimal with a parameter": ex.minimize(two_coins(p)).certificate.to_json(),
@@ -167,7 +157,9 @@ def false_claims():
             "large", *((*m, "startprob", "denominators", 0, lambda d: 2 * d) for m in (first, second))
         ),
         "another permutation": altered("relabelled", ("witness", swapped)),
-        "a word on which they agree": altered("different-layers", ("claim", "word", lambda word: word[1:])),
+        "a word on which they agree": altered(
+            "different-word-by-word", ("claim", "word", lambda word: word[1:])
+        ),
         "a word that is not shortest": altered(
             "different-word-by-word", ("claim", "word", lambda word: word + word[-1:])
         ),

@@ -86,7 +86,7 @@ def test_names_stay_text():
     assert len(set(literals)) == len(HOSTILE)
     for literal in [*literals, *(text.string(name) for name in HOSTILE if isinstance(name, str))]:
         assert literal.isprintable()
-        assert not re.search('["/]', literal[1:-1])
+        assert not re.search('"|-/|/-', literal[1:-1])
     source = export.to_lean(true_claims()["names"])
     source.encode()
     assert not re.search("^(axiom|#eval)", source, re.MULTILINE)

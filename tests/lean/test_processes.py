@@ -16,7 +16,7 @@ TRUE, FALSE = true_claims(), false_claims()
 # What a reader sees is edited, and the rest of the file is left alone.
 EDITED = {
     "a number of a model": ("alphabets in two orders", "models", "1 / 3, 2 / 3]]", "2 / 3, 1 / 3]]"),
-    "a higher dimension": ("reduced from both sides", "statement", "4 ≤ states", "5 ≤ states"),
+    "a higher dimension": ("reduced from both sides", "statement", "6 ≤ states", "7 ≤ states"),
     "longer words": ("different-word-by-word", "statement", "word.length < ", "word.length ≤ "),
     "any value of θ": ("equivalent-algebraic", "statement", " = 0 →", " = 1 →"),
 }
@@ -79,7 +79,7 @@ def test_lean_refuses_an_altered_model_or_witness(said, name):
     assert ex.verify(FALSE[name], patient=True).verdict == "no"
     report = runner.judge(said[name])
     assert report.verdict == "no"
-    assert "decide" in report.reason, "the file is well formed, and a check in it is false"
+    assert report.reason.endswith("a check of the witness is false")
 
 
 @pytest.mark.parametrize("name", EDITED)

@@ -1,6 +1,5 @@
 import Definitions.Matrix
 variable {K : Type} [Add K] [Mul K] [OfNat K 0]
-
 structure Automaton (K : Type) where
   alphabet : List String
   initial : List K

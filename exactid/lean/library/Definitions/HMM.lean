@@ -2,7 +2,6 @@ import Definitions.Matrix
 import Definitions.Law
 open Lean.Grind
 variable {K R : Type} [Field K] [OrderedField R]
-
 structure HMM (K : Type) where
   alphabet : List String
   startprob : List K

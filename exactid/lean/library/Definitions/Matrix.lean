@@ -1,5 +1,4 @@
 variable {K : Type} [Add K] [Mul K] [OfNat K 0]
-
 abbrev Matrix (K : Type) := List (List K)
 
 def Matrix.HasShape (M : Matrix K) (m n : Nat) : Prop := M.length = m ∧ ∀ row ∈ M, row.length = n

@@ -1,7 +1,6 @@
 import Definitions.Automaton
 import Definitions.Law
 variable {K R : Type} [Add K] [Mul K] [OfNat K 0] [OfNat K 1] [OrderedField R]
-
 /-- Entry (i, j) of a symbol's matrix is the probability that state i emits it and moves to j. -/
 structure Mealy (K : Type) where
   alphabet : List String

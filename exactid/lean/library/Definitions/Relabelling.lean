@@ -1,6 +1,5 @@
 import Definitions.Matrix
 variable {K : Type} [OfNat K 0]
-
 def IsPermutation (n : Nat) (σ : Nat → Nat) : Prop := ∀ i < n, σ i < n ∧ ∀ j < n, σ i = σ j → i = j
 
 /-- Entry i of u is entry σ i of v. -/

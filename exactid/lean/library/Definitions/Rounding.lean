@@ -1,7 +1,6 @@
 import Definitions.Matrix
 import Definitions.Ordered
 variable {R : Type} [OrderedField R]
-
 open Classical in
 noncomputable def magnitude (x : R) : R := if 0 ≤ x then x else -x
 

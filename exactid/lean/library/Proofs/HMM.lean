@@ -1,5 +1,5 @@
 import Definitions.HMM
-import Proofs.Law
+import Proofs.RationalLaw
 import Proofs.Process
 /-! ## Hidden Markov models -/
 open Lean.Grind

@@ -1,11 +1,8 @@
-import Definitions.Law
+import Proofs.RationalLaw
 import Proofs.Sign
-/-! ## Laws -/
+/-! ## Laws with θ or parameters -/
 open Lean.Grind Std
 variable {R : Type} [OrderedField R] {x : Nat → R} {S : Setting} {I : Interval}
-
-/-- A way to test that a row is a law. -/
-def IsLawTest (test : List Number → Bool) (x : Nat → R) : Prop := ∀ row, test row → IsLaw (row.map (Number.eval x))
 
 /-- Tells most polynomials apart quickly. -/
 def Poly.fingerprint : Poly → Nat
@@ -22,10 +19,7 @@ theorem Setting.Holds.laws (holds : S.Holds x) (inside : I.Holds x) (assumed : L
     (signs : ∀ p ∈ assumed.map (Number.eval x), 0 ≤ p) : IsLawTest (S.isLaw I assumed) x := by
   intro row h
   simp only [isLaw, Bool.and_eq_true, List.all_eq_true, Bool.or_eq_true, List.any_eq_true] at h
-  refine ⟨Eq.trans ?_ (equal_sound holds h.1), List.forall_mem_map.mpr fun a member => ?_⟩
-  · clear h; induction row with
-    | nil => rfl
-    | cons a row ih => exact congrArg (a.eval x + ·) ih
-  · obtain nonneg | ⟨b, listed, _, same⟩ := h.2 a member
-    · exact isNonneg_sound holds inside nonneg
-    · exact equal_sound holds same ▸ signs _ (List.mem_map_of_mem listed)
+  refine ⟨(eval_sum row).symm.trans (equal_sound holds h.1), List.forall_mem_map.mpr fun a member => ?_⟩
+  obtain nonneg | ⟨b, listed, _, same⟩ := h.2 a member
+  · exact isNonneg_sound holds inside nonneg
+  · exact equal_sound holds same ▸ signs _ (List.mem_map_of_mem listed)

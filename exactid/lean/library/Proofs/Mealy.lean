@@ -1,5 +1,5 @@
 import Definitions.Mealy
-import Proofs.Law
+import Proofs.RationalLaw
 import Proofs.Process
 /-! ## Mealy models -/
 open Lean.Grind

@@ -1,4 +1,4 @@
-import Proofs.Law
+import Proofs.RationalLaw
 import Proofs.Packed
 /-! ## Rational laws, quickly -/
 open Lean.Grind Std

@@ -34,10 +34,13 @@ def dominant : List Int → Bool
   | [] => false
   | c :: p => norm p < c
 
+/-- p is negative or 0 throughout, and f has a root, so halving is of no use. This needs no proof. -/
+def hopeless (f p : List Int) : Bool := (dominant (p.map (-·)) || norm p = 0) && f.sum * f.foldr (· - ·) 0 ≤ 0
+
 def bisect : (fuel : Nat) → (f p : List Int) → Bool
   | 0, _, _ => false
   | fuel + 1, f, p => dominant p || dominant f || dominant (timesLine (-1) 0 0 f) ||
-    bisect fuel (substitute (-1) 1 2 f) (substitute (-1) 1 2 p) &&
+    !hopeless f p && bisect fuel (substitute (-1) 1 2 f) (substitute (-1) 1 2 p) &&
     bisect fuel (substitute 1 1 2 f) (substitute 1 1 2 p)
 
 theorem horner_timesLine (t : R) (a b c : Int) (p : List Int) :
@@ -98,7 +101,7 @@ theorem bisect_sound {fuel f p} (h : bisect fuel f p) {t : R} (low : -1 ≤ t) (
   | zero => cases h
   | succ fuel ih =>
     simp only [bisect, Bool.or_eq_true, Bool.and_eq_true] at h
-    obtain ((h | h) | h) | ⟨left, right⟩ := h
+    obtain ((h | h) | h) | ⟨⟨_, left⟩, right⟩ := h
     · exact dominant_sound low high h
     · exact absurd (root ▸ dominant_sound low high h) (Preorder.lt_irrefl _)
     · have := dominant_sound low high h
