@@ -112,7 +112,7 @@ class Numbers:
 
     def _divisor(self, matrix: Mapping[str, Any]) -> fmpq_mpoly:
         divisor = self.polynomial(self._entry(matrix.get("divisor", 1)))
-        if divisor == 0 or any(divisor.degrees()[: len(self.constants)]):
+        if divisor.is_zero() or any(divisor.degrees()[: len(self.constants)]):
             raise ValueError("a divisor is not a polynomial in the parameters")
         return divisor
 
@@ -150,7 +150,7 @@ class Numbers:
             inverse = self.context.gen(self.size + self.divisors.index(factor))
             for _ in range(multiplicity):
                 quotient, remainder = divmod(self.polynomial(entry), factor)
-                entry = quotient if remainder == 0 else entry * inverse
+                entry = quotient if remainder.is_zero() else entry * inverse
         return self.reduced(entry)
 
     @property
@@ -188,7 +188,7 @@ class Numbers:
         coefficients = fmpq_poly()
         for exponents, coefficient in entry.terms():
             coefficients[int(exponents[0])] = coefficient
-        return self.reduced(self.of_root(coefficients.xgcd(self.root)[1]))
+        return self.reduced(self.of_root(coefficients.xgcd(self.root or 1)[1]))
 
     def at(self, point: Sequence[fmpq], entry: Entry) -> Entry:
         """With the point for the parameters."""
@@ -202,8 +202,7 @@ class Numbers:
 
     def multiply(self, left: Matrix, right: Matrix) -> Matrix:
         if self.is_rational and left and right and right[0]:
-            product: Matrix = (fmpq_mat(left) * fmpq_mat(right)).tolist()
-            return product
+            return (fmpq_mat(left) * fmpq_mat(right)).tolist()  # type: ignore[arg-type, return-value]
         columns = [[(k, y) for k, y in enumerate(column) if y != 0] for column in transposed(right)]
         return [
             [self.reduced(sum((row[k] * y for k, y in column), ZERO)) for column in columns] for row in left

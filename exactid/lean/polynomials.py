@@ -62,7 +62,7 @@ def monomial(coefficient: fmpz, factors: list[Written]) -> Written:
 
 def written(entry: Entry, variables: Sequence[Written], inverses: int = 0) -> Written:
     """The last `inverses` variables are inverses of divisors, and are taken out of the sum if they can be."""
-    if isinstance(entry, fmpq) or entry == 0:
+    if isinstance(entry, fmpq) or entry.is_zero():
         value = entry if isinstance(entry, fmpq) else fmpq(0)
         return over(monomial(value.p, []), value.q)
     plain = len(variables) - inverses
@@ -77,4 +77,4 @@ def written(entry: Entry, variables: Sequence[Written], inverses: int = 0) -> Wr
     for coefficient, factors in rest:
         total = joined("sub" if coefficient < 0 else "add", total, monomial(abs(coefficient), factors))
     below = powers(common, variables)
-    return product(below if below and (total.term, bottom) == ("1", 1) else [over(total, bottom), *below])
+    return product(below if below and total.term == "1" and bottom == 1 else [over(total, bottom), *below])

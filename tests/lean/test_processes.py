@@ -46,7 +46,7 @@ def evaluations(model, arguments):
     theorem = export.theorem(compared(model, model))
     numeric = model.subs({p: Fraction(1, 3)}) if arguments else model
     function = "weight" if isinstance(model, ex.WeightedAutomaton) else "probability"
-    a, b = model.alphabet
+    a, b = model.alphabet[:2]
     values = {word: numeric.probability(word) for word in [(), (a,), (a, b), (b, a), (a, b, b)]}
     equations = [
         f"(first Rat {arguments}).{function} {listed(string(str(x)) for x in word)} = {value}"

@@ -54,17 +54,21 @@ theorem Has.mul (ha : a.Has x u) (hb : b.Has x v) : (a * b).Has x (u * v) := by
 theorem has_tidy : a.tidy.Has x u ↔ a.Has x u := by simp only [Has, tidy, Number.eval_tidy]
 
 def apart (S : Setting) (I : Interval) (a b : Ball) : Bool :=
-  S.isPositive I (a.middle - b.middle - a.radius - b.radius) || S.isPositive I (b.middle - a.middle - a.radius - b.radius)
+  S.isPositive I (a.middle - b.middle - a.radius - b.radius) ||
+    S.isPositive I (b.middle - a.middle - a.radius - b.radius)
 
-theorem Has.differ (holds : S.Holds x) (inside : I.Holds x) (ha : a.Has x u) (hb : b.Has x v) (h : apart S I a b) : u ≠ v := by
-  have gap := (Bool.or_eq_true_iff.mp h).imp (Setting.isPositive_sound holds inside) (Setting.isPositive_sound holds inside)
+theorem Has.differ (holds : S.Holds x) (inside : I.Holds x) (ha : a.Has x u) (hb : b.Has x v) (h :
+    apart S I a b) : u ≠ v := by
+  have gap := (Bool.or_eq_true_iff.mp h).imp (Setting.isPositive_sound holds inside)
+    (Setting.isPositive_sound holds inside)
   replace ha := ha.2; replace hb := hb.2
   simp only [Number.eval_sub, Bounded] at gap ha hb
   clear holds inside h; grind only
 end Ball
 
 def Encloses (x : Nat → R) (balls : List Ball) (v : List R) : Prop := ∀ j, (balls.getD j 0).Has x (v.getD j 0)
-def EnclosesRows (x : Nat → R) (balls : Matrix Ball) (M : Matrix R) : Prop := ∀ i, Encloses x (balls.getD i []) (M.getD i [])
+def EnclosesRows (x : Nat → R) (balls : Matrix Ball) (M : Matrix R) : Prop :=
+  ∀ i, Encloses x (balls.getD i []) (M.getD i [])
 
 /-- The empty list encloses only zeros. -/
 theorem Encloses.zero {v : List R} (h : Encloses x [] v) (j : Nat) : v.getD j 0 = 0 := by
@@ -85,7 +89,8 @@ theorem Encloses.dot {as bs : List Ball} {u v : List R} (hu : Encloses x as u) (
 
 def applyBalls (M : Matrix Ball) (v : List Ball) : List Ball := M.map fun row => (dot row v).tidy
 
-theorem EnclosesRows.apply {balls : Matrix Ball} {M : Matrix R} {bs : List Ball} {v : List R} (hM : EnclosesRows x balls M)
+theorem EnclosesRows.apply {balls : Matrix Ball} {M : Matrix R} {bs : List Ball} {v : List R} (hM :
+    EnclosesRows x balls M)
     (hv : Encloses x bs v) : Encloses x (applyBalls balls bs) (apply M v) := fun i => by
   have := (hM i).dot hv
   rw [getD_apply, applyBalls, List.getD_eq_getElem?_getD (l := List.map ..), List.getElem?_map]
@@ -128,7 +133,8 @@ theorem balls_sound (errors : List (Number × Number)) {M : Matrix Number} {near
   intro i j
   have ⟨zero, close⟩ := h i j
   rw [getD_entrywise, getD_eval] at zero close
-  rw [show (errors.map (Prod.map (Number.eval x) (Number.eval x))).getD i (0, 0) = _ from getD_map _ errors i (0, 0)] at close
+  rw [show (errors.map (Prod.map (Number.eval x) (Number.eval x))).getD i (0, 0) = _ from
+    getD_map _ errors i (0, 0)] at close
   have entry : ((S.balls I errors M).getD i []).getD j 0 = S.around I (errors.getD i (0, 0)) ((M.getD i []).getD j 0) ∨
       ((S.balls I errors M).getD i []).getD j 0 = 0 ∧ (M.getD i []).getD j 0 = 0 := by
     simp only [balls, List.getD_eq_getElem?_getD, List.getElem?_mapIdx]

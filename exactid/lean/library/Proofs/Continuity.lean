@@ -41,12 +41,14 @@ theorem shift : ∀ {n : Nat} {f : K → K}, DegreeBelow n f → DegreeBelow (n 
     have ⟨q, hq, ef⟩ := h c
     ⟨_, combination c hq h n.le_succ (Nat.le_refl _), fun t => by simp only [ef t]; clear ef; grind only⟩
 
-theorem mul {n m : Nat} {f g : K → K} (hf : DegreeBelow n f) (hg : DegreeBelow m g) : DegreeBelow (n + m) fun t => f t * g t := by
+theorem mul {n m : Nat} {f g : K → K} (hf : DegreeBelow n f) (hg : DegreeBelow m g) :
+    DegreeBelow (n + m) fun t => f t * g t := by
   induction n generalizing f with
   | zero => exact zero (fun t => by rw [hf t, Semiring.zero_mul]) _
   | succ n ih =>
     have ⟨q, hq, ef⟩ := hf 0
-    have : (fun t => f t * g t) = fun t => f 0 * g t + t * (q t * g t) := funext fun t => by rw [ef t]; clear ef ih; grind only
+    have : (fun t => f t * g t) = fun t => f 0 * g t + t * (q t * g t) := funext fun t => by
+      rw [ef t]; clear ef ih; grind only
     exact this ▸ combination _ hg (ih hq).shift (by omega) (by omega)
 
 /-- One of the two is 0 at the first of these numbers. Divide it, and go on with the next. -/
@@ -76,7 +78,8 @@ theorem IsPolynomial.onLine {f : (Nat → K) → K} (h : IsPolynomial f) (a dire
     ∃ n, DegreeBelow n fun t => f fun k => a k + t * direction k := by
   have const (c : K) : DegreeBelow 1 fun _ => c := fun _ => ⟨fun _ => 0, fun _ => rfl, fun _ => by
     rw [Semiring.mul_zero, Semiring.add_zero]⟩
-  have add {n m} {f g : K → K} (hf : DegreeBelow n f) (hg : DegreeBelow m g) : DegreeBelow (n + m) fun t => f t + g t := by
+  have add {n m} {f g : K → K} (hf : DegreeBelow n f) (hg : DegreeBelow m g) :
+    DegreeBelow (n + m) fun t => f t + g t := by
     simpa only [Semiring.one_mul] using hf.combination 1 hg (n.le_add_right m) (m.le_add_left n)
   induction h with
   | const c => exact ⟨_, const c⟩

@@ -20,7 +20,8 @@ theorem IsLinear.plus (c : K) {f g : List K → K} : IsLinear f → IsLinear g �
       simp only [dot_head_tail (_ :: _), dot_head_tail w, List.getD_cons_zero, List.tail_cons, ← h]
       clear h ih; grind only
 
-theorem IsLinear.combination {α : Type} (row : List K) (items : List α) {f : α → List K → K} (h : ∀ item, IsLinear (f item)) :
+theorem IsLinear.combination {α : Type} (row : List K) (items : List α) {f : α → List K → K} (h :
+    ∀ item, IsLinear (f item)) :
     IsLinear fun v => dot row (items.map (f · v)) := by
   induction row generalizing items with
   | nil => exact ⟨[], fun _ => rfl⟩
@@ -30,10 +31,12 @@ theorem IsLinear.combination {α : Type} (row : List K) (items : List α) {f : �
 
 /-- N is a product of rows F and of columns G, each with at most n entries. -/
 def FactorsThrough (n : Nat) (N : Nat → Nat → K) : Prop :=
-  ∃ (F : Nat → List K → K) (G : Nat → List K), (∀ i, IsLinear (F i)) ∧ (∀ j, (G j).length ≤ n) ∧ ∀ i j, N i j = F i (G j)
+  ∃ (F : Nat → List K → K) (G : Nat → List K), (∀ i, IsLinear (F i)) ∧ (∀ j, (G j).length ≤ n) ∧ ∀ i j, N i j =
+    F i (G j)
 
 /-- Gaussian elimination: use one row to clear the first coordinate of the others, and drop both. -/
-theorem FactorsThrough.count {n : Nat} {N : Nat → Nat → K} (h : FactorsThrough n N) (rows : List Nat) (distinct : rows.Nodup)
+theorem FactorsThrough.count {n : Nat} {N : Nat → Nat → K} (h : FactorsThrough n N) (rows :
+    List Nat) (distinct : rows.Nodup)
     (identity : ∀ i ∈ rows, ∀ j ∈ rows, N i j = if i = j then 1 else 0) : rows.length ≤ n := by
   obtain ⟨F, G, linear, short, product⟩ := h
   have ⟨row, value⟩ := Classical.axiomOfChoice linear
@@ -42,7 +45,8 @@ theorem FactorsThrough.count {n : Nat} {N : Nat → Nat → K} (h : FactorsThrou
   induction n generalizing row G rows with
   | zero => cases rows with
     | nil => exact Nat.le_refl _
-    | cons i rows => simpa [List.eq_nil_of_length_eq_zero (Nat.le_zero.mp (short i)), Field.zero_ne_one] using identity i (by simp) i (by simp)
+    | cons i rows => simpa [List.eq_nil_of_length_eq_zero (Nat.le_zero.mp (short i)), Field.zero_ne_one] using
+        identity i (by simp) i (by simp)
   | succ n ih =>
     have shorter (j) : (G j).tail.length ≤ n := by have := short j; rw [List.length_tail]; omega
     by_cases pivot : ∃ p ∈ rows, (row p).getD 0 0 ≠ 0
@@ -100,7 +104,8 @@ theorem ProductTest.Sound.inverts (sound : test.Sound x) {A : Automaton Number} 
     (gives : A.Gives x weight) (X : Matrix Number) (prefixes suffixes : List (List String))
     (h : test X (A.minor prefixes suffixes) (units suffixes.length id) (units suffixes.length id)) :
     IsIdentity suffixes.length (hankel (X.entrywise (Number.eval x)) prefixes suffixes weight) := by
-  have future (v : List String) : (v.foldr (fun a v => (apply (A.step a) v).map Number.tidy) A.final).map (Number.eval x) =
+  have future (v : List String) : (v.foldr (fun a v => (apply (A.step a) v).map Number.tidy) A.final).map
+    (Number.eval x) =
       (A.map (Number.eval x)).future v := by
     induction v with
     | nil => rfl
@@ -114,5 +119,6 @@ theorem ProductTest.Sound.inverts (sound : test.Sound x) {A : Automaton Number} 
   refine List.map_congr_left fun u _ => ?_
   simp only [Function.comp, map_tidy, eval_apply, dot_unit, getD_apply, getD_entrywise]
   rw [gives, dot_congr fun _ => CommSemiring.mul_comm ..]
-  simp only [List.getD_eq_getElem?_getD, List.getElem?_map, List.getElem?_eq_getElem hj, Option.map_some, Option.getD_some, future]
+  simp only [List.getD_eq_getElem?_getD, List.getElem?_map, List.getElem?_eq_getElem hj, Option.map_some,
+    Option.getD_some, future]
   exact (A.dot_past A.initial u _).symm

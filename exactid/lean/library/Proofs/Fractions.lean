@@ -11,7 +11,8 @@ theorem eval_numbers (row : Nat × List Int) : (numbers row).map (Number.eval x)
   | nil => rfl
   | cons z u ih => exact congrArg (_ :: ·) ih
 
-theorem eval_rows (rows : List (Nat × List Int)) : Matrix.entrywise (Number.eval x) (rows.map numbers) = rows.map fractions := by
+theorem eval_rows (rows : List (Nat × List Int)) :
+    Matrix.entrywise (Number.eval x) (rows.map numbers) = rows.map fractions := by
   simp only [Matrix.entrywise, List.map_map, Function.comp_def, eval_numbers]
 
 theorem eval_matrices (matrices : List (List (Nat × List Int))) :

@@ -37,7 +37,7 @@ theorem Regular.const (c : K) : Regular a fun _ => c := (IsPolynomial.const c).r
 theorem Regular.add : Regular a f → Regular a g → Regular a fun z => f z + g z
   | ⟨_, _, p, q, hf⟩, ⟨_, _, r, s, hg⟩ => ⟨_, _, (p.mul s).add (r.mul q), q.mul s, (hf.and hg).imp fun z h =>
     ⟨mul_ne_zero_iff.mpr ⟨h.1.1, h.2.1⟩, by
-      simp only [← h.1.2, ← h.2.2, Semiring.right_distrib, Semiring.mul_assoc]; rw [CommSemiring.mul_comm (_ : K) (_ : K)]; grind only⟩⟩
+      simp only [← h.1.2, ← h.2.2]; grind only⟩⟩
 
 theorem Regular.mul : Regular a f → Regular a g → Regular a fun z => f z * g z
   | ⟨_, _, p, q, hf⟩, ⟨_, _, r, s, hg⟩ => ⟨_, _, p.mul r, q.mul s, (hf.and hg).imp fun z h =>
@@ -96,7 +96,8 @@ theorem Regular.weight {A : Automaton Number} {constants : List K} {size : Nat} 
     (gives : ∀ z, AllNonzero (prepend constants z) divisors →
       A.Gives (withInverses size divisors (prepend constants z)) (weight z)) (word : List String) :
     Regular a (weight · word) := by
-  refine (eval (fun k => ?_) (A.weight word)).congr (nonzero.near.imp fun z h => (gives z h word).trans (A.eval_weight word).symm)
+  refine (eval (fun k => ?_) (A.weight word)).congr (nonzero.near.imp fun z h =>
+    (gives z h word).trans (A.eval_weight word).symm)
   unfold withInverses; cases Nat.blt k size
   · clear gives; generalize k - size = j
     induction divisors generalizing j with

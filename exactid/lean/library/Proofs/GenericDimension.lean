@@ -18,15 +18,19 @@ theorem IsIdentity.nearFrom {N : (Nat → K) → Nat → Nat → K} (identity : 
   | zero => exact .always fun z done n => IsIdentity.le fun i hi j hj => done i hi j (by omega)
   | succ left ih =>
     have inside : k < d := by omega
-    have ⟨inverse, pivot⟩ := (regular k k).inv (by rw [identity k inside k inside, if_pos rfl]; exact Field.zero_ne_one.symm)
+    have ⟨inverse, pivot⟩ := (regular k k).inv
+      (by rw [identity k inside k inside, if_pos rfl]; exact Field.zero_ne_one.symm)
     have next := ih (N := fun z => eliminated k (N z))
       (fun i hi j hj => by
         simp only [eliminated, identity i hi k inside, identity i hi j hj, AddCommGroup.sub_self, Semiring.zero_mul,
           AddCommMonoid.zero_add])
-      (fun i j => ((((Regular.const _).sub (regular i k)).mul inverse).mul (regular k j)).add (regular i j)) (k + 1) (by omega)
-    refine (next.and pivot).imp fun z ⟨next, pivot⟩ done n ⟨F, G, linear, short, product⟩ => next (fun i hi j hj => ?_) n ?_
+      (fun i j => ((((Regular.const _).sub (regular i k)).mul inverse).mul (regular k j)).add (regular i j))
+        (k + 1) (by omega)
+    refine (next.and pivot).imp fun z ⟨next, pivot⟩ done n ⟨F, G, linear, short, product⟩ =>
+      next (fun i hi j hj => ?_) n ?_
     · by_cases same : j = k
-      · rw [eliminated, same, Semiring.mul_assoc, Field.inv_mul_cancel pivot, Semiring.mul_one, AddCommGroup.sub_add_cancel]
+      · rw [eliminated, same, Semiring.mul_assoc, Field.inv_mul_cancel pivot, Semiring.mul_one,
+          AddCommGroup.sub_add_cancel]
       · rw [eliminated, done k inside j (by omega), if_neg (Ne.symm same), Semiring.mul_zero, AddCommMonoid.zero_add,
           done i hi j (by omega)]
     · exact ⟨_, G, fun i => (linear k).plus (((if i = k then 1 else 0) - N z i k) * (N z k k)⁻¹) (linear i), short,
@@ -34,7 +38,8 @@ theorem IsIdentity.nearFrom {N : (Nat → K) → Nat → Nat → K} (identity : 
 
 theorem IsIdentity.near {weight : (Nat → K) → List String → K} {X : Matrix K} {prefixes suffixes : List (List String)}
     (identity : IsIdentity d (hankel X prefixes suffixes (weight a))) (regular : ∀ word, Regular a (weight · word)) :
-    Near a fun z => ∀ (rival : Automaton K) n, rival.HasStates n → (∀ word, rival.weight word = weight z word) → d ≤ n := by
+    Near a fun z => ∀ (rival : Automaton K) n, rival.HasStates n → (∀ word, rival.weight word = weight z word) →
+      d ≤ n := by
   have entries (i j : Nat) : Regular a fun z => hankel X prefixes suffixes (weight z) i j := by
     clear identity; unfold hankel
     induction X.getD i [] generalizing prefixes with

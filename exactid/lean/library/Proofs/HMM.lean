@@ -22,7 +22,8 @@ theorem HMM.getD_emits (H : HMM K) (a : String) (i : Nat) :
   · rfl
 
 /-- Emitting and then moving is one step of the automaton. -/
-theorem HMM.probability_eq (H : HMM K) (word : List String) : H.probability word = H.emitting.automaton.weight word := by
+theorem HMM.probability_eq (H : HMM K) (word : List String) :
+    H.probability word = H.emitting.automaton.weight word := by
   suffices ∀ row, dot row (word.foldr (fun a rest => .zipWith (· * ·) (H.emits a) (apply H.transmat rest))
       (H.startprob.map fun _ => 1)) = dot row (H.emitting.automaton.future word) from this _
   induction word with

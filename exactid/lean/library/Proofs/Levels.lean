@@ -8,7 +8,8 @@ variable {K : Type} [Field K] [IsCharP K 0] {x : Nat → K} {test : ProductTest}
 
 def Automaton.hasLevels (Q : Automaton Number) (levels : List Nat) (t : Nat) : Bool :=
   allPairs t 0 (fun level a => a.vanishes || level = 0) levels Q.final &&
-  Q.transitions.all (allPairs t [] (fun level => allPairs t 0 (fun level' a => a.vanishes || level ≤ level' + 1) levels) levels)
+  Q.transitions.all (allPairs t [] (fun level =>
+    allPairs t 0 (fun level' a => a.vanishes || level ≤ level' + 1) levels) levels)
 
 theorem dot_eq_zero {u v : List K} (h : ∀ j, u.getD j 0 = 0 ∨ v.getD j 0 = 0) : dot u v = 0 :=
   dot_congr (u' := []) (v' := []) fun j => by
@@ -21,7 +22,8 @@ theorem Automaton.future_above {Q : Automaton Number} {levels : List Nat} {t : N
   have ⟨final, steps⟩ := Bool.and_eq_true_iff.mp h
   induction word generalizing i with
   | nil =>
-    refine (getD_eval Q.final i).trans (allPairs_sound (fun level a => 0 < level → a.eval x = 0) final (fun _ => rfl) ?_ i high)
+    refine (getD_eval Q.final i).trans (allPairs_sound (fun level a => 0 < level → a.eval x = 0) final (fun _ =>
+      rfl) ?_ i high)
     exact fun level a h positive => Number.vanishes_sound (by simpa [Nat.ne_of_gt positive] using h)
   | cons a word ih =>
     refine (getD_apply ..).trans (dot_eq_zero fun j => ?_)
@@ -37,7 +39,8 @@ theorem Automaton.future_above {Q : Automaton Number} {levels : List Nat} {t : N
         (fun _ _ h => (Bool.or_eq_true_iff.mp h).imp Number.vanishes_sound decide_eq_true_iff.mp) j
 
 /-- The columns from `m` on have level t, so leaving them out of B changes nothing. -/
-theorem ProductTest.Sound.byLevels (sound : test.Sound x) (P : Automaton Number) (B : Matrix Number) (Q : Automaton Number)
+theorem ProductTest.Sound.byLevels (sound : test.Sound x) (P : Automaton Number) (B : Matrix Number) (Q :
+    Automaton Number)
     (levels : List Nat) (t m : Nat)
     (h : test.reduces P (B.map (·.take m)) B Q && Q.hasLevels levels t && (levels.drop m).all (t ≤ ·))
     (word : List String) (short : word.length < t + 1) :
@@ -51,5 +54,6 @@ theorem ProductTest.Sound.byLevels (sound : test.Sound x) (P : Automaton Number)
   · have top : t ≤ levels.getD j t := by
       cases found : levels[j]? with
       | none => simp [found]
-      | some level => simpa [found] using h.2 level (List.mem_of_getElem? (i := j - m) (by rw [List.getElem?_drop, ← found]; congr 1; omega))
+      | some level => simpa [found] using
+          h.2 level (List.mem_of_getElem? (i := j - m) (by rw [List.getElem?_drop, ← found]; congr 1; omega))
     rw [Automaton.future_above h.1.2 u j (by omega), Semiring.mul_zero, Semiring.mul_zero]

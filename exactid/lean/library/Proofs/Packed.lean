@@ -149,7 +149,8 @@ theorem dot_times (u : List Int) (B : List (List Int)) (w : List K) :
     | cons row B => exact (dot_plus ..).trans (congrArg _ (ih B))
 
 /-- The lowest digit of 0 is a multiple of T, and smaller than T, so it is 0. So are the others. -/
-theorem unpack {T : Nat} {u : List Int} (zero : pack T u = 0) (small : norm u < T) (w : List K) : dot (cast u) w = 0 := by
+theorem unpack {T : Nat} {u : List Int} (zero : pack T u = 0) (small : norm u < T) (w : List K) :
+    dot (cast u) w = 0 := by
   induction u generalizing w with
   | nil => rfl
   | cons z u ih =>
@@ -201,7 +202,8 @@ theorem dot_scaled {α : Type} (c : K) (f : α → K) (u : List α) (w : List K)
   exact ⟨dot_scale fun j => by rw [entry, Semiring.mul_assoc], dot_scale fun j => by rw [entry, CommSemiring.mul_left_comm]⟩
 
 /-- The integer row u·B is the true one times both denominators. -/
-theorem dot_cleared {u : List Number} {B : Matrix Number} {d : Nat} (row : allFit d u) (fit : (clear B).fit) (w : List K) :
+theorem dot_cleared {u : List Number} {B : Matrix Number} {d : Nat} (row : allFit d u) (fit :
+    (clear B).fit) (w : List K) :
     dot (cast (times (numerators d u) (clear B).rows)) w =
       (d * (clear B).d : Nat) * dot (u.map (Number.eval x)) (apply (B.entrywise (Number.eval x)) w) := by
   have : apply ((clear B).rows.map cast) w = B.map fun row => ((clear B).d : K) * dot (row.map (Number.eval x)) w := by
@@ -223,8 +225,10 @@ theorem sameRow_sound {T : Nat} {B C : Matrix Number} {u v : List Number} (fitB 
   have rightValue := dot_cleared (x := x) fitV fitC w
   have leftNorm : _ ≤ bound u (clear B) v (clear C) := Nat.mul_le_mul_left _ (norm_times _ (clear B).rows)
   have rightNorm : _ ≤ bound v (clear C) u (clear B) := Nat.mul_le_mul_left _ (norm_times _ (clear C).rows)
-  have hp := Nat.mul_ne_zero (allFit_sound (x := x) fitV).1 (show (clear C).d ≠ 0 from bne_iff_ne.mp (Bool.and_eq_true_iff.mp fitC).1)
-  have hq := Nat.mul_ne_zero (allFit_sound (x := x) fitU).1 (show (clear B).d ≠ 0 from bne_iff_ne.mp (Bool.and_eq_true_iff.mp fitB).1)
+  have hp := Nat.mul_ne_zero (allFit_sound (x := x) fitV).1 (show (clear C).d ≠ 0 from
+    bne_iff_ne.mp (Bool.and_eq_true_iff.mp fitC).1)
+  have hq := Nat.mul_ne_zero (allFit_sound (x := x) fitU).1 (show (clear B).d ≠ 0 from
+    bne_iff_ne.mp (Bool.and_eq_true_iff.mp fitB).1)
   rw [← pack_times, ← pack_times] at same
   generalize times _ (clear B).rows = left, times _ (clear C).rows = right, denominator v * (clear C).d = p,
     denominator u * (clear B).d = q at *

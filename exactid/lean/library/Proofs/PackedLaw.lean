@@ -23,7 +23,8 @@ theorem laws (x : Nat → R) : IsLawTest isLaw x := by
   suffices both : (row.map (Number.eval x)).sum * d = norm u ∧ ∀ p ∈ row.map (Number.eval x), 0 ≤ p by
     refine ⟨?_, both.2⟩
     have := congrArg (· * (d : R)⁻¹) both.1
-    simpa only [total, Semiring.mul_assoc, Field.mul_inv_cancel (Preorder.ne_of_gt positive), Semiring.mul_one] using this
+    simpa only [total, Semiring.mul_assoc, Field.mul_inv_cancel (Preorder.ne_of_gt positive),
+      Semiring.mul_one] using this
   clear total fit
   induction row generalizing u with
   | nil => cases List.map_eq_nil_iff.mp scaled; exact ⟨(Semiring.zero_mul _).trans Semiring.natCast_zero.symm, nofun⟩

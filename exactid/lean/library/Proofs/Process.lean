@@ -68,7 +68,8 @@ theorem Emitting.automaton_map (P : Emitting Number) :
 
 /-- Row i of T(a) is row i of M, scaled. -/
 theorem Emitting.dot_step (P : Emitting K) (a : String) (i : Nat) (v : List K) :
-    dot ((P.automaton.step a).getD i []) v = emitted P.alphabet a (P.emission.getD i []) * dot (P.move.getD i []) v := by
+    dot ((P.automaton.step a).getD i []) v =
+      emitted P.alphabet a (P.emission.getD i []) * dot (P.move.getD i []) v := by
   by_cases inside : a ∈ P.alphabet
   · have place := List.idxOf_lt_length_of_mem inside
     simp only [Automaton.step, automaton, List.getD_eq_getElem?_getD, List.getElem?_map,

@@ -53,18 +53,22 @@ variable {test}
 theorem Sound.of_ends (sound : test.Sound x) (h : test.ends P B Q)
     (step : ∀ a, SameProduct ((P.map (Number.eval x)).step a) (B'.entrywise (Number.eval x))
       (B.entrywise (Number.eval x)) ((Q.map (Number.eval x)).step a)) :
-    Reduces (P.map (Number.eval x)) (B'.entrywise (Number.eval x)) (B.entrywise (Number.eval x)) (Q.map (Number.eval x)) := by
+    Reduces (P.map (Number.eval x)) (B'.entrywise (Number.eval x)) (B.entrywise (Number.eval x))
+      (Q.map (Number.eval x)) := by
   have ⟨initial, final⟩ := Bool.and_eq_true_iff.mp h
-  have column (u : List Number) : apply (Matrix.entrywise (Number.eval x) (u.map ([·]))) [1] = u.map (Number.eval x) := by
+  have column (u : List Number) : apply (Matrix.entrywise (Number.eval x) (u.map ([·]))) [1] =
+    u.map (Number.eval x) := by
     simp [apply, Matrix.entrywise, dot, Semiring.mul_one, Semiring.add_zero]
   refine ⟨fun v => (sound initial v 0).trans ?_, fun i => ?_, step⟩
   · exact (Semiring.add_zero _).trans (Semiring.one_mul _)
   · have := sound final [1] i
-    rwa [column, show apply (Matrix.entrywise (Number.eval x) [[1]]) [1] = [1] from column [1], ← getD_apply, column] at this
+    rwa [column, show apply (Matrix.entrywise (Number.eval x) [[1]]) [1] = [1] from column [1], ← getD_apply,
+      column] at this
 
 /-- A symbol of neither alphabet acts as 0 on both sides. -/
 theorem Sound.reduces (sound : test.Sound x) (h : test.reduces P B' B Q) :
-    Reduces (P.map (Number.eval x)) (B'.entrywise (Number.eval x)) (B.entrywise (Number.eval x)) (Q.map (Number.eval x)) := by
+    Reduces (P.map (Number.eval x)) (B'.entrywise (Number.eval x)) (B.entrywise (Number.eval x))
+      (Q.map (Number.eval x)) := by
   simp only [ProductTest.reduces, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true] at h
   obtain ⟨⟨⟨ends, shortP⟩, shortQ⟩, steps⟩ := h
   refine sound.of_ends ends fun a => ?_

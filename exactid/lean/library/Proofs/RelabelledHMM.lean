@@ -8,7 +8,8 @@ variable {K : Type} [Field K] [IsCharP K 0] {x : Nat → K} {S : Setting} {test 
 theorem ProductTest.Sound.relabelsHMM (sound : test.Sound x) (holds : S.Holds x) {A B : HMM K} {P Q : HMM Number}
     (first : A = P.map (Number.eval x)) (second : B = Q.map (Number.eval x)) (n : Nat) (σ : Nat → Nat)
     (h : IsPermutation n σ ∧ (S.isGraded P.emitting (units n σ) Q.emitting &&
-      test.ends P.emitting.automaton (units n σ) Q.emitting.automaton && test P.transmat (units n σ) (units n σ) Q.transmat)) :
+      test.ends P.emitting.automaton (units n σ) Q.emitting.automaton &&
+        test P.transmat (units n σ) (units n σ) Q.transmat)) :
     (∃ σ, IsPermutation n σ ∧ MovesRow n σ A.startprob B.startprob ∧ MovesMatrix n σ A.transmat B.transmat ∧
       ∀ a, MovesRow n σ (A.emits a) (B.emits a)) ∧ ∀ word, A.probability word = B.probability word := by
   refine ⟨?_, ((HMM.gives first).trans (sound.graded holds _ _ _ h.2)).same (HMM.gives second)⟩

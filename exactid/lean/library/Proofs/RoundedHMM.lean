@@ -47,7 +47,8 @@ theorem HMM.enclosed (holds : S.Holds x) (inside : I.Holds x) {H near : HMM R} {
   subst meaning
   obtain ⟨alphabet, valid, size, initial, moves, emissions⟩ := within
   refine (Setting.balls_sound holds inside start (M := [data.startprob]) initial 0).dot (List.foldr_rel
-    (r := fun (balls : List Ball × List Ball) v => Encloses x balls.1 v ∧ Encloses x balls.2 (apply near.transmat v)) ?_ ?_).1
+    (r := fun (balls : List Ball × List Ball) v => Encloses x balls.1 v ∧
+      Encloses x balls.2 (apply near.transmat v)) ?_ ?_).1
   · rw [valid.moves_ones, and_self]
     intro j
     simp only [List.map_const', size, map, List.length_map, List.getD_eq_getElem?_getD, List.getElem?_replicate]
@@ -55,7 +56,8 @@ theorem HMM.enclosed (holds : S.Holds x) (inside : I.Holds x) {H near : HMM R} {
     · exact Setting.exactly holds inside rfl
     · exact Ball.has_zero
   · intro a _ balls v rest
-    have emits : Encloses x ((S.balls I emit data.emissionprob).map (emitted data.alphabet a)) (near.emits a) := fun i => by
+    have emits : Encloses x ((S.balls I emit data.emissionprob).map (emitted data.alphabet a)) (near.emits a) :=
+      fun i => by
       have empty : (0 : Ball) = emitted data.alphabet a [] := by simp [emitted]
       rw [getD_emits, alphabet, empty, getD_map]
       change Ball.Has x (ite ..) (if a ∈ data.alphabet then _ else _); split

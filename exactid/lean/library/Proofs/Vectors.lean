@@ -109,7 +109,8 @@ variable [IsCharP K 0] {S : Setting}
 
 theorem Number.vanishes_sound {a : Number} (h : a.vanishes) : a.eval x = 0 := by
   unfold vanishes at h; split at h
-  · rw [eval, Int.natAbs_eq_zero.mp (Nat.eq_of_beq_eq_true h), Ring.intCast_zero, Field.div_eq_mul_inv, Semiring.zero_mul]
+  · rw [eval, Int.natAbs_eq_zero.mp (Nat.eq_of_beq_eq_true h), Ring.intCast_zero, Field.div_eq_mul_inv,
+      Semiring.zero_mul]
   · exact Setting.isZero_sound (.empty x) h
 
 theorem dot_addScaled (c : Number) (u v : List Number) (w : List K) : dot ((addScaled c u v).map (Number.eval x)) w =
@@ -129,7 +130,8 @@ theorem dot_addScaled (c : Number) (u v : List Number) (w : List K) : dot ((addS
 
 /-- (u·M)·w = u·(M·w) -/
 theorem dot_combine (u : List Number) (M : Matrix Number) (w : List K) :
-    dot ((combine u M).map (Number.eval x)) w = dot (u.map (Number.eval x)) (apply (M.entrywise (Number.eval x)) w) := by
+    dot ((combine u M).map (Number.eval x)) w =
+      dot (u.map (Number.eval x)) (apply (M.entrywise (Number.eval x)) w) := by
   induction u generalizing M with
   | nil => rfl
   | cons c u ih => cases M with
@@ -163,5 +165,6 @@ def Setting.sameProduct (S : Setting) : ProductTest := fun X B Y C =>
 theorem Setting.Holds.multiplying (holds : S.Holds x) : S.sameProduct.Sound x := by
   intro X B Y C h w i
   rw [getD_entrywise, getD_entrywise, ← dot_combine, ← dot_combine]
-  exact allPairs_sound (fun u v => dot ((combine u B).map (Number.eval x)) w = dot ((combine v C).map (Number.eval x)) w)
+  exact allPairs_sound (fun u v => dot ((combine u B).map (Number.eval x)) w =
+    dot ((combine v C).map (Number.eval x)) w)
     h rfl (fun _ _ same => dot_congr fun j => by rw [equalRows_sound holds same]) i

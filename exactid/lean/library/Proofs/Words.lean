@@ -15,7 +15,8 @@ def Number.tidy (a : Number) : Number := match a.expand with | ⟨top, bottom⟩
 theorem Poly.eval_number (first : Nat) (p : Poly) : (p.number first).eval x = p.eval fun k => x (k + first) := by
   induction p generalizing first with
   | zero => rfl
-  | const c => simp only [number, Number.eval, eval, Semiring.natCast_one, Field.div_eq_mul_inv, Field.inv_one, Semiring.mul_one]
+  | const c => simp only [number, Number.eval, eval, Semiring.natCast_one, Field.div_eq_mul_inv, Field.inv_one,
+      Semiring.mul_one]
   | step low high ih ih' => simp only [number, Number.eval_add, Number.eval_mul, Number.eval, eval, ih, ih',
       Nat.zero_add, Nat.add_assoc, Nat.add_comm 1]
 
