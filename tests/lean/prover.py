@@ -28,7 +28,8 @@ def run_sections(parts, sections):
     finished = runner.call_lean(text, runner.SECONDS, runner.MEGABYTES)
     said = runner.messages(finished.stdout)
     assert finished.returncode in (0, 1), finished.stderr
-    assert not [message for message in said if message["pos"]["line"] <= shared]
+    complaints = [message for message in said if message["pos"]["line"] <= shared]
+    assert not complaints, complaints[0]
     return {name: [message for message in said if message["pos"]["line"] in lines[name]] for name in sections}
 
 

@@ -95,7 +95,8 @@ theorem Near.meet {a b : Nat → K} {P Q : (Nat → K) → Prop} : Near a P → 
     obtain zero | zero := hf.domain hg 0 fun _ _ =>
       Classical.byContradiction fun h => apart ⟨_, p _ (h ∘ .inl), q _ (h ∘ .inr)⟩
     · exact fa (by simpa only [Semiring.zero_mul, Semiring.add_zero] using zero 0)
-    · exact gb (by simpa only [Semiring.one_mul, AddCommMonoid.add_comm (a _), AddCommGroup.sub_add_cancel] using zero 1)
+    · apply gb
+      simpa only [Semiring.one_mul, AddCommMonoid.add_comm (a _), AddCommGroup.sub_add_cancel] using zero 1
 
 /-- If they differed at a, they would differ nearby, and so at some point near b too. -/
 theorem Regular.same {a b : Nat → K} {f g : (Nat → K) → K} (hf : Regular a f) (hg : Regular a g)

@@ -199,7 +199,8 @@ theorem dot_scaled {α : Type} (c : K) (f : α → K) (u : List α) (w : List K)
     dot (u.map (c * f ·)) w = c * dot (u.map f) w ∧ dot w (u.map (c * f ·)) = c * dot w (u.map f) := by
   have entry (j : Nat) : (u.map (c * f ·)).getD j 0 = c * (u.map f).getD j 0 := by
     simp only [List.getD_eq_getElem?_getD, List.getElem?_map]; cases u[j]? <;> simp [Semiring.mul_zero]
-  exact ⟨dot_scale fun j => by rw [entry, Semiring.mul_assoc], dot_scale fun j => by rw [entry, CommSemiring.mul_left_comm]⟩
+  exact ⟨dot_scale fun j => by rw [entry, Semiring.mul_assoc],
+    dot_scale fun j => by rw [entry, CommSemiring.mul_left_comm]⟩
 
 /-- The integer row u·B is the true one times both denominators. -/
 theorem dot_cleared {u : List Number} {B : Matrix Number} {d : Nat} (row : allFit d u) (fit :

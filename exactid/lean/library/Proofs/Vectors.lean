@@ -24,7 +24,8 @@ theorem dot_scale {c : K} {u v u' v' : List K} (h : ∀ j, u.getD j 0 * v.getD j
   · obtain ⟨rfl, rfl⟩ : u = [] ∧ u' = [] := by simpa [empty] using bound
     exact (Semiring.mul_zero c).symm
   · rw [dot_head_tail u, dot_head_tail u', h 0, Semiring.left_distrib,
-      ih _ (by simp only [List.length_tail]; omega) (u' := u'.tail) (v' := v'.tail) (by simpa using fun j => h (j + 1)) rfl]
+      ih _ (by simp only [List.length_tail]; omega) (u' := u'.tail) (v' := v'.tail)
+        (by simpa using fun j => h (j + 1)) rfl]
 
 theorem dot_congr {u v u' v' : List K} (h : ∀ j, u.getD j 0 * v.getD j 0 = u'.getD j 0 * v'.getD j 0) :
     dot u v = dot u' v' :=
