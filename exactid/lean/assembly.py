@@ -22,12 +22,9 @@ set_option linter.unusedVariables false
 set_option linter.unusedSectionVars false
 set_option maxRecDepth 1000000
 set_option maxHeartbeats 0
-open Lean.Grind Std"""
-EXPONENTS = """\
+open Lean.Grind Std
 -- An exponent is a natural number. Left to find that out, Lean takes minutes over a large model.
-local macro_rules | `($base ^ $exponent:num) => `(rightact% HPow.hPow $base ($exponent : Nat))
-
-"""
+local macro_rules | `($x ^ $n:num) => `(rightact% HPow.hPow $x (OfNat.ofNat (nat_lit $n) : Nat))"""
 COMPUTE = """\
 theorem failedCheck {{p : Prop}} (_ : ¬p) (impossible : False) : p := impossible.elim
 
@@ -57,6 +54,8 @@ class Theorem:
     proof: str
     """A term or a `by` block, of the statement's type."""
     native: bool = False
+    caveat: str = ""
+    """What the certificate claims and the theorem does not."""
 
 
 @cache
@@ -94,9 +93,8 @@ def enclosed(part: str) -> str:
 
 def claim(theorem: Theorem) -> str:
     """The models and the statement."""
-    exponents = EXPONENTS if " ^ " in theorem.models + theorem.statement else ""
     return (
-        f"/-! # The models -/\n\n{exponents}{theorem.models}\n\n"
+        f"/-! # The models -/\n\n{theorem.models}\n\n"
         f"/-! # The statement -/\n\n{comment(theorem.summary)}\n"
         f"def Statement : Prop :=\n  {theorem.statement}"
     )
@@ -116,7 +114,11 @@ def assemble(theorem: Theorem) -> str:
     lemmas = [part for part in with_imports(theorem.lemmas) if part not in definitions]
     guide = "Check this file with `lean FILE`. Read it down to the heading The proof; Lean checks the rest."
     pieces = [
-        "\n".join(map(comment, [theorem.summary, guide, *([NATIVE] if theorem.native else [])])),
+        "\n".join(
+            map(
+                comment, [f"{theorem.summary} {theorem.caveat}", guide, *([NATIVE] if theorem.native else [])]
+            )
+        ),
         preamble([*definitions, *lemmas]),
         "/-! # The definitions -/",
         library(definitions),

@@ -71,7 +71,7 @@ def different(certificate: Mapping[str, Any], native: bool) -> Theorem:
     ordered = Scope(numbers, ordered=True, point=point)
     rounded = survives(pair, claim["errors"], ordered, listed(word), lambda model: weighs(model, ordered))
     if rounded is None:
-        return pair.theorem(f"{summary} {AS_READ}", claims)
+        return replace(pair.theorem(summary, claims), caveat=AS_READ)
     summary += " Any two models within their roundings differ on that word."
     return pair.theorem(summary, [*claims, rounded], ["Definitions.Rounding"])
 

@@ -31,9 +31,8 @@ def minimal(certificate: Mapping[str, Any], native: bool) -> Theorem:
         summary += " That none does holds outside the zeros of a non-zero polynomial in the parameters."
     if "interior" in given:
         claims += interior(pair, [fraction(value) for value in given["interior"]])
-    if "errors" in certificate["claim"]:
-        summary += f" {AS_READ}"
-    return pair.theorem(summary, claims, ["Definitions.Polynomial"] if pair.numbers.parameters else [])
+    theorem = pair.theorem(summary, claims, ["Definitions.Polynomial"] if pair.numbers.parameters else [])
+    return replace(theorem, caveat=AS_READ) if "errors" in certificate["claim"] else theorem
 
 
 def same_weights(pair: Pair, reductions: Sequence[Mapping[str, Any]]) -> Claim:

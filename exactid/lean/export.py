@@ -1,6 +1,7 @@
 """From a certificate's JSON to a Lean file, and to Lean's verdict."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from exactid.fields.errors import InputError
@@ -56,7 +57,10 @@ def to_lean(certificate: Any, native: bool = False) -> str:
 def check_with_lean(certificate: Any, native: bool = False, seconds: float | None = SECONDS) -> Report:
     """Lean's verdict. Raises `InputError` if there is no Lean, or no exporter for this kind of claim."""
     try:
-        text = to_lean(certificate, native)
+        exported = theorem(certificate, native)
     except Malformed as error:
         return Report("no", str(error))
-    return run(text, native, seconds)
+    report = run(assemble(exported), native, seconds)
+    if report.verdict == "yes" and exported.caveat:
+        return replace(report, reason=f"{report.reason}. {exported.caveat}")
+    return report

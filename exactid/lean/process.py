@@ -25,7 +25,7 @@ MODELS: dict[str, Callable[[str, Mapping[str, Any], list[str], Witness], Model]]
     "quantum-walk": Walk,
     "quantum-hmm": Kraus,
 }
-AS_READ = "This is for the numbers as they stand, and leaves out what the certificate says of their rounding."
+AS_READ = "The theorem is about the numbers as they stand, and leaves out the claim about their rounding."
 
 
 class Pair:

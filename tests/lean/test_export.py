@@ -95,3 +95,10 @@ def test_names_stay_text():
 def test_a_parameter_cannot_take_a_name_that_the_file_uses():
     names = ["p", "K", "i", "θ", "λ", "first", "word", "x7", "p : K) (h", "α1"]
     assert text.identifiers(names) == ["p", "K'", "i'", "x4''", "x5''", "first'", "word'", "x7", "x9''", "α1"]
+
+
+def test_a_theorem_that_leaves_out_the_rounding_says_so_first():
+    fitted = ex.HMM([1], [[1]], [[0.3141592653589793, 0.6858407346410207]])
+    assert "numbers as they stand" in " ".join(
+        ex.minimize(fitted).certificate.to_lean().split()[:80]
+    ).replace("-- ", "")

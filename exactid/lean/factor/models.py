@@ -66,14 +66,14 @@ def covariance(sheet: Sheet, model: Any, name: str = "sigma") -> Model:
     rows = square(sheet.numbers, model["matrix"])
     sigma, n = sheet.matrix(name, rows), len(rows)
     valid = sheet.claim(
-        f"Symmetric {n} {sigma.term}", f"symmetric_sound (n := {n}) known {sigma.data} (by check)"
+        f"Symmetric {n} {sigma.term}", f"symmetric_sound (n := {n}) known {sigma.data} (by compute)"
     )
     return Model(Gaussian(sheet.numbers, rows), sigma, [valid])
 
 
 def bounded(sheet: Sheet, loadings: Written, n: int) -> Claim:
     sheet.mentions("Star")
-    proof = f"loadings_sound (n := {n}) known {loadings.data} (by check)"
+    proof = f"loadings_sound (n := {n}) known {loadings.data} (by compute)"
     return sheet.claim(f"Loadings {n} {loadings.term}", proof)
 
 
@@ -98,7 +98,7 @@ def latent_tree(sheet: Sheet, model: Any) -> Model:
         sheet.define("sigma", MATRIX, f"tree {clusters} {psi.term}"), f"(Exact.tree {rows.data} {psi.data})"
     )
     loadings = Written(f"(vector {clusters}.flatten)", f"(Exact.vector {rows.data}.flatten)")
-    proof = f"correlations_sound (m := {len(core)}) known {psi.data} (by check)"
+    proof = f"correlations_sound (m := {len(core)}) known {psi.data} (by compute)"
     valid = [
         bounded(sheet, loadings, sum(map(len, groups))),
         sheet.claim(f"Correlations {len(core)} {psi.term}", proof),

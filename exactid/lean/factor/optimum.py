@@ -49,7 +49,7 @@ class Decomposition:
             raise ValueError("the nearby matrix has the wrong size")
         within = sheet.claim(
             f"Within {n} {errors.term} {given.term} {model.sigma.term}",
-            f"within_sound (n := {n}) known {errors.data} {given.data} {model.sigma.data} (by check)",
+            f"within_sound (n := {n}) known {errors.data} {given.data} {model.sigma.data} (by compute)",
         )
         self.claims += [*model.valid, within]
         return model
@@ -79,7 +79,7 @@ class Decomposition:
         return self.sheet.claim(
             f"Solution {self.constrained} {self.n} {self.sigma.term} {self.common.term}",
             f"solution_sound {self.arguments} {self.sigma.data} {self.common.data} {self.squares} {dual} "
-            "(by check) (by check)",
+            "(by compute) (by compute)",
         )
 
     def reliability(self, name: str, trace: Entry, glb: Entry) -> None:
@@ -88,7 +88,7 @@ class Decomposition:
         self.sheet.uses("Reliability")
         values = " ".join(map(self.numbers.data, (trace, glb)))
         self.sheet.facts.append(
-            f"have {name} := reliability_sound (n := {self.n}) known {self.sigma.data} {values} (by check)"
+            f"have {name} := reliability_sound (n := {self.n}) known {self.sigma.data} {values} (by compute)"
         )
 
     def theorem(self, summary: str) -> Theorem:
@@ -106,7 +106,7 @@ def minimum_trace(certificate: Mapping[str, Any], native: bool) -> Theorem:
     sheet, numbers, n, sigma, common = split.sheet, split.numbers, split.n, split.sigma, split.common
     trace = numbers.reduced(sum((row[i] for i, row in enumerate(split.entries)), ZERO))
     sheet.facts.append(
-        f"have value := trace_sound (n := {n}) known {common.data} {numbers.data(trace)} (by check)"
+        f"have value := trace_sound (n := {n}) known {common.data} {numbers.data(trace)} (by compute)"
     )
     split.claims += [
         split.solution(),
@@ -134,13 +134,13 @@ def trace_bounds(certificate: Mapping[str, Any], native: bool) -> Theorem:
     raised = sheet.datum("raised", "List Number", sheet.data(shortfalls(numbers, vectors, n)))
     sheet.facts += [
         f"have least := lower_sound {split.arguments} {sigma.data} {dual} (Exact.vector {raised}) "
-        f"{numbers.data(lower)} (by check)",
-        f"have most := upper_sound (n := {n}) known {common.data} {numbers.data(upper)} (by check)",
+        f"{numbers.data(lower)} (by compute)",
+        f"have most := upper_sound (n := {n}) known {common.data} {numbers.data(upper)} (by compute)",
     ]
     split.claims += [
         sheet.claim(
             f"Feasible {split.constrained} {n} {sigma.term} {common.term}",
-            f"feasible_sound {split.arguments} {sigma.data} {common.data} {split.squares} (by check)",
+            f"feasible_sound {split.arguments} {sigma.data} {common.data} {split.squares} (by compute)",
         ),
         sheet.claim(f"trace {n} {common.term} ≤ {numbers.term(upper)}", "most"),
         sheet.claim(f"{split.feasible} {numbers.term(lower)} ≤ trace {n} other", "least"),

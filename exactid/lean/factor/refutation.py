@@ -43,7 +43,7 @@ def indefinite(certificate: Mapping[str, Any], native: bool) -> Theorem:
     vectors = " ".join(
         f"(Exact.vector {data})" for data in direction(sheet, certificate["witness"]["vector"], n)
     )
-    fact = f"indefinite_sound (n := {n}) known {errors.data} {sigma.data} {vectors} (by check)"
+    fact = f"indefinite_sound (n := {n}) known {errors.data} {sigma.data} {vectors} (by compute)"
     claims = [*model.valid, errors.denial(f"Semidefinite {n}", [sigma.term], fact)]
     return sheet.theorem(f"sigma is not positive semidefinite.{errors.note}", sheet.everywhere(claims))
 
@@ -58,7 +58,7 @@ def not_trace_solution(certificate: Mapping[str, Any], native: bool) -> Theorem:
     why = reason(sheet, model.gaussian, rows, certificate["witness"])
     fact = (
         f"refutes_sound (constrained := {constrained}) (n := {n}) known {errors.data} {sigma.data} "
-        f"{claimed.data} {why} (by check)"
+        f"{claimed.data} {why} (by compute)"
     )
     claims = [*model.valid, errors.denial(f"Solution {constrained} {n}", [sigma.term, claimed.term], fact)]
     summary = f"sigma_t is not one of least trace among the {problem(claim['constrained'])}.{errors.note}"

@@ -11,14 +11,6 @@ from exactid.lean.scope import Claim, Scope
 from exactid.lean.text import listed, stacked
 
 VECTOR, MATRIX = "Nat → R", "Nat → Nat → R"
-# Where `decide` fails, Lean takes minutes to explain why. Proving the opposite is quick.
-CHECK = """\
-theorem refuted {p : Prop} (_ : ¬ p) (impossible : False) : p := impossible.elim
-local macro "check" : tactic => `(tactic| first | compute | (refine refuted ?_ ?_; compute))"""
-POWERS = """\
-section
--- Exponents are natural numbers. Lean would find that out too, but slowly.
-local macro_rules | `($x ^ $n:num) => `(rightact% HPow.hPow $x (OfNat.ofNat (nat_lit $n) : Nat))"""
 
 
 def read_claim(certificate: Mapping[str, Any], keys: str) -> Any:
@@ -62,7 +54,7 @@ class Sheet:
         self.facts: list[str] = []
         """Tactics that name what the proofs of several claims share."""
         self.models: list[str] = []
-        self.witness = [CHECK, scope.values(symbolic or numbers)]
+        self.witness = [scope.values(symbolic or numbers)]
 
     def uses(self, *lemmas: str) -> None:
         """Parts of the library that the proof needs."""
@@ -114,11 +106,10 @@ class Sheet:
         return over.everywhere(Claim(whole.statement, [known, *self.facts, *whole.proof]))
 
     def theorem(self, summary: str, claim: Claim) -> Theorem:
-        models = [POWERS, *self.models, "end"] if any("^" in model for model in self.models) else self.models
         return Theorem(
             summary=summary,
             definitions=[part for part in self.parts if part.startswith("Definitions")],
-            models="\n\n".join(["open Factor", *models]),
+            models="\n\n".join(["open Factor", *self.models]),
             statement=claim.statement,
             lemmas=[part for part in self.parts if part.startswith("Proofs")],
             witness="\n".join(self.witness),

@@ -177,7 +177,7 @@ class Point:
         return f"({' '.join([name, 'R', *self.star.sheet.constants, *values])})"
 
     def admissible(self) -> Claim:
-        proof = f"exact admits_sound known {self.data} {self.star.data} {self.loadings} (by check)"
+        proof = f"exact admits_sound known {self.data} {self.star.data} {self.loadings} (by compute)"
         return Claim(self.applied("hypotheses")[1:-1], [proof])
 
 
@@ -199,7 +199,7 @@ def star_cases(certificate: Mapping[str, Any], native: bool) -> Theorem:
         f"∀ constrained, OnlySolution constrained {star.n} (star {star.loadings}) {star.formula}",
         [
             f"exact StarClaim.cases_sound known {star.data} {star.claimed} (Exact.vector {sizes}) {signs} "
-            f"{argument} (by check)"
+            f"{argument} (by compute)"
         ],
     )
     claims = [sheet.everywhere([only], Scope(star.numbers, ordered=True))]
@@ -220,7 +220,7 @@ def star_counterexample(certificate: Mapping[str, Any], native: bool) -> Theorem
     why = reason(sheet, model, rows, star.witness["reason"])
     fact = (
         f"counterexample_sound known {point.data} {star.data} {star.claimed} {constrained} {errors.data} "
-        f"{point.loadings} (Exact.matrix {sheet.rows('value', rows).data}) {why} (by check)"
+        f"{point.loadings} (Exact.matrix {sheet.rows('value', rows).data}) {why} (by compute)"
     )
     matrices = [f"(star {point.applied('loadings')})", point.applied("sigma_t")]
     claims = [point.admissible(), errors.denial(f"Solution {constrained} {n}", matrices, fact)]

@@ -45,7 +45,8 @@ theorem FactorsThrough.count {n : Nat} {N : Nat → Nat → K} (h : FactorsThrou
   induction n generalizing row G rows with
   | zero => cases rows with
     | nil => exact Nat.le_refl _
-    | cons i rows => simpa [List.eq_nil_of_length_eq_zero (Nat.le_zero.mp (short i)), Field.zero_ne_one] using
+    | cons i rows =>
+      simpa [List.eq_nil_of_length_eq_zero (Nat.le_zero.mp (short i)), Field.zero_ne_one] using
         identity i (by simp) i (by simp)
   | succ n ih =>
     have shorter (j) : (G j).tail.length ≤ n := by have := short j; rw [List.length_tail]; omega

@@ -54,6 +54,7 @@ theorem ProductTest.Sound.byLevels (sound : test.Sound x) (P : Automaton Number)
   · have top : t ≤ levels.getD j t := by
       cases found : levels[j]? with
       | none => simp [found]
-      | some level => simpa [found] using
-          h.2 level (List.mem_of_getElem? (i := j - m) (by rw [List.getElem?_drop, ← found]; congr 1; omega))
+      | some level =>
+        have dropped : (levels.drop m)[j - m]? = some level := by rw [List.getElem?_drop, ← found]; congr 1; omega
+        simpa [found] using h.2 level (List.mem_of_getElem? dropped)
     rw [Automaton.future_above h.1.2 u j (by omega), Semiring.mul_zero, Semiring.mul_zero]
