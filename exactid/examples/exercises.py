@@ -2,50 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from exactid.display.document import Document, Formula, Grid, Heading, Line, Part, Symbolic, Table, Word
-from exactid.display.shown import Explanation, Shown
-from exactid.factor.cmtfa import cmtfa
+from exactid.display.document import Document, Grid, Line, Part, Symbolic, Table, Word
+from exactid.display.prose import formula, say
+from exactid.examples import factor_exercises
+from exactid.examples.problem import Exercise
 from exactid.fields.errors import InputError
 from exactid.inputs.containers import describe
 from exactid.inputs.names import as_count
-from exactid.models.base import Model
 from exactid.models.classical import HMM, WeightedAutomaton
-from exactid.models.covariance import Covariance
-from exactid.models.star import Star
 from exactid.processes.basis_search import basis_search
 from exactid.processes.equivalence import equivalent
 from exactid.processes.minimization import minimize
-from exactid.results.result import Result
 
 MAX_SEED = 2**64
 Law = list[Fraction]
 
 
-class Exercise(Shown):
-    """It shows only the problem. `solution` has the working, and `answer` the certified result.
-
-    >>> import exactid as ex
-    >>> bool(ex.verify(ex.examples.exercise("cmtfa", seed=0).answer.certificate))
-    True
-    """
-
-    def __init__(
-        self, models: Sequence[Model], problem: Document, answer: Result, solution: Document
-    ) -> None:
-        self.models, self.answer, self._problem = tuple(models), answer, problem
-        self.solution = Explanation([Heading("Solution"), *solution])
-
-    def _document(self) -> Document:
-        return [Heading("Exercise"), *self._problem]
-
-
-def exercise(topic: str, seed: int | None = None) -> Exercise:
+def exercise(topic: str, seed: int | None = None, kind: str | None = None) -> Exercise:
     """A problem on "equivalence", "dimension" or "cmtfa". One seed always gives the same problem.
+
+    Those on "cmtfa" are of the `kind` "loadings", "boundary", "referee" or "duality". Unless it is given,
+    successive seeds take the kinds in turn.
 
     >>> import exactid as ex
     >>> problem = ex.examples.exercise("dimension", seed=1)
@@ -57,7 +39,13 @@ def exercise(topic: str, seed: int | None = None) -> Exercise:
     """
     if not isinstance(topic, str) or topic.lower() not in TOPICS:
         raise InputError(f'topic is {describe(topic)}; give "equivalence", "dimension" or "cmtfa"')
-    return TOPICS[topic.lower()](Random(None if seed is None else as_count(seed, "seed", MAX_SEED)))
+    kinds = TOPICS[topic.lower()]
+    number = Random().randrange(MAX_SEED) if seed is None else as_count(seed, "seed", MAX_SEED)
+    if kind is None:
+        kind = list(kinds)[number % len(kinds)]
+    if not isinstance(kind, str) or kind not in kinds:
+        raise InputError(f"kind is {describe(kind)}; give one of {', '.join(kinds)}")
+    return kinds[kind](Random(number))
 
 
 class Draft(NamedTuple):
@@ -129,13 +117,14 @@ def compared(first: HMM, second: HMM) -> Document:
         for step in basis_search(WeightedAutomaton(start, moves, [1] * len(start))).rows
     ]
     return [
-        Line(
-            "Let h(v) list the probability of the word v from each of the five states. Then ",
-            Formula("h(av) = T(a) h(v)", r"h(av) = T(a)\,h(v)"),
-            ", where T(a) emits a and then moves. Start from the empty word, and extend a word only if its "
-            "vector is independent of those kept so far.",
+        say(
+            "Let $h(v)$ list the probability of the word $v$ from each of the five states of the two "
+            "models. Then $h(sv) = M(s)·h(v)$, where entry $(i, j)$ of $M(s)$ is the probability that "
+            "state $i$ emits the symbol $s$ and moves to state $j$. Start from the empty word $ε$, and "
+            "extend a word only if its vector is independent of those kept so far. The last two columns "
+            "are each model's $p(v)$."
         ),
-        Table(["v", "h(v)", "outcome", "first", "second"], rows),
+        Table([formula("v"), formula("h(v)"), "outcome", "first", "second"], rows),
         Line(
             "The kept vectors span the vector of every word, and each model's probability is linear in that "
             "vector. So the models are equivalent exactly when they agree on the kept words."
@@ -152,61 +141,8 @@ def dimension_exercise(rng: Random) -> Exercise:
     return Exercise([model], [problem, *model._document()], search, search.explain()._document())
 
 
-def cmtfa_exercise(rng: Random) -> Exercise:
-    size, dominant = rng.choice([3, 4]), rng.random() < 0.5
-    while True:
-        alpha = [Fraction(rng.randint(1, 9) * (rng.choice([1, 1, -1]) if i else 1), 10) for i in range(size)]
-        star = Star(alpha)
-        if star.dominant == dominant:
-            break
-    sigma = Covariance(star.covariance)
-    problem = Line(
-        "This matrix comes from a star: off its diagonal, ",
-        Formula("Σᵢⱼ = αᵢαⱼ", r"\Sigma_{ij} = \alpha_i \alpha_j"),
-        ". Find the loadings, and then the decomposition of least trace. Does it recover the star?",
-    )
-    answer = cmtfa(star)
-    return Exercise([sigma], [problem, *sigma._document()], answer, star_solution(star, alpha, answer))
-
-
-def star_solution(star: Star, alpha: Law, answer: Any) -> Document:
-    own = Formula("Σt = ααᵀ", r"\Sigma_t = \alpha\alpha^\top")
-    change = Formula("δ|αᵢ|", r"\delta\,|\alpha_i|")
-    outcome = (
-        Line(
-            "So the star is not recovered. Start from ",
-            own,
-            ". Take ",
-            change,
-            " from the dominant loading's diagonal entry, and add it to each other one.",
-        )
-        if star.dominant
-        else Line("No loading is dominant, so ", own, " and the star is recovered.")
-    )
-    return [
-        Line(
-            "Three entries give the first loading up to its sign: ",
-            Formula("α₀² = Σ₀₁Σ₀₂/Σ₁₂ = ", r"\alpha_0^2 = \Sigma_{01}\Sigma_{02}/\Sigma_{12} ="),
-            alpha[0] ** 2,
-            ". Dividing row 0 by that loading gives the others: ",
-            Formula("α = ", r"\alpha ="),
-            Grid(star.field, star.data["alpha"]),
-            ".",
-        ),
-        Line(
-            "The largest absolute loading less the others is ",
-            Formula("δ = ", r"\delta ="),
-            Symbolic(star.margin),
-            ".",
-        ),
-        outcome,
-        Line(Formula("Σt = ", r"\Sigma_t ="), Symbolic(answer.sigma_t)),
-        *answer.explain()._document(),
-    ]
-
-
-TOPICS: dict[str, Callable[[Random], Exercise]] = {
-    "equivalence": equivalence_exercise,
-    "dimension": dimension_exercise,
-    "cmtfa": cmtfa_exercise,
+TOPICS: dict[str, dict[str, Callable[[Random], Exercise]]] = {
+    "equivalence": {"equivalence": equivalence_exercise},
+    "dimension": {"dimension": dimension_exercise},
+    "cmtfa": factor_exercises.KINDS,
 }

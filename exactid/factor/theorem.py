@@ -6,27 +6,34 @@ import re
 from functools import cached_property
 from typing import Any
 
-from exactid.display.document import Document, Formula, Heading, Line, Part, Table
-from exactid.factor.theorem_steps import Step, derivation_steps
+from exactid.display.document import Document, Heading, Line, Part, Table
+from exactid.display.prose import formula, say
+from exactid.factor.theorem_steps import Step, derivation_steps, setting
 from exactid.fields.field import RATIONALS, Number
-from exactid.inputs.names import as_count
+from exactid.inputs.names import as_count, counted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 from exactid.search.stars.derivation import FIRST, LATER, SUM, derive_dominant, derive_non_dominant
 from exactid.search.stars.theorem_proof import MAX_STAR_LENGTH, theorem_witness
 
-# What the kernel's rule rests on. They are proved in words, beside the rule.
+# What the checker's rule takes on trust, each with the part of the Lean file that proves it.
 TRUSTED_STEPS = (
-    "Weak duality: a feasible Σt with such a Y has the least trace, and no other has.",
-    "Changing the signs and the order of the loadings changes the solution in the same way.",
-    "A sum of squares with non-negative weights is semidefinite.",
+    "Weak duality: a feasible split that passes the test has the least trace, and no other has. "
+    "Lean proves this as solution_of_dual and onlySolution_of_dual.",
+    "The signs and the order of the loadings do not matter. Lean's Statement allows any signs and order.",
+    "A sum of squares with non-negative weights is semidefinite. "
+    "Lean proves the dominant matrix semidefinite as dominated_semidefinite.",
 )
 STEPS_FOR_EVERY_LENGTH = (
-    "Sums are linear: summing an identity about a later loading over all of them gives the one about S or A.",
-    "Induction on the length, whose step is the last two identities, gives 0 ≤ A ≤ a₂.",
-    "Each factor in the identities is non-negative in its case, and a₁ and S − A are positive if a₁ < S.",
-    "The identities cover every entry of the matrices, since all rows after the first look alike.",
+    "An identity about one later loading can be summed over all of them. Lean works with the sums.",
+    "Induction on the length keeps the alternating sum from 0 to a₂. Lean's induction is the lemma balance.",
+    "No factor in the identities is negative in its case, and no divisor is 0. "
+    "Lean proves the signs that it needs in dominated_le_one and exists_dual.",
+    "All rows after the first look alike, so the identities cover every entry. "
+    "Lean's Statement is about every entry, for every length.",
 )
+# The rule's letters, as the derivation writes them.
+LETTERS = {"a": "a₁", "b": "aᵢ", "c": "aⱼ", "e": "δ", "*": "", "-": "−"}
 
 
 def star_theorem(n: int) -> StarTheorem:
@@ -57,6 +64,7 @@ class StarTheorem(Verdict):
 
     certificate: Certificate
     not_machine_checked = TRUSTED_STEPS
+    """The steps that the checker takes on trust, each with the part of the Lean file that proves it."""
 
     def __init__(self, certificate: Certificate) -> None:
         super().__init__(True, [], certificate)
@@ -124,48 +132,38 @@ class StarTheorem(Verdict):
         return ImmutableMatrix([[entry(i, j) for j in range(self.length)] for i in range(self.length)])
 
     def _summary(self) -> Document:
-        count = "1 loading" if self.length == 1 else f"{self.length} loadings"
+        cases = [["δ ≤ 0", "ααᵀ", "‖α‖²"], ["δ ≥ 0", "ααᵀ + δ·diag(−a₁, a₂, …, aₙ)", "‖α‖² − δ²"]]
         return [
-            Heading(f"Proved for every star of {count} from −1 to 1"),
-            Line(
-                "Let ",
-                Formula("aᵢ = |αᵢ|", r"a_i = |\alpha_i|"),
-                " with the largest first, and ",
-                Formula("δ = a₁ − (a₂ + a₃ + …)", r"\delta = a_1 - (a_2 + a_3 + \dots)"),
-                ". CMTFA and MTFA have the same single solution.",
+            Heading(f"Proved for every star of {counted(self.length, 'loading')} from −1 to 1"),
+            say(
+                "A star is given by a column $α$ of loadings $α₁, …, αₙ$. Its covariance matrix $Σ$ has 1 on "
+                "the diagonal and $αᵢαⱼ$ elsewhere. A split $Σ = Σt + D$ is feasible if the common part $Σt$ "
+                "is positive semidefinite and $D$ is diagonal with entries $dᵢ ≥ 0$. CMTFA asks for the "
+                "feasible split whose $Σt$ has the least trace. MTFA asks the same without $dᵢ ≥ 0$."
             ),
-            Table(
-                ["Case", "Σt", "Trace"],
-                [
-                    [
-                        Formula("δ ≤ 0", r"\delta \le 0"),
-                        Formula("ααᵀ", r"\alpha\alpha^\top"),
-                        Formula("‖α‖²", r"\|\alpha\|^2"),
-                    ],
-                    [
-                        Formula("δ ≥ 0", r"\delta \ge 0"),
-                        Formula(
-                            "ααᵀ + δ·diag(−a₁, a₂, a₃, …)",
-                            r"\alpha\alpha^\top + \delta\,\mathrm{diag}(-a_1, a_2, a_3, \dots)",
-                        ),
-                        Formula("‖α‖² − δ²", r"\|\alpha\|^2 - \delta^2"),
-                    ],
-                ],
+            say(
+                "Number the loadings from the largest in size, and let $aᵢ = |αᵢ|$ and "
+                "$δ = a₁ − (a₂ + … + aₙ)$. The first loading is dominant if $δ > 0$. "
+                "CMTFA and MTFA have the same single solution:"
             ),
+            Table(["Case", formula("Σt"), "Trace"], [list(map(formula, case)) for case in cases]),
         ]
 
     def _proof(self) -> Document:
         lemmas = sum(len(case["lemmas"]) for case in self.certificate.witness.values())
         return [
+            *setting(),
             *(block for step in self.steps for block in step.blocks),
-            Heading("What the kernel checked"),
-            Line(
-                f"It wrote down both matrices for length {self.length} itself. In each case it checked, as "
-                "identities of polynomials, that Σt is a sum of squares, that ΣtY = 0 and that Y has a unit "
-                f"diagonal. It proved d and every weight non-negative from the hypotheses, through {lemmas} "
-                "lemmas. Zeros, ties and loadings of size 1 satisfy those hypotheses, so they are covered."
+            Heading("What the checker checked"),
+            say(
+                "The checker is the small program that must accept every answer of this library. For "
+                f"$n = {self.length}$ it wrote down both matrices itself. In each case it checked, as "
+                "identities of polynomials in the loadings, that $Σt$ and $Y$ are sums of squares, that "
+                "$Σt·Y = 0$, and that $Y$ has 1 on its diagonal. It proved that no $dᵢ$ and no weight of a "
+                f"square is negative, through {lemmas} small inequalities. That covers zeros, ties and "
+                "loadings of size 1."
             ),
-            *unchecked(self.not_machine_checked),
+            *left_to_lean(self.not_machine_checked),
         ]
 
     def _facts(self) -> dict[str, Any]:
@@ -189,19 +187,19 @@ class StarIdentities(Verdict):
     def _summary(self) -> Document:
         return [
             Heading(f"The {len(self.identities)} identities behind the proof for every length hold"),
-            *unchecked(self.not_machine_checked),
+            *left_to_lean(self.not_machine_checked),
         ]
 
     def _proof(self) -> Document:
-        rows: list[list[Part]] = [
-            [name.replace("Sigma_t", "Σt").replace("Phi", "Φ"), typeset(text.replace("==", "="))]
-            for name, text in self.identities.items()
+        rows: list[list[Part | Line]] = [
+            [purpose(name), typeset(text)] for name, text in self.identities.items()
         ]
         return [
             Heading("The identities"),
-            Line(
-                "Here a is the largest loading, b and c are later ones, S is the sum of the later ones, "
-                "A is an alternating sum and e = a − S. The kernel expanded both sides of each."
+            say(
+                "The letters are those of the derivation, which star_theorem(n).explain() gives. So $a₁$ is "
+                "the largest loading, $aᵢ$ and $aⱼ$ are later ones, $S$ is the sum of the later ones, $A$ is "
+                "an alternating sum of them, and $δ = a₁ − S$. The checker expanded both sides of each."
             ),
             Table(["Used for", "Identity"], rows),
         ]
@@ -210,10 +208,22 @@ class StarIdentities(Verdict):
         return {"identities": self.identities, "not_machine_checked": list(self.not_machine_checked)}
 
 
-def typeset(identity: str) -> Formula:
-    text = re.sub(r"(\w)\*\1", r"\1^2", identity).replace("0 - ", "-")
-    return Formula(text, text.replace("*", r"\,"))
+def purpose(name: str) -> str:
+    names = {"Sigma_t ": "Σt·", "Phi": "Φ", "d_1": "d₁", "d_i": "dᵢ", "<= c": "≤ aⱼ", "<=": "≤"}
+    return re.sub("|".join(names), lambda match: names[match[0]], name)
 
 
-def unchecked(steps: tuple[str, ...]) -> Document:
-    return [Line("Not machine-checked:"), *(Line(f"({k}) {step}") for k, step in enumerate(steps, 1))]
+def typeset(identity: str) -> Line:
+    """In two parts, so that a line can break between the sides."""
+    text = re.sub(r"(\w)\*\1", r"\1²", identity).replace("0 - ", "-").translate(str.maketrans(LETTERS))
+    return say("${}$ $= {}$".format(*text.split(" == ")))
+
+
+def left_to_lean(steps: tuple[str, ...]) -> Document:
+    return [
+        Line(
+            "The checker takes the steps below on trust. The proof assistant Lean does not: "
+            "certificate.to_lean() gives a file that proves the whole theorem, for every length."
+        ),
+        *(Line(f"({k}) {step}") for k, step in enumerate(steps, 1)),
+    ]

@@ -1,4 +1,4 @@
-"""The first talk's algorithm, step by step and in exact arithmetic. `minimize` is the fast way."""
+"""The algorithm of Schönhuth (2009), step by step and in exact arithmetic. `minimize` is the fast way."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from exactid.display.document import Document, Formula, Grid, Heading, Line, Name, Part, Table, Word
+from exactid.display.document import Document, Formula, Grid, Heading, Line, Part, Table, Word
+from exactid.display.prose import formula, say
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.fields.linear import solve
@@ -20,12 +21,14 @@ from exactid.models.process import ProcessModel, comparison_field, require_proce
 from exactid.processes.equivalence import equivalent
 from exactid.processes.hankel_basis import HankelBasis, Letters, hankel_matrix
 from exactid.processes.minimization import MAX_SHOWN_STATES, Minimization, listed, minimize
+from exactid.processes.wording import hankel_words, representation_words
 from exactid.results.result import Result, Verdict
 from exactid.search.modular.minors import independent_rows
 from exactid.search.witnesses.reduction import RIGHT, Reducer
 
 MAX_SHOWN_STEPS = 25
 MAX_SHOWN_TERMS = 4
+MAX_SHOWN_MATRICES = 4
 # Exact word vectors and their combinations grow long.
 MAX_STATES = 100
 MAX_WORDS = 2500
@@ -118,7 +121,7 @@ class BasisSearch(Result, HankelBasis):
         )
 
     def compare(self, other: ProcessModel) -> Comparison:
-        """The talk's comparison of this model with another, on this model's basis words."""
+        """Schönhuth's comparison of this model with another, on this model's basis words."""
         checks = []
         for check in comparison_checks(self, other):
             checks.append(check)
@@ -126,35 +129,48 @@ class BasisSearch(Result, HankelBasis):
                 break
         equivalence = equivalent(self.source, other)
         if equivalence.decided and bool(equivalence) != checks[-1][1]:
-            raise RuntimeError("the talk's comparison and the certified verdict disagree")
+            raise RuntimeError("the comparison and the certified verdict disagree")
         return Comparison(checks, equivalence)
 
     def _summary(self) -> Document:
+        return [
+            *self._opening(),
+            say(
+                "Rows. $h(v)$ lists the weight of the word $v$ from each state. A word is kept if its vector "
+                "is no combination of those kept before it, and is then extended by each symbol on its left."
+            ),
+            *self._table(self.rows, "v", "h"),
+            say(
+                "Columns. $q(w)$ lists $p(wv)$, the weight of $w$ followed by $v$, for each kept $v$. "
+                "A kept $w$ is extended by each symbol on its right."
+            ),
+            *self._table(self.columns, "w", "q"),
+            *self._pruning(),
+        ]
+
+    def _opening(self) -> Document:
+        return [Heading(f"basis search: {self._dimension_in_words}")]
+
+    def _pruning(self) -> Document:
         pruning = (
-            Line(
-                "Pruning drops ",
-                *listed(self.pruned),
-                ": on those columns, each row depends on earlier ones.",
-            )
+            Line("Pruning drops ", *listed(self.pruned), ": on those columns, each depends on earlier rows.")
             if self.pruned
             else Line("The kept rows are independent on those columns, so none is pruned.")
         )
+        if self.dimension > MAX_SHOWN_STATES:
+            return [pruning]
+        minor = Grid(self._field, self._minor, list(map(Word, self.suffixes)), list(map(Word, self.prefixes)))
         return [
-            Heading(f"basis search: {self._dimension_in_words}"),
-            Line("Rows. h(v) holds the weight of v from each state. A kept v is extended to each av."),
-            *self._table(self.rows, "v", "h"),
-            Line("Columns. q(w) holds p(wv) for each kept v. A kept w is extended to each wa."),
-            *self._table(self.columns, "w", "q"),
             pruning,
-            *([Line("V = ", Grid(self._field, self._minor))] if self.dimension <= MAX_SHOWN_STATES else []),
+            say("$V$ holds $p(wv)$, with a row for each $v$ left and a column for each kept $w$:", minor),
         ]
 
     def _table(self, steps: Sequence[Step], word: str, name: str) -> Document:
         shown = steps[:MAX_SHOWN_STEPS]
-        header = [word, "outcome"]
+        header: list[Part] = [formula(word), "outcome"]
         rows: list[list[Part | Line]] = [[Word(step.word), step.outcome(name)] for step in shown]
         if steps[0].row.width <= MAX_SHOWN_STATES:  # or the vectors would be a wall of digits
-            header.insert(1, f"{name}({word})")
+            header.insert(1, formula(f"{name}({word})"))
             for row, step in zip(rows, shown, strict=True):
                 row.insert(1, Grid(self._field, step.row))
         table = Table(header, rows, frozenset((i, 0) for i, step in enumerate(shown) if step.kept))
@@ -163,11 +179,76 @@ class BasisSearch(Result, HankelBasis):
 
     def _proof(self) -> Document:
         return [
-            Line(
-                "If a word's vector is a combination of kept ones, the vectors of its extensions are the "
-                "same combination of theirs. So the kept v span all rows of the Hankel matrix, the kept w "
-                "are a basis of its columns, and V has its rank."
-            )
+            hankel_words(),
+            say(
+                "The search of Schönhuth (2009) finds that rank from a few words. The idea is to grow words "
+                "one symbol at a time, and to stop growing a word as soon as it brings nothing new."
+            ),
+            Heading("The model as matrices"),
+            representation_words(self.source),
+            *self._matrices(),
+            Heading("Step 1. Search the rows"),
+            say(
+                "Let $h(v) = M(v)·f$, which lists the weight of $v$ from each state. Then "
+                "$p(wv) = π·M(w)·h(v)$, so $h(v)$ fixes the whole row $v$ of the Hankel matrix, linearly. "
+                "Also $h(ε) = f$, and $h(sv) = M(s)·h(v)$ for a symbol $s$."
+            ),
+            say(
+                "Start with $ε$. Keep a word $v$ if $h(v)$ is no combination of the vectors kept so far, and "
+                "then queue $sv$ for each symbol $s$. The table writes each vector as a row, and marks the "
+                "kept words."
+            ),
+            *self._table(self.rows, "v", "h"),
+            say(
+                "The queue runs out, because no more vectors can be independent than there are states. "
+                "The span of the kept vectors holds $h(ε)$. Each $M(s)$ maps that span into itself, since it "
+                "takes a kept vector to one that was tried. So the span holds $h(v)$ for every word $v$, and "
+                "the kept rows span all rows of the Hankel matrix."
+            ),
+            Heading("Step 2. Search the columns"),
+            say(
+                "Let $q(w)$ list $p(wv)$ for the kept words $v$: it is column $w$, cut down to the kept "
+                "rows. Every other row is a combination of those, so a linear relation among the $q(w)$ "
+                "holds for the whole columns. Search as before, but extend a kept $w$ on the right, to "
+                "each $ws$."
+            ),
+            *self._table(self.columns, "w", "q"),
+            say(
+                "Entry $v$ of column $ws$ is $p(wsv)$, which is entry $sv$ of column $w$. So if a column "
+                "is a combination of kept ones, its extension by $s$ is the same combination of their "
+                "extensions, and those were all tried. By induction on the length, the kept columns span "
+                f"all columns. They are independent, so their number, {self.dimension:,}, is the rank."
+            ),
+            Heading("Step 3. Prune the rows"),
+            say(
+                "Step 1 can keep too many rows. Vectors $h(v)$ may be independent while their rows are not, "
+                "if no prefix weights the states in a way that shows the difference. So go through the kept "
+                "rows on the kept columns, and drop each that depends on earlier ones. What is left is a "
+                "square, invertible block $V$ of the Hankel matrix."
+            ),
+            *self._pruning(),
+        ]
+
+    def _matrices(self) -> Document:
+        process, field = self._process, self._field
+        if max(process.size, len(process.alphabet)) > MAX_SHOWN_MATRICES:
+            return []
+        return [
+            say(
+                "Here $π = $",
+                Grid(field, process.initial),
+                " and $fᵀ = $",
+                Grid(field, process.final.transposed()),
+            ),
+            *(
+                say(
+                    "$M($",
+                    Word([symbol]),
+                    "$) = $",
+                    Grid(field, process.after(Matrix.identity(field.ring, process.size), letter)),
+                )
+                for letter, symbol in enumerate(process.alphabet)
+            ),
         ]
 
     def _facts(self) -> dict[str, Any]:
@@ -176,7 +257,7 @@ class BasisSearch(Result, HankelBasis):
 
 
 class Comparison(Verdict):
-    """`checks` has each test of the talk's comparison that was reached, and whether the models passed it.
+    """`checks` has each test of the comparison that was reached, and whether the models passed it.
 
     The verdict and certificate are those of `equivalent`, which is kept as `equivalence`.
     """
@@ -192,13 +273,32 @@ class Comparison(Verdict):
     def _summary(self) -> Document:
         rows: list[list[Part | Line]] = [[test, "yes" if passed else "no"] for test, passed in self._checks]
         heading = {"yes": "identical", "no": "not identical", "undecided": f"undecided: {self.reason}"}
-        return [Heading(heading[self.verdict]), Table(["test", "passed"], rows)]
+        return [
+            Heading(heading[self.verdict]),
+            say("Here $v$ and $w$ run over the first model's basis suffixes and prefixes."),
+            Table(["test", "passed"], rows),
+        ]
 
     def _proof(self) -> Document:
         return [
-            Line(
-                "V, the W(a), x and y are weights of words, and they make up a minimal representation. So "
-                "two models of one dimension are identical exactly when they agree on all of them."
+            hankel_words(),
+            say(
+                "The basis search on the first model gives suffixes $vᵢ$ and prefixes $wⱼ$ for which the "
+                "matrix $V$ of the $p(wⱼvᵢ)$ is invertible and has that rank. For a symbol $s$, let $W(s)$ "
+                "be the matrix of the $p(wⱼsvᵢ)$. Let $x$ be the column of the $p(vᵢ)$, and let $yᵀV$ be "
+                "the row of the $p(wⱼ)$, which defines $y$. These few weights fix all others."
+            ),
+            say(
+                "To see why, let $q(w)$ be the column of the $p(wvᵢ)$, so that $q(ε) = x$. The Hankel "
+                "column of any $w$ is a combination of those of the $wⱼ$, say with the coefficients $c$. "
+                "Reading that in the rows $vᵢ$, $svᵢ$ and $ε$ gives $q(w) = Vc$, $q(ws) = W(s)·c$ and "
+                "$p(w) = yᵀVc$. So"
+            ),
+            say("$q(ws) = W(s)·V⁻¹·q(w)$ and $p(w) = yᵀq(w)$,"),
+            say(
+                "which gives the weight of any word, symbol by symbol. If the second model has the same "
+                "dimension and the same $V$, these words are a basis for it too, and the same formulas hold. "
+                "So the models are identical exactly when they pass every test (Schönhuth 2009)."
             ),
             *self.equivalence._summary()[1:],
         ]
@@ -208,10 +308,10 @@ class Comparison(Verdict):
 
 
 def basis_search(model: ProcessModel) -> BasisSearch:
-    """The talk's row search, its column search and the pruning of rows, with every step on record.
+    """The row search, column search and pruning of Schönhuth (2009), with every step on record.
 
     `.rows` and `.columns` have each word tried, its `.vector`, and whether it was `.kept` or else which
-    `.combination` it is. `.compare(other)` runs the talk's comparison on top.
+    `.combination` it is. `.compare(other)` runs his comparison on top.
 
     >>> import exactid as ex
     >>> search = ex.basis_search(ex.HMM(["1/2"] * 2, [["1/2"] * 2] * 2, [[1, 0], [0, 1]], alphabet="ab"))
@@ -279,7 +379,10 @@ def comparison_checks(found: BasisSearch, other: ProcessModel) -> Iterator[tuple
 
     dimension = minimize(other).dimension
     yield Line(f"the dimensions, {found.dimension} and {dimension}, are equal"), found.dimension == dimension
-    yield Line("V is the same on the first model's words"), agree(suffixes, prefixes)
+    yield say("the weights $p(wv)$ in $V$ agree"), agree(suffixes, prefixes)
     for letter, symbol in enumerate(processes[0].alphabet):
-        yield Line("W(", Name(symbol), ") is the same"), agree(suffixes, [(*w, letter) for w in prefixes])
-    yield Line("x and y are the same"), agree(suffixes, [()]) and agree([()], prefixes)
+        yield (
+            say("the weights $p(wsv)$ in $W(s)$ agree, for $s = $", Word([symbol])),
+            agree(suffixes, [(*w, letter) for w in prefixes]),
+        )
+    yield say("the weights $p(v)$ and $p(w)$ agree"), agree(suffixes, [()]) and agree([()], prefixes)

@@ -13,6 +13,7 @@ from exactid.kernel.matrix import Matrix
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.hankel_basis import Letters, hankel_matrix
 from exactid.processes.rounding import robust_block_rank
+from exactid.processes.wording import hankel_words
 from exactid.results.result import Result
 from exactid.search.modular.minors import independent_rows
 
@@ -82,11 +83,16 @@ class HankelTable(Result):
         ]
 
     def _proof(self) -> Document:
-        if (lower := self.rank_bounds[0]) < self.rank:
-            return [
-                Line(f"The marked minor is invertible as read. No rounding takes the rank below {lower:,}.")
-            ]
-        return [Line(f"The marked minor is invertible, so the dimension is at least {self.rank:,}.")]
+        lower = self.rank_bounds[0]
+        rounding = f" That is for the numbers as read. No rounding takes the rank below {lower:,}."
+        return [
+            hankel_words(),
+            Line(
+                "The marked cells form an invertible matrix, so their rows are independent in the whole "
+                f"Hankel matrix too, and the dimension is at least {self.rank:,}.",
+                rounding if lower < self.rank else "",
+            ),
+        ]
 
     def _facts(self) -> dict[str, Any]:
         cells = [list(map(str, row)) for row in self._field.numbers(self._block)]

@@ -1,4 +1,4 @@
-"""The first talk's objects, for any result that has chosen a basis of the Hankel matrix."""
+"""The objects of Schönhuth (2009), for any result that has chosen a basis of the Hankel matrix."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,7 +17,7 @@ Letters = tuple[int, ...]
 def hankel_matrix(
     field: Field, process: Process, suffixes: Sequence[Letters], prefixes: Sequence[Letters]
 ) -> Matrix:
-    """[p(wⱼvᵢ)], with a row for each suffix vᵢ and a column for each prefix wⱼ, as the talk has it."""
+    """[p(wⱼvᵢ)], with a row for each suffix vᵢ and a column for each prefix wⱼ, as in Schönhuth (2009)."""
     return field.lowest_terms(hankel_block(process, prefixes, suffixes, field.lowest_terms).transposed())
 
 

@@ -51,7 +51,7 @@ class Result(Shown):
     def explain(self) -> Explanation:
         """The answer with its proof, drawn from the certificate."""
         notes = dict.fromkeys(model.proof_note for model in self.models if model.proof_note)
-        return Explanation([*self._summary(), *map(Line, notes), *self._proof(), *self._caveats()])
+        return Explanation([*self._opening(), *map(Line, notes), *self._proof(), *self._caveats()])
 
     def to_json(self) -> dict[str, Any]:
         """The answer as plain data, with exact numbers as text."""
@@ -64,6 +64,10 @@ class Result(Shown):
 
     def _summary(self) -> Document:
         raise NotImplementedError
+
+    def _opening(self) -> Document:
+        """What an explanation starts with. A summary that needs the proof's definitions gives way to it."""
+        return self._summary()
 
     def _proof(self) -> Document:
         raise NotImplementedError

@@ -67,7 +67,7 @@ def test_dimension_exercises_have_every_rank():
 def test_cmtfa_exercises_solve_the_matrix_that_they_show():
     recovered = set()
     for seed in range(8):
-        problem = examples.exercise("cmtfa", seed)
+        problem = examples.exercise("cmtfa", seed, kind="loadings")
         assert ex.check_cmtfa(problem.models[0], problem.answer.sigma_t)
         assert ("the star is recovered" in problem.solution) == (problem.answer.sigma_t.rank() == 1)
         recovered.add(problem.answer.rank == 1)

@@ -1,4 +1,5 @@
 import pickle
+import re
 from random import Random
 
 import pytest
@@ -14,7 +15,7 @@ def test_the_saved_certificate_proves_the_theorem(length, tmp_path):
     theorem.certificate.save(tmp_path / "theorem.json")
     assert theorem
     assert f"every real vector alpha of length {length} " in ex.verify(tmp_path / "theorem.json").statement
-    assert "Not machine-checked" in theorem.explain()
+    assert "certificate.to_lean()" in theorem.explain() and "kernel" not in theorem.explain()
 
 
 def test_the_derived_matrix_is_the_one_in_the_talk():
@@ -46,13 +47,38 @@ def test_the_proof_for_every_length_says_what_it_leaves_unchecked():
     assert ex.verify(theorem.every_n.certificate.to_json())
     assert set(theorem.not_machine_checked) < set(theorem.every_n.not_machine_checked)
     assert all(step in repr(theorem.every_n) for step in theorem.every_n.not_machine_checked)
-    assert "S^2 - a^2 = (S - a)*(S + a)" in theorem.every_n.explain()
+    assert "S² − a₁² = (S − a₁)(S + a₁)" in theorem.every_n.explain()
+
+
+def test_the_lemmas_that_are_named_are_in_the_lean_file():
+    theorem = ex.star_theorem(2).every_n
+    names, lean = (
+        re.findall(r"\w+_\w+|balance", " ".join(theorem.not_machine_checked)),
+        theorem.certificate.to_lean(),
+    )
+    assert len(names) == 6 and all(f"theorem {name} " in lean for name in names)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "−aᵢaⱼm(aᵢ + aⱼ)",
+        "x₁ = −a₁δ,",
+        "xᵢ = aᵢδ ",
+        "= −δ².",
+        "a₁aᵢδ(S − aᵢ)",
+        "condition δ ≥ 0",
+        "λ = (a₁² − A²)/(S² − A²)",
+    ],
+)
+def test_derived_formulas_are_in_the_letters_of_the_prose(formula):
+    assert formula in ex.star_theorem(3).explain()
 
 
 def test_it_shows_itself_and_pickles():
     theorem = pickle.loads(pickle.dumps(ex.star_theorem(3)))
     assert theorem.to_json()["length"] == 3
-    assert "a_1*a_2 - a_2*a_3" in repr(theorem.steps[2])
+    assert "a₂(a₂ + δ)" in repr(theorem.steps[2])
     assert r"\lambda" in theorem.explain()._repr_markdown_()
 
 

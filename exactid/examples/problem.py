@@ -1,0 +1,26 @@
+"""A problem with its worked solution."""
+
+from collections.abc import Sequence
+
+from exactid.display.document import Document, Heading
+from exactid.display.shown import Explanation, Shown
+from exactid.models.base import Model
+from exactid.results.result import Result
+
+
+class Exercise(Shown):
+    """It shows only the problem. `solution` has the working, and `answer` the certified result.
+
+    >>> import exactid as ex
+    >>> bool(ex.verify(ex.examples.exercise("cmtfa", seed=0).answer.certificate))
+    True
+    """
+
+    def __init__(
+        self, models: Sequence[Model], problem: Document, answer: Result, solution: Document
+    ) -> None:
+        self.models, self.answer, self._problem = tuple(models), answer, problem
+        self.solution = Explanation([Heading("Solution"), *solution])
+
+    def _document(self) -> Document:
+        return [Heading("Exercise"), *self._problem]
