@@ -180,9 +180,20 @@ class Prover:
         value = self.field.number(value)
         if found := self._look_up(value, strict):
             return found
-        if found := self._by_factors(value, strict) or self._by_search(value, strict):
-            self._remember(value, found)
-        return found
+        for method in self._by_factors, self._by_division, self._by_search:
+            if found := method(value, strict):
+                return self._remember(value, found)
+        return None
+
+    def _by_division(self, value: Number, strict: bool) -> Signed | None:
+        """As a multiple of one of the given facts, whose own factors may have any signs."""
+        for place, (fact, is_strict) in enumerate(self.facts):
+            divides = value.below is None and fact.below is None and not is_constant(fact)
+            if divides and is_strict >= strict and not value.real % fact.real:
+                rest = value / fact
+                if found := self._look_up(rest, strict) or self._by_factors(rest, strict):
+                    return found.times(Signed([(Fraction(1), (place,))], is_strict))
+        return None
 
     def _look_up(self, value: Number, strict: bool) -> Signed | None:
         key, scale = direction(value)

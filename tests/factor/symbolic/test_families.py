@@ -98,6 +98,11 @@ def test_a_correlation_of_0_or_1_gives_stars(rho):
     assert result.trace.subs(point) == sum(ex.cmtfa(ex.Star(Matrix(x).subs(point))).trace for x in stars)
 
 
+def test_quotients_lose_no_case_of_three_variables():
+    x = b / (a**2 + 1)
+    assert ex.cmtfa([[a + 1, x, 0], [x, 2, b], [0, b, 1]]).complete
+
+
 def test_a_cluster_of_zeros_is_covered():
     result = ex.cmtfa(tree([a, b], [0, 0]))
     assert result.coverage == "checked" and result.trace.subs({a: 1, b: HALF, r: HALF}) == 1
