@@ -56,7 +56,9 @@ def misfits(path, part):
     yield {**part, "note": 0}, "unknown key 'note'"
     # A model's errors have one or two columns, and one row or many.
     if "denominators" in part and "/errors/#/" not in path:
-        misshapen = "wrong shape|not square|not Hermitian|adds states|items, not|neither variances|number of features"
+        misshapen = (
+            "wrong shape|not square|not Hermitian|adds states|items, not|neither variances|number of features"
+        )
         if not re.search(OPEN_WIDTH, path):
             yield wider(part), misshapen
         if not re.search(OPEN_HEIGHT, path):

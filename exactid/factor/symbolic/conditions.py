@@ -1,6 +1,7 @@
 """The conditions under which a shape is optimal, from the inequalities that the kernel asks of it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from math import prod
 
 from exactid.factor.symbolic.certifier import Candidate, Certifier, Point, Proved, Solution
@@ -9,6 +10,8 @@ from exactid.fields.field import Number
 from exactid.fields.polynomials import is_constant
 from exactid.search.stars.prover import Sum, direction, factorization
 from exactid.search.stars.shapes import NoShape
+
+ROUNDS = 3
 
 
 def poles_of(certifier: Certifier, solution: Solution) -> list[Number]:
@@ -85,4 +88,21 @@ def prove_briefly(certifier: Certifier, candidate: Candidate) -> Proved | None:
             dropped.insert(0, [[item.value]])
     solution = candidate.solution._replace(sums=[*dropped, *candidate.solution.sums])
     brief = Candidate(candidate.name, kept, lambda: solution, candidate.d, candidate.point)
-    return (certifier.prove(brief) if dropped else None) or certifier.prove(candidate)
+    return (certifier.prove(brief) if dropped else None) or prove_fully(certifier, candidate)
+
+
+def prove_fully(certifier: Certifier, candidate: Candidate) -> Proved | None:
+    """More facts can crowd out a proof that was found among fewer. Its goal then becomes a condition."""
+    for _ in range(ROUNDS):
+        if proved := certifier.prove(candidate):
+            return proved
+        scope, solution = certifier.root.within(candidate.conditions), candidate.solution
+        scope.add_sums(solution.sums)
+        goals = solution.goals(certifier.family.constrained)
+        missing = [
+            Inequality(scope.essential(x), strict) for x, strict in goals if not scope.prove(x, strict)
+        ]
+        if not missing:
+            break
+        candidate = replace(candidate, conditions=[*candidate.conditions, *missing])
+    return None
