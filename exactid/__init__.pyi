@@ -4,7 +4,9 @@ from . import examples as examples
 from . import plots as plots
 from .counterexamples.search import find_counterexample as find_counterexample
 from .factor.cmtfa import cmtfa as cmtfa
+from .factor.nondominance import cluster_conditions as cluster_conditions
 from .factor.nondominance import nondominance_probability as nondominance_probability
+from .factor.nondominance import smallest_cluster_size as smallest_cluster_size
 from .factor.referee import check_cmtfa as check_cmtfa
 from .factor.theorem import star_theorem as star_theorem
 from .fields.errors import InputError as InputError

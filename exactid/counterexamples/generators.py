@@ -35,11 +35,15 @@ class Example(Result):
         self, title: str, story: Sequence[Part], models: Sequence[Model], verdicts: Sequence[Result]
     ) -> None:
         super().__init__(models, verdicts[0].certificate)
-        self.verdict, self.verdicts = verdicts[0], tuple(verdicts)
+        self.verdict = verdicts[0]
+        """The first of them, which is the main one. `.certificate` is its certificate."""
+        self.verdicts = tuple(verdicts)
+        """The certified results that show what the example claims."""
         self._title, self._story = title, story
 
     @property
     def certificates(self) -> tuple[Certificate, ...]:
+        """The certificates of the `verdicts`."""
         return tuple(verdict.proof for verdict in self.verdicts)
 
     def __iter__(self) -> Iterator[Model]:

@@ -99,15 +99,18 @@ class Finding(Verdict):
     ) -> None:
         models = [item for item in as_arguments(counterexample) if isinstance(item, Model)]
         super().__init__(answer, models, verdicts[-1].certificate if verdicts else None, reason)
-        self.counterexample, self.verdicts, self.tried, self.skipped = (
-            counterexample,
-            tuple(verdicts),
-            tried,
-            skipped,
-        )
+        self.counterexample = counterexample
+        """The first candidate on which the conjecture is false, or None."""
+        self.verdicts = tuple(verdicts)
+        """The certified results that the conjecture computed on it, in order."""
+        self.tried = tried
+        """The number of candidates that were tried."""
+        self.skipped = skipped
+        """The number of those on which the conjecture was undecided."""
 
     @property
     def certificates(self) -> tuple[Certificate, ...]:
+        """The certificates of the `verdicts`."""
         return tuple(verdict.proof for verdict in self.verdicts)
 
     def _summary(self) -> Document:

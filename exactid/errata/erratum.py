@@ -23,7 +23,9 @@ class Counterexample(Shown):
 
     def __init__(self, erratum: Erratum) -> None:
         self.erratum = erratum
+        """The entry that was checked."""
         self.values: dict[str, Any] = {}
+        """The computed values, by name."""
         self._findings: Document = []
 
     def check(self, holds: object, *finding: Any, **values: Any) -> None:
@@ -62,12 +64,19 @@ class Erratum(Shown):
     """
 
     name: str
+    """Its name in `exactid.errata`."""
     talk: str
+    """The source that makes the claim."""
     place: str
+    """Where in that source the claim stands."""
     title: str
+    """What fails, in a line."""
     printed: Explanation
+    """The claim as it was printed."""
     corrected: Explanation
+    """The claim as it should be."""
     compute: Callable[[Counterexample], None]
+    """The function that computes the counterexample. Call the entry itself to run it."""
 
     def __call__(self) -> Counterexample:
         found = Counterexample(self)
@@ -78,6 +87,7 @@ class Erratum(Shown):
         return listed_erratum, (self.name,)
 
     def statement(self) -> Document:
+        """The lines that show the claim and its correction."""
         return [
             Heading(self.title),
             Line(f"In {self.talk}, {self.place}."),

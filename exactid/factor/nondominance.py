@@ -149,8 +149,11 @@ class ClusterConditions(Shown):
         self._least = odds[min(sizes)]
         self._probability = as_number(all_non_dominant(sizes))
         self.necessary = power_reaches(1 - 1 / self._mean, self._clusters, wanted)
+        """Whether the necessary condition is met."""
         self.sufficient = power_reaches(1 - 1 / self._least, self._clusters, wanted)
+        """Whether the sufficient condition is met."""
         self.holds = self._probability >= wanted
+        """Whether all clusters are non-dominant with at least the wanted probability."""
 
     @property
     def probability(self) -> Any:

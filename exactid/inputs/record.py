@@ -29,8 +29,11 @@ class Lifting:
     """
 
     rounded: bool = False
+    """Whether the model stands for every model within its rounding."""
     bounds: tuple[tuple[str, tuple[Fraction, ...]], ...] = ()
+    """The items of `errors`, as a tuple."""
     notes: tuple[str, ...] = field(default=(), compare=False)
+    """What was changed, in sentences."""
 
     @property
     def errors(self) -> dict[str, tuple[Fraction, ...]]:
@@ -42,6 +45,7 @@ class Lifting:
 
     @property
     def worst(self) -> Fraction:
+        """The largest error of any row, or 0."""
         return max((max(set(rows), default=Fraction(0)) for _, rows in self.bounds), default=Fraction(0))
 
     def with_errors(self, errors: Mapping[str, Iterable[Fraction | float]]) -> Lifting:
@@ -71,6 +75,7 @@ class Lifting:
     __repr__ = __str__
 
     def to_json(self) -> dict[str, Any]:
+        """The record as a model file holds it."""
         errors = {name: [_spell(bound) for bound in rows] for name, rows in self.bounds}
         return {"rounded": self.rounded, "errors": errors, "notes": list(self.notes)}
 

@@ -41,6 +41,7 @@ class Model(Shown):
     data: Mapping[str, Any]
     names: Mapping[str, Any]
     lifting: Lifting
+    """The `Lifting`, which says how the input became exact numbers and how far it was rounded."""
     _declared: Field  # with the parameters that have dropped out, which `subs` still knows
 
     def _hold(

@@ -33,6 +33,7 @@ class ClassicalModel(ProcessModel):
 
     @property
     def states(self) -> tuple[Symbol, ...]:
+        """The names of the states, in order."""
         return tuple(self.names["states"])
 
     def as_start(self, row: Matrix) -> Matrix:
@@ -92,6 +93,7 @@ class MarkovModel(ClassicalModel):
 
     @property
     def startprob(self) -> Any:
+        """The law of the first state, as a SymPy row."""
         return self._sympy("startprob")
 
     def with_process(self, process: Process) -> Self:
@@ -192,10 +194,12 @@ class HMM(MarkovModel):
 
     @property
     def transmat(self) -> Any:
+        """Entry (i, j) is the probability of moving from state i to state j."""
         return self._sympy("transmat")
 
     @property
     def emissionprob(self) -> Any:
+        """Entry (i, k) is the probability that state i emits symbol k of the alphabet."""
         return self._sympy("emissionprob")
 
     def _merged(self, groups: Mapping[Symbol, Sequence[int]]) -> ProcessModel:
@@ -263,6 +267,7 @@ class LetterModel(ClassicalModel):
 
     @property
     def transitions(self) -> dict[Symbol, Any]:
+        """A dict from each symbol to its matrix."""
         return dict(zip(self.alphabet, self._sympy("transitions"), strict=True))
 
     def _lift(

@@ -43,6 +43,7 @@ class CovarianceModel(Model):
 
     @property
     def size(self) -> int:
+        """The number of observed variables."""
         return len(self.variables)
 
     @property
@@ -163,6 +164,7 @@ class Covariance(CovarianceModel):
 
     @property
     def matrix(self) -> Any:
+        """The matrix Σ, which is also `covariance`."""
         return self.covariance
 
     @cached_property

@@ -41,6 +41,7 @@ class ProcessModel(Model):
 
     @property
     def alphabet(self) -> tuple[Symbol, ...]:
+        """The symbols, in order."""
         return tuple(self.data["alphabet"])
 
     def probability(self, word: Any) -> Any:

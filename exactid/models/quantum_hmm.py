@@ -57,10 +57,12 @@ class QuantumHMM(ProcessModel):
 
     @property
     def kraus(self) -> dict[Symbol, tuple[Any, ...]]:
+        """A dict from each symbol to its Kraus operators."""
         return dict(zip(self.alphabet, self._sympy("kraus"), strict=True))
 
     @property
     def rho(self) -> Any:
+        """The density matrix at the start."""
         return self._sympy("rho")
 
     def as_start(self, row: Matrix) -> Matrix:

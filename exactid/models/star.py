@@ -43,6 +43,7 @@ class Star(CovarianceModel):
 
     @property
     def alpha(self) -> Any:
+        """The loadings."""
         return self._sympy("alpha")
 
     @cached_property

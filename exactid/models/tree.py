@@ -100,6 +100,7 @@ class LatentTree(CovarianceModel):
 
     @property
     def correlations(self) -> Any:
+        """The matrix of correlations between the latent variables."""
         return self._sympy("correlations")
 
     @cached_property

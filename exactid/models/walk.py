@@ -86,11 +86,13 @@ class QuantumWalk(ProcessModel):
 
     @property
     def edges(self) -> tuple[tuple[Symbol, Symbol], ...]:
+        """The (tail, head) pairs, in the order of the unitary's rows."""
         vertices = self.alphabet
         return tuple((vertices[tail], vertices[head]) for tail, head in self.data["edges"])
 
     @property
     def unitary(self) -> Any:
+        """The matrix U of one step, which acts on column vectors."""
         return self._sympy("unitary")
 
     @property

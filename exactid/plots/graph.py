@@ -33,10 +33,14 @@ class Diagram:
     """
 
     def __init__(self, dot: str, description: str) -> None:
-        self.dot, self.description = dot, description
+        self.dot = dot
+        """Its source, in Graphviz's DOT language."""
+        self.description = description
+        """What it shows, in words."""
 
     @cached_property
     def svg(self) -> str:
+        """The picture, as SVG text."""
         picture = self._drawn("svg").decode()
         return picture[picture.index("<svg") :]
 

@@ -30,6 +30,7 @@ class Branch(Shown):
 
     @cached_property
     def equations(self) -> tuple[Any, ...]:
+        """The polynomials, as SymPy expressions."""
         return tuple(number.sympy() for number in self._numbers())
 
     @cached_property

@@ -42,7 +42,10 @@ class Conditions(Result):
             Branch(field, column, None if "unit" in proof else proof.get("values"))
             for column, proof in proofs
         )
-        self.split, self._whole = split, Branch(field, claim["equations"])
+        """Systems of equations whose solutions together are exactly the set."""
+        self.split = split
+        """False if splitting the equations cost too much, so that they stand as one branch."""
+        self._whole = Branch(field, claim["equations"])
         if field.charts:
             self.branches = chart_branches(certificate, process)
             self._whole = minor_equations(certificate, process)
@@ -50,6 +53,7 @@ class Conditions(Result):
 
     @property
     def equations(self) -> tuple[Any, ...]:
+        """Polynomials that are all 0 exactly on the set."""
         return self._whole.equations
 
     def __contains__(self, point: Mapping[Any, Any]) -> bool:

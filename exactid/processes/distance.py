@@ -29,6 +29,7 @@ class Distance(Result):
 
     @property
     def length(self) -> int:
+        """The length of the words whose laws are compared."""
         return int(self.proof.claim["length"])
 
     @property

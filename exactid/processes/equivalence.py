@@ -55,7 +55,9 @@ class Nearest(NamedTuple):
     """`difference` is the largest gap between two corresponding entries under the relabelling."""
 
     relabelling: dict[Symbol, Symbol]
+    """A dict from the first model's states to the second's."""
     difference: Any
+    """The largest gap between two corresponding entries under that relabelling."""
 
 
 class Equivalence(Verdict):
@@ -71,6 +73,7 @@ class Equivalence(Verdict):
     ) -> None:
         super().__init__(answer, models, certificate, reason)
         self.pair = tuple(models)
+        """The two models that were compared."""
         self._claim = certificate.claim if certificate else {}
         if lifted is not None:
             self.lifted = lifted

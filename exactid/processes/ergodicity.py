@@ -31,6 +31,7 @@ class Ergodicity(Verdict):
         assume_process: bool = False,
     ) -> None:
         self.components: int | None = certificate.values["components"] if certificate else None
+        """The dimension of the fixed space, which is 1 exactly if ergodic. None if undecided."""
         self._model, self._assume_process, self._shows_laws = model, assume_process, False
         super().__init__(self.components == 1 if certificate else None, [model], certificate, reason)
 

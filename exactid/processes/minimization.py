@@ -30,8 +30,12 @@ class Minimization(Result, HankelBasis):
         self, source: ProcessModel, model: WeightedAutomaton, certificate: Certificate, as_read: bool = False
     ) -> None:
         super().__init__([source], certificate)
-        self.source, self.model = source, model
+        self.source = source
+        """The model that was minimized."""
+        self.model = model
+        """A `WeightedAutomaton` with that many states. Its entries may be negative."""
         self.dimension: int = certificate.values["dimension"]
+        """The least number of states of a weighted automaton with the same weights."""
         self._as_read = as_read or not source.lifting.rounded
         lower = (
             self.dimension

@@ -30,8 +30,10 @@ class StationaryLaws(Result):
     def __init__(self, model: ProcessModel, certificate: Certificate) -> None:
         super().__init__([model], certificate)
         self.model = model
+        """The model whose states the laws are over."""
         self._rows: Matrix = certificate.values["laws"]
         self.count = self._rows.height
+        """The dimension of the space that the laws span."""
         self._listed = self.count == 1 or model.is_markov
 
     @cached_property
@@ -52,6 +54,7 @@ class StationaryLaws(Result):
         return [self.model.as_start(self._rows.take([i])) for i in range(self.count)]
 
     def several(self) -> InputError:
+        """The error that is raised when one law is wanted and there are several."""
         limit = 'stationary(model, law="limit") takes the one that the model\'s own start leads to'
         if not self._listed:
             return InputError(

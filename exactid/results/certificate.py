@@ -35,8 +35,14 @@ class Certificate(Shown):
 
     def __init__(self, field: Field, claim: dict[str, Any], witness: Any) -> None:
         """Raises the kernel's `Rejected` if the witness does not prove the claim."""
-        self.field, self.claim, self.witness = field, claim, witness
+        self.field = field
+        """The field of numbers and parameters in which the entries lie."""
+        self.claim = claim
+        """What is claimed, with the models. `to_json` gives it as plain data."""
+        self.witness = witness
+        """The evidence that the checker tests."""
         self.data = {"format": FORMAT, "field": field.spec(), "claim": claim, "witness": witness}
+        """The format's version, the field, the claim and the witness, as the checker takes them."""
         self._theorem = check(self.data, fast_product)
 
     @property
@@ -46,6 +52,7 @@ class Certificate(Shown):
 
     @property
     def statement(self) -> str:
+        """What the certificate proves, in the checker's own words."""
         return full_statement(self.data, self._theorem)
 
     def to_json(self) -> dict[str, Any]:
@@ -53,6 +60,7 @@ class Certificate(Shown):
         return {key: encode(value) for key, value in self.data.items()}
 
     def save(self, path: FilePath) -> None:
+        """Write the certificate to a JSON file, for `verify` or an exported checker."""
         write_text(path, json.dumps(self.to_json(), separators=(",", ":")) + "\n")
 
     def to_lean(self, native: bool = False) -> str:

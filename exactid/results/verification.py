@@ -36,7 +36,9 @@ class Verification(Verdict):
     ) -> None:
         super().__init__(answer, models, None, "" if answer else text)
         self.statement = text if answer else None
+        """What the certificate proves, or None unless it was accepted."""
         self.axioms = None if axioms is None else tuple(axioms)
+        """The axioms that Lean's proof uses, or None if Lean was not asked."""
 
     def _summary(self) -> Document:
         if self.statement is None:

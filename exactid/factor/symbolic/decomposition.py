@@ -62,8 +62,11 @@ class Case(Shown):
 
     def __init__(self, prover: CaseProver, dominant: int | None) -> None:
         self.dominant = dominant
+        """The index of the dominant loading, or None if there is none."""
         self.name = "non-dominant" if dominant is None else f"loading {dominant} dominates"
+        """The case, in words."""
         self.leaf: Leaf = prover.solution(dominant)
+        """The case's part of the certificate, for the library's own use."""
         self._hypotheses, self._sizes = prover.hypotheses, prover.sizes
         self._relations = prover.condition(dominant)
 
@@ -79,10 +82,12 @@ class Case(Shown):
 
     @cached_property
     def sigma_t(self) -> Any:
+        """The solution Σt in this case."""
         return with_diagonal(self._hypotheses.model, self._diagonal)
 
     @cached_property
     def d(self) -> Any:
+        """The unique variances in this case, which are the diagonal of Σ − Σt."""
         return sympy.ImmutableMatrix([1 - entry for entry in self._diagonal])
 
     @cached_property
@@ -171,14 +176,21 @@ class SymbolicDecomposition(Result):
     """
 
     exact = True
+    """Always True."""
     certificate: Certificate
 
     def __init__(
         self, hypotheses: Hypotheses, constrained: bool, cases: list[Case], certificate: Certificate
     ) -> None:
         super().__init__([hypotheses.model], certificate)
-        self.model, self.constrained, self.cases = hypotheses.model, constrained, tuple(cases)
+        self.model = hypotheses.model
+        """The star."""
+        self.constrained = constrained
+        """True for CMTFA, which demands d ≥ 0, and False for MTFA."""
+        self.cases = tuple(cases)
+        """The cases that the assumptions leave open."""
         self.assumptions = tuple(hypotheses.relations)
+        """The conditions on the parameters that the answer assumes."""
         self._hypotheses = hypotheses
 
     def assuming(self, *conditions: Any) -> SymbolicDecomposition:
@@ -239,6 +251,7 @@ class SymbolicDecomposition(Result):
 
     @cached_property
     def sigma_t(self) -> Any:
+        """The solution Σt, piecewise if several cases are open."""
         entries = zip(*(case._diagonal for case in self.cases), strict=True)
         return with_diagonal(self.model, list(map(self._piecewise, entries)))
 
@@ -250,6 +263,7 @@ class SymbolicDecomposition(Result):
 
     @cached_property
     def trace(self) -> Any:
+        """The least trace, piecewise if several cases are open."""
         return self._piecewise(case.trace for case in self.cases)
 
     @cached_property
@@ -279,10 +293,12 @@ class SymbolicDecomposition(Result):
 
     @property
     def trace_bounds(self) -> tuple[Any, Any]:
+        """The `trace` twice, since it is exact."""
         return self.trace, self.trace
 
     @property
     def glb_bounds(self) -> tuple[Any, Any] | None:
+        """The `glb` twice, or None where that is None."""
         return None if self.glb is None else (self.glb, self.glb)
 
     def _summary(self) -> Document:

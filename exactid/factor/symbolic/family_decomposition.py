@@ -46,12 +46,16 @@ def solved(
 
 
 class ReducedProblem(NamedTuple):
-    """The least MTFA trace is `offset` − min ⟨`core`, Z⟩, over Z ⪰ 0 with `lower`ₖ² ≤ Zₖₖ ≤ `upper`ₖ²."""
+    """The least MTFA trace is `offset` − min ⟨`core`, Z⟩, over Z ⪰ 0 with lowerₖ² ≤ Zₖₖ ≤ upperₖ²."""
 
     offset: Any
+    """The constant part of the least trace."""
     core: Any
+    """The matrix that weighs the entries of Z."""
     lower: tuple[Any, ...]
+    """For each cluster, the least square root of its diagonal entry of Z."""
     upper: tuple[Any, ...]
+    """For each cluster, the greatest one."""
 
 
 class FamilyDecomposition(Result):
@@ -68,6 +72,7 @@ class FamilyDecomposition(Result):
     """
 
     exact = True
+    """Always True."""
     certificate: Certificate
 
     def __init__(self, answer: Answer, near: Mapping[str, Fraction] | None) -> None:

@@ -242,10 +242,20 @@ class SymbolicRuling(Verdict):
         super().__init__(
             None if certificate is None else ruling is None, [hypotheses.model], certificate, reason
         )
-        self.model, self.constrained, self.point, self.ruling = hypotheses.model, constrained, point, ruling
+        self.model = hypotheses.model
+        """The model with parameters."""
+        self.constrained = constrained
+        """True for CMTFA, which demands d ≥ 0, and False for MTFA."""
+        self.point = point
+        """For a no, values of the parameters at which the claim fails."""
+        self.ruling = ruling
+        """For a no, the `Ruling` for the numbers at that point."""
         self.condition = None if ruling is None else ruling.condition
+        """For a no, the condition that fails there."""
         self.assumptions = tuple(hypotheses.relations)
+        """The conditions on the parameters that the verdict assumes."""
         self.holds_when = sympy.Or(*cases) if cases else None
+        """A condition under which the claim is right, or None if none was found."""
         self._hypotheses, self._entries = hypotheses, entries
 
     def assuming(self, *conditions: Any) -> SymbolicRuling:
