@@ -8,6 +8,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from operator import gt
 from typing import Any
 
 from exactid.kernel.matrix import Matrix
@@ -73,8 +74,11 @@ def at_infinity(matrix: Matrix, places: Sequence[int]) -> Matrix | None:
     def leading(row: Terms) -> Terms:
         return {key - pack(top): value for key, value in row.items() if degrees(key) == top}
 
+    def above(row: Terms) -> Terms:
+        return {key: value for key, value in row.items() if any(map(gt, degrees(key), top))}
+
     top = [max(column) for column in zip(*map(degrees, matrix.divisor), strict=True)]
-    above = (n > d for row in matrix.rows for key in row for n, d in zip(degrees(key), top, strict=True))
-    if any(above) or not (divisor := leading(matrix.divisor)):
+    excess = Matrix(matrix.ring, matrix.width, list(map(above, matrix.rows)))
+    if excess.is_nonzero() or not (divisor := leading(matrix.divisor)):
         return None
     return Matrix(matrix.ring, matrix.width, list(map(leading, matrix.rows)), matrix.denominators, divisor)

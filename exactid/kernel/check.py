@@ -12,7 +12,6 @@ from exactid.kernel.factor.star_theorem import (
     check_star_theorem,
 )
 from exactid.kernel.factor.trace_cases import check_trace_cases
-from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.components import rule_for_densities
 from exactid.kernel.processes.conditions import check_agreement_conditions, check_drop_conditions
 from exactid.kernel.processes.density_distance import check_density_distance
@@ -28,13 +27,12 @@ from exactid.kernel.processes.order import check_markov_order
 from exactid.kernel.processes.realisation import check_smallest_hmm
 from exactid.kernel.processes.rebasing import check_rebased
 from exactid.kernel.processes.robust import robustly
-from exactid.kernel.reading import read_list, read_matrix, read_object, read_ring
-from exactid.kernel.spelling import FIELD_NOTES, spell_matrix, spell_symbols
+from exactid.kernel.reading import read_list, read_object, read_ring
+from exactid.kernel.spelling import FIELD_NOTES, spell_model
 from exactid.kernel.terms import Product, plain_product
 from exactid.kernel.theorem import Rejected, Rule, Theorem, chosen, require
 
 FORMAT = 1
-MAX_SPELLED_ITEMS = 60
 
 RULES: dict[str, Rule] = {
     "equivalent": check_equivalent,
@@ -88,16 +86,5 @@ def check(certificate: Any, product: Product = plain_product) -> Theorem:
 def full_statement(certificate: Any, theorem: Theorem) -> str:
     """The statement of an accepted certificate, followed by the models that it is about."""
     ring = read_ring(certificate["field"], plain_product)
-
-    def spell(value: Any) -> str:
-        if isinstance(value, Matrix | dict):
-            return spell_matrix(read_matrix(value, ring, "a matrix"))
-        if isinstance(value, list | tuple):
-            rest = ", ..." if len(value) > MAX_SPELLED_ITEMS else ""
-            return f"[{', '.join(map(spell, value[:MAX_SPELLED_ITEMS]))}{rest}]"
-        return spell_symbols(value)
-
-    lines = [theorem.statement]
-    for number, model in enumerate(certificate["claim"]["models"], 1):
-        lines += [f"Model {number}:", *(f"  {key} = {spell(value)}" for key, value in model.items())]
-    return "\n".join(lines)
+    models = enumerate(certificate["claim"]["models"], 1)
+    return theorem.statement + "".join(spell_model(f"Model {n}", model, ring) for n, model in models)

@@ -14,6 +14,7 @@ from exactid.kernel.terms import ONE, ROOT, Terms, by_column
 from exactid.kernel.theorem import Rejected
 
 MAX_SPELLED_ENTRIES = 150
+MAX_SPELLED_ITEMS = 60
 
 
 def spell_fraction(value: Fraction | int) -> str:
@@ -60,6 +61,18 @@ def spell_matrix(matrix: Matrix) -> str:
         return f"the {matrix.height} x {matrix.width} matrix in the certificate"
     rows = (", ".join(spell_number(matrix, i, j) for j in range(matrix.width)) for i in range(matrix.height))
     return "[" + ", ".join(f"[{row}]" for row in rows) + "]"
+
+
+def spell_model(title: str, model: dict[str, Any], ring: Ring) -> str:
+    def spell(value: Any) -> str:
+        if isinstance(value, Matrix | dict):
+            return spell_matrix(read_matrix(value, ring, "a matrix"))
+        if isinstance(value, list | tuple):
+            rest = ", ..." if len(value) > MAX_SPELLED_ITEMS else ""
+            return f"[{', '.join(map(spell, value[:MAX_SPELLED_ITEMS]))}{rest}]"
+        return spell_symbols(value)
+
+    return f"\n{title}:" + "".join(f"\n  {key} = {spell(value)}" for key, value in model.items())
 
 
 def explain_root(claim: Any, ring: Ring) -> Iterator[str]:

@@ -64,4 +64,5 @@ def refuse_negative_words(process: Process) -> None:
 def assumption_lines(certificate: Certificate | None) -> Document:
     if certificate is None or not certificate.claim.get("assume_process"):
         return []
-    return [Line("Assumes that the automaton gives no word a negative weight. That was not proved.")]
+    where = ", on some open set of values" if certificate.field.parameters else ""
+    return [Line(f"Assumes that the automaton gives no word a negative weight{where}. That was not proved.")]

@@ -21,6 +21,8 @@ from exactid.models.radii import allows_errors
 
 AS_READ = "The statement is for the numbers as read, and does not allow for their rounding."
 WITH_ERRORS = "It also holds with the errors of the given models."
+FIRST_WITH_ERRORS = "It also holds with the errors of the given model that is model 1 of the statement."
+SECOND_AS_READ = "Model 2 of the statement is taken as read, with no allowance for its rounding."
 
 
 def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
@@ -100,16 +102,17 @@ def joint_field(own: Field, models: Sequence[Model]) -> Field:
 
 def rounding_ties(data: dict[str, Any], rounded: Mapping[int, ProcessModel], field: Field) -> list[str]:
     """Check the claim again with the errors of the user's models, whatever errors it came with."""
-    claim = data["claim"]
+    claim, second = data["claim"], []
     if claim["kind"] != "different":
         # A second model is a construction, and a claim with no errors says nothing about rounding.
         if rounded and "errors" not in claim:
             return [AS_READ]
+        second = [SECOND_AS_READ] if 1 in rounded else []
         rounded = {place: model for place, model in rounded.items() if not place}
     if not rounded:
-        return []
+        return second
     with_errors_of(data, rounded, field)
-    return [WITH_ERRORS]
+    return [FIRST_WITH_ERRORS, *second] if second else [WITH_ERRORS]
 
 
 def with_errors_of(data: dict[str, Any], models: Mapping[int, ProcessModel], field: Field) -> Theorem:

@@ -52,6 +52,10 @@ class Verification(Verdict):
             return [Line("A rejected certificate proves nothing, so its claim may be true or false.")]
         return [Line("The checker derived the models' meaning itself, and checked the witness exactly.")]
 
+    def _caveats(self) -> Document:
+        """The statement has its own poles and ranges, and says how it allows for rounding."""
+        return self._assumed_start()
+
     def _facts(self) -> dict[str, Any]:
         return {"statement": self.statement, **({} if self.axioms is None else {"axioms": self.axioms})}
 

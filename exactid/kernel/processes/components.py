@@ -51,7 +51,7 @@ BY_NAMES = (
     "linearly independent, so the laws of the names and of the observations determine each other.\n"
 )
 BY_GROUPS = (
-    "\nWhat is said of all models within the rounding holds for their observations too. There, components "
+    "\nWhat is said of all models within the rounding holds for their observations too. {}, components "
     "that rounding may make equal share the name of the first of them."
 )
 RULES_FOR_GROUPS = ("single-state", "similarity", "blocks", "anchors", "kruskal")
@@ -99,7 +99,8 @@ def check_by_components(rule: Rule, claim: dict[str, Any], witness: Any, ring: R
     else:
         theorem = rule(reduced, witness, ring)
     conclusion = conclusion.format(**theorem.values, length=len(claim.get("word", ())))
-    rounding = spell_radii(models) + BY_GROUPS if "errors" in claim else ""
+    grouped = "In all that is said of words" if kind == "different" else "There"
+    rounding = spell_radii(models) + BY_GROUPS.format(grouped) if "errors" in claim else ""
     return Theorem(conclusion + BY_NAMES + theorem.statement + rounding, theorem.values)
 
 

@@ -13,7 +13,7 @@ from exactid.kernel.processes.ergodicity import change
 from exactid.kernel.processes.fixed_point import FixedPoint
 from exactid.kernel.processes.meaning import read_processes
 from exactid.kernel.processes.process import Process, aligned, difference
-from exactid.kernel.processes.rounding import read_roundings, spell_errors
+from exactid.kernel.processes.rounding import read_roundings, spell_errors, spell_pair
 from exactid.kernel.processes.simulation import SIZE_BITS, Sizes, fixed_steps, simulation_bound
 from exactid.kernel.reading import read_index, read_integer, read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
@@ -175,11 +175,10 @@ def check_distance_bounds(claim: dict[str, Any], witness: Any, ring: Ring) -> Th
     within its rounding need not have it, so they are compared with it at the full length.
     """
     length = read_claimed_length(read_object(claim, "the claim", "kind models length", "errors"), ring)
-    errors = read_list(claim.get("errors", [None, None]), "the errors", 2)
-    roundings = read_roundings({"errors": errors}, read_processes(claim, ring, 2))
+    roundings = read_roundings({"errors": [None, None], **claim}, read_processes(claim, ring, 2))
     sizes = [
-        Sizes((item["source"] if rounding.is_derived else model)["type"], rounding, length)
-        for model, item, rounding in zip(claim["models"], errors, roundings, strict=True)
+        Sizes((rounding.source or model)["type"], rounding, length)
+        for model, rounding in zip(claim["models"], roundings, strict=True)
     ]
     pair = Compared(aligned(*(rounding.process for rounding in roundings)), sizes, length)
     automata = [each.rounding.process for each in sizes if each.kind == "automaton"]
@@ -198,8 +197,9 @@ def check_distance_bounds(claim: dict[str, Any], witness: Any, ring: Ring) -> Th
     upper = stated(min(uppers), ROUND_CEILING) if uppers else None
     subject = "any two models within the roundings of " if "errors" in claim else ""
     statement = (
-        f"Half the sum of the absolute differences of {subject}models 1 and 2 on the words of length "
-        f"{spell_fraction(length)} is at least {lower}" + ("." if upper is None else f" and at most {upper}.")
+        f"Half the sum of the absolute differences of {subject}{spell_pair(roundings)} on the words of "
+        f"length {spell_fraction(length)} is at least {lower}"
+        + ("." if upper is None else f" and at most {upper}.")
     )
     if "errors" in claim:
         statement += spell_errors(roundings)

@@ -6,7 +6,7 @@ from typing import Any
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.meaning import processes_at, read_point, read_processes
 from exactid.kernel.processes.process import Process, aligned, difference
-from exactid.kernel.processes.rounding import read_roundings, spell_errors
+from exactid.kernel.processes.rounding import read_roundings, spell_errors, spell_pair
 from exactid.kernel.processes.subspace import prove_zero, prove_zero_below
 from exactid.kernel.reading import read_flag, read_indices, read_list, read_object, read_symbol
 from exactid.kernel.ring import Ring
@@ -76,7 +76,10 @@ def check_different(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
         roundings = read_roundings(claim, processes)
         first, second = (r.enclose(lambda p: weight_of(p, symbols), shorten=False) for r in roundings)
         require((first + -second).nonzero()[0], "rounding could explain the gap")
-        statement += " Any two models within their roundings differ on this word." + spell_errors(roundings)
+        has_source = any(rounding.source for rounding in roundings)
+        whose = f"the roundings of {spell_pair(roundings)}" if has_source else "their roundings"
+        opening = "At that point, any" if point else "Any"
+        statement += f" {opening} two models within {whose} differ on this word." + spell_errors(roundings)
     return Theorem("Models 1 and 2 differ. " + statement, values)
 
 

@@ -17,6 +17,7 @@ from exactid.kernel.terms import by_column
 from exactid.kernel.theorem import Theorem, require
 
 MARKOV_TYPES = ("hmm", "mealy")
+IN_THAT_SET = " This holds in that set, outside the zeros of some non-zero polynomial in the parameters."
 
 
 def process_signs(process: Process, kind: str) -> Sequence[Matrix]:
@@ -44,10 +45,15 @@ def change(process: Process) -> Matrix:
     return total_step(process) - Matrix.identity(process.ring, process.size)
 
 
-def assumption(claim: dict[str, Any]) -> str:
-    """The start of a statement whose claim has "assume_process". In general that is undecidable."""
-    assumed = read_flag(claim.get("assume_process", False), "assume_process")
-    return "Assume that model 1 gives each word a real weight that is not negative. " if assumed else ""
+def assumption(claim: dict[str, Any], ring: Ring) -> str:
+    """The start of a statement whose claim has "assume_process". In general that is undecidable.
+
+    A generic answer may be wrong at every value of a set that has no interior.
+    """
+    if not read_flag(claim.get("assume_process", False), "assume_process"):
+        return ""
+    where = ", on some open set of values of the parameters," if ring.parameters else ""
+    return f"Assume that{where} model 1 gives each word a real weight that is not negative. "
 
 
 def require_probabilities(automaton: Process, reduced: Process, assumed: bool = False) -> None:
@@ -96,7 +102,7 @@ def check_ergodic(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     reduced = minimal_form(process, witness)
     for automaton in copies:
         require_same_form(claim, reduced, automaton)
-    kind, assumed = claim["models"][0]["type"], assumption(claim)
+    kind, assumed = claim["models"][0]["type"], assumption(claim, ring)
     if kind == "automaton":
         require_probabilities(process, reduced, bool(assumed))
     components = read_index(claim["components"], "the number of components", reduced.size + 1)
@@ -107,11 +113,12 @@ def check_ergodic(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
         f"{assumed}The process of {subject} {verb} ergodic: "
         f"in a minimal representation, the fixed space of the sum of the matrices has dimension {components}."
     )
-    if kind == "automaton" and ring.parameters and not assumed:
-        statement += " An automaton is valid where none of its entries is negative."
-    signs = process.signs if assumed else process_signs(process, kind)
     values = {"components": components, "dimension": reduced.size}
-    return Theorem(statement + where_valid(signs, witness, ring), values)
+    if kind == "automaton" and ring.parameters:
+        if assumed:
+            return Theorem(statement + IN_THAT_SET, values)
+        statement += " An automaton is valid where none of its entries is negative."
+    return Theorem(statement + where_valid(process_signs(process, kind), witness, ring), values)
 
 
 def check_one_class(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
@@ -126,7 +133,7 @@ def check_one_class(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     require(len(leading) == process.size, "a state does not lead to the sink")
     require(read_index(claim["components"], "the number of components", 2), "there is no component")
     statement = (
-        assumption(claim) + "The process of model 1 is ergodic: its states have only one closed class."
+        assumption(claim, ring) + "The process of model 1 is ergodic: its states have only one closed class."
     )
     return Theorem(statement + where_valid(process.signs, witness, ring), {"components": 1})
 
@@ -188,4 +195,5 @@ def check_stationary(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem
             f" A fixed part of its initial vector is {spell_matrix(limit)}: the rest lies in the row space "
             "of that sum less the identity."
         )
-    return Theorem(assumption(claim) + statement + where_valid(process.signs, witness, ring), {"laws": laws})
+    statement = assumption(claim, ring) + statement + where_valid(process.signs, witness, ring)
+    return Theorem(statement, {"laws": laws})

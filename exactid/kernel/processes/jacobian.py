@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
+from exactid.kernel.charts import read_chart
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.cases import read_polynomials
 from exactid.kernel.processes.interior import NO_INTERIOR, valid_near
@@ -124,6 +125,9 @@ def check_independent_parameters(claim: dict[str, Any], witness: Any, ring: Ring
     values = {}
     if "count" in witness:
         require(claim["models"][0]["type"] == "hmm", "values are counted only for an hmm")
+        # A symmetry may leave the range of a root, and many angles share a tangent.
+        plain = all(read_chart(name)[0] == "plain" for name in ring.parameters)
+        require(plain, "the values of angles and roots are not counted")
         require("interior" in witness, NO_INTERIOR)
         values["values"] = count_values(process, witness["count"])
         statement += (

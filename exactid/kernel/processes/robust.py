@@ -23,7 +23,9 @@ from exactid.kernel.ring import Ring
 from exactid.kernel.terms import by_column
 from exactid.kernel.theorem import Rule, Theorem, chosen, require
 
-EVERY_MODEL = " Every model within the rounding of model 1 "
+
+def every_model(rounding: Rounding) -> str:
+    return f" Every model within the rounding of {rounding.named(1)} "
 
 
 def word_ball(rounding: Rounding, data: Any, suffixes: bool) -> Ball:
@@ -59,7 +61,7 @@ def robust_rank(rounding: Rounding, witness: Any) -> int:
 
 def robust_dimension(claim: dict[str, Any], witness: Any, roundings: list[Rounding]) -> Theorem:
     lower = robust_rank(roundings[0], witness)
-    return Theorem(f"{EVERY_MODEL}has dimension at least {lower}.", {"lower": lower})
+    return Theorem(f"{every_model(roundings[0])}has dimension at least {lower}.", {"lower": lower})
 
 
 # Identifiability. Each proof checks the conditions of the rule of its name in identifiability.py.
@@ -162,7 +164,7 @@ ROBUST_UNIQUENESS: dict[str, Callable[[Rounding, Any], None]] = {
 
 
 def markov_rounding(claim: dict[str, Any], roundings: list[Rounding]) -> Rounding:
-    own = claim["models"][0]["type"] in MARKOV_TYPES and not roundings[0].is_derived
+    own = claim["models"][0]["type"] in MARKOV_TYPES and not roundings[0].source
     require(own, "model 1 is not an hmm or a mealy model with errors of its own")
     return roundings[0]
 
@@ -170,7 +172,7 @@ def markov_rounding(claim: dict[str, Any], roundings: list[Rounding]) -> Roundin
 def robust_identifiable(claim: dict[str, Any], witness: Any, roundings: list[Rounding]) -> Theorem:
     rule = witness.get("rule") if isinstance(witness, dict) else None
     chosen(ROBUST_UNIQUENESS, rule, "the robust rule")(markov_rounding(claim, roundings), witness)
-    return Theorem(f"{EVERY_MODEL}is identifiable.")
+    return Theorem(f"{every_model(roundings[0])}is identifiable.")
 
 
 def squares_ball(part: Ball) -> Ball:
@@ -183,7 +185,7 @@ def squares_ball(part: Ball) -> Ball:
 def robust_twin(claim: dict[str, Any], witness: Any, roundings: list[Rounding]) -> Theorem:
     """A relabelling keeps the sum of the squares of each matrix, and one of those sums surely differs."""
     require(witness is None, "a twin needs no robust proof")
-    require(not roundings[1].is_derived, "model 2 has no errors of its own")
+    require(not roundings[1].source, "model 2 has no errors of its own")
     pairs = zip(markov_rounding(claim, roundings).parts, roundings[1].parts, strict=True)
     gaps = (squares_ball(first) + -squares_ball(second) for first, second in pairs)
     require(any(gap.nonzero()[0] for gap in gaps), "rounding could explain the twin")
@@ -235,7 +237,7 @@ def robust_classes(rounding: Rounding, witness: Any) -> Theorem:
     require(all(reached([s], ahead, set()) & sinks == {s} for s in sinks), "a sink leads to another")
     several = f"reaches at most {len(sinks)} closed classes, as many as model 1 does"
     scope = ", at the same values of the parameters" if process.ring.parameters else ""
-    return Theorem(f"{EVERY_MODEL}{'is ergodic' if len(sinks) == 1 else several}{scope}.")
+    return Theorem(f"{every_model(rounding)}{'is ergodic' if len(sinks) == 1 else several}{scope}.")
 
 
 def robust_mixture(rounding: Rounding, witness: Any) -> Theorem:
@@ -258,7 +260,7 @@ def robust_mixture(rounding: Rounding, witness: Any) -> Theorem:
         require(
             all(signs[i] for i in reached([state], ahead, set())), "rounding could explain the frequencies"
         )
-    return Theorem(f"{EVERY_MODEL}is not ergodic.")
+    return Theorem(f"{every_model(rounding)}is not ergodic.")
 
 
 def robust_ergodic(claim: dict[str, Any], witness: Any, roundings: list[Rounding]) -> Theorem:
@@ -283,7 +285,7 @@ def robust_order(claim: dict[str, Any], witness: Any, roundings: list[Rounding])
         )
     require(value.nonzero()[0], "rounding could make the order smaller")
     return Theorem(
-        EVERY_MODEL + ("has no finite order." if order is None else f"has order at least {order}.")
+        every_model(rounding) + ("has no finite order." if order is None else f"has order at least {order}.")
     )
 
 

@@ -11,7 +11,7 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.meaning import read_process
 from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import read_list, read_matrix, read_object
-from exactid.kernel.spelling import spell_fraction
+from exactid.kernel.spelling import spell_fraction, spell_model
 from exactid.kernel.terms import COLUMN, IMAGINARY, ONE, by_column, without_zeros
 from exactid.kernel.theorem import require
 
@@ -90,14 +90,15 @@ class Rounding:
     """The models within the rounding of a process, from its item of a claim's `errors`.
 
     Each row of each matrix has a relative error r and an absolute one a. An entry x may move by r·|x| + a,
-    unless it is 0. A model that was computed from a rounded one stands for that `source`.
+    unless it is 0. A model that was computed from a rounded one has that `source` in its place. Nothing
+    here shows that the two agree, so a statement about the rounding names the source, and prints it.
     """
 
     def __init__(self, process: Process, errors: Any) -> None:
-        self.is_derived = isinstance(errors, dict) and "source" in errors
-        if self.is_derived:
-            read_object(errors, "the errors", "source errors")
-            process, errors = read_process(errors["source"], process.ring), errors["errors"]
+        self.source: Any = None
+        if isinstance(errors, dict) and "source" in errors:
+            self.source = read_object(errors, "the errors", "source errors")["source"]
+            process, errors = read_process(self.source, process.ring), errors["errors"]
         self.process = process
         matrices = [process.initial, *process.moves, process.final, *filter(None, [process.emission])]
         self.bounds: list[tuple[str, Matrix]] = []
@@ -135,6 +136,9 @@ class Rounding:
             size = value(self.with_parts(list(map(absolute, middles))))
         return Ball(middle, value(self.with_parts([part.largest() for part in parts])) - size)
 
+    def named(self, number: int) -> str:
+        return f"{'source' if self.source else 'model'} {number}"
+
     def spelled(self) -> str:
         by_name: dict[str, set[tuple[Fraction, ...]]] = {}
         for name, bounds in self.bounds:
@@ -144,8 +148,7 @@ class Rounding:
             for name, rows in by_name.items()
             if rows
         ]
-        subject = "stands for the source in the claim's errors, which " if self.is_derived else ""
-        return subject + (f"has the errors {'; '.join(parts)}" if self.bounds else "is exact")
+        return f"has the errors {'; '.join(parts)}" if self.bounds else "is exact"
 
 
 def read_bounds(data: Any, matrix: Matrix) -> Matrix:
@@ -173,14 +176,31 @@ def ball_around(matrix: Matrix, bounds: Matrix) -> Ball:
 
 
 def read_roundings(claim: dict[str, Any], processes: Sequence[Process]) -> list[Rounding]:
-    return list(map(Rounding, processes, read_list(claim["errors"], "the errors", len(processes))))
+    """A statement bounds a model's own entries, which are not those of a quantum model's process."""
+    roundings = list(map(Rounding, processes, read_list(claim["errors"], "the errors", len(processes))))
+    for model, rounding in zip(claim["models"], roundings, strict=True):
+        is_quantum = (rounding.source or model)["type"].startswith("quantum")
+        require(not (is_quantum and rounding.bounds), "a quantum model has errors")
+    return roundings
+
+
+def spell_pair(roundings: Sequence[Rounding]) -> str:
+    first, second = roundings
+    return f"{first.named(1)} and {second.named(2)}" if first.source or second.source else "models 1 and 2"
 
 
 def spell_errors(roundings: Sequence[Rounding]) -> str:
-    each = "".join(f"\n  model {n} {rounding.spelled()}" for n, rounding in enumerate(roundings, 1))
+    numbered = list(enumerate(roundings, 1))
+    each = "".join(f"\n  {rounding.named(n)} {rounding.spelled()}" for n, rounding in numbered)
+    sources = "".join(
+        f"\nThe claim offers source {n} for model {n}. It is not checked that they give the same weights."
+        + spell_model(f"Source {n}", rounding.source, rounding.process.ring)
+        for n, rounding in numbered
+        if rounding.source
+    )
     return (
         "\nA valid model is within the rounding if it keeps each 0, and moves each other entry x by at most "
-        f"r*|x| + a, for the r and a of its row:{each}"
+        f"r*|x| + a, for the r and a of its row:{each}{sources}"
     )
 
 

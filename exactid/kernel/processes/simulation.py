@@ -50,7 +50,6 @@ class Sizes:
             self.before, self.after = (part.norm() * (growth or 0) for part in (start, end))
         elif kind not in MARKOV_TYPES:
             require(kind.startswith("quantum"), "a model does not emit symbols")
-            require(not rounding.bounds, "a quantum model has errors")
             self.before, self.after = Fraction(isqrt(rounding.process.size) + 1), Fraction(3, 2)
 
     def drift(self, length: int) -> Fraction | None:
