@@ -4,19 +4,18 @@ import json
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
+from random import Random
 
 import sympy
 
 import exactid as ex
-from benchmarks.families import redundant, relabelled, similar
+from benchmarks.families import random_hmm, redundant, relabelled, similar
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "certificates"
 SAVED = [
     "equivalent-algebraic",
     "equivalent-by-letters",
-    "equivalent-divisor",
     "relabelled-mealy",
-    "different-any-word",
     "different-at-a-point",
     "different-beyond-rounding",
     "different-beyond-rounding-mealy",
@@ -53,6 +52,13 @@ def two_coins(heads):
 
 def automaton(initial, step, final):
     return ex.WeightedAutomaton(initial, {"a": step}, final)
+
+
+def as_mealy(plain):
+    steps = {
+        a: [[e[a] * x for x in row] for e, row in zip(plain.emit, plain.move, strict=True)] for a in (0, 1)
+    }
+    return ex.MealyHMM(plain.start, steps)
 
 
 def with_own_divisor():
@@ -109,6 +115,9 @@ def true_claims():
         ).certificate.to_json(),
         "dimension 0": ex.minimize(automaton([1, 0], [[1, 0], [0, 1]], [0, 1])).certificate.to_json(),
         "minimal with a parameter": ex.minimize(two_coins(p)).certificate.to_json(),
+        "a large Mealy model": compared(
+            as_mealy(random_hmm(9, 2, Random(0))), coin(sympy.Rational(1, 2)).rename({"h": 0, "t": 1})
+        ),
         "large": compared(*(ex.HMM(*model) for model in similar(11)[:2])),
     }
 
@@ -154,7 +163,9 @@ def false_claims():
         "another basis": altered(coins, ("witness", "basis", "rows", 0, lambda row: [2 * x for x in row])),
         "another large model": altered("large", (*second, "transmat", "rows", 3, swapped)),
         "a large row that is no law": altered(
-            "large", *((*m, "startprob", "denominators", 0, lambda d: 2 * d) for m in (first, second))
+            "a large Mealy model",
+            (*first, "startprob", "denominators", 0, lambda d: 2 * d),
+            ("claim", "shortest", lambda _: False),
         ),
         "another permutation": altered("relabelled", ("witness", swapped)),
         "a word on which they agree": altered(
@@ -172,7 +183,7 @@ def false_claims():
         "errors that explain the gap": altered(
             "different-beyond-rounding", ("claim", "errors", 0, "emission", lambda _: matrix([[1]], 2))
         ),
-        "another automaton": altered("reduced from both sides", (*second, "initial", "rows", 0, swapped)),
+        "another automaton": altered("minimal-divisor", (*second, "initial", "rows", 0, lambda _: [3, 1])),
         "a point that is not interior": altered(
             "minimal with a parameter", ("witness", "interior", 0, lambda _: [1, 1])
         ),

@@ -16,7 +16,7 @@ TRUE, FALSE = true_claims(), false_claims()
 # What a reader sees is edited, and the rest of the file is left alone.
 EDITED = {
     "a number of a model": ("alphabets in two orders", "models", "1 / 3, 2 / 3]]", "2 / 3, 1 / 3]]"),
-    "a higher dimension": ("reduced from both sides", "statement", "6 ≤ states", "7 ≤ states"),
+    "a higher dimension": ("minimal-divisor", "statement", "2 ≤ states", "3 ≤ states"),
     "longer words": ("different-word-by-word", "statement", "word.length < ", "word.length ≤ "),
     "any value of θ": ("equivalent-algebraic", "statement", " = 0 →", " = 1 →"),
 }

@@ -16,10 +16,12 @@ def split : Number → Int × Nat
     | ⟨.zero, e⟩ => (0, e)
     | _ => (0, 0)
 
+def leastDenominator (row : List Number) : Nat := row.foldr (fun a => Nat.lcm (split a).2) 1
+
 /-- A guess at a common denominator, which `allFit` confirms. -/
 def denominator : List Number → Nat
   | .fraction _ d :: _ => d
-  | row => row.foldr (fun a => Nat.lcm (split a).2) 1
+  | row => leastDenominator row
 
 def numerator (d : Nat) (a : Number) : Int :=
   (split a).casesOn fun z e => (Nat.beq e d).casesOn (z * (d / e : Nat)) z

@@ -6,18 +6,19 @@ attribute [local instance] Semiring.natCast Ring.intCast
 variable {R : Type} [OrderedField R]
 
 namespace Packed
-def isLaw (row : List Number) : Bool :=
-  let d := denominator row
+def isLawOver (d : Nat) (row : List Number) : Bool :=
   allFit d row && norm (numerators d row) = d &&
     fold (fun z rest => z.casesOn (fun _ => rest) fun _ => false) true (numerators d row)
 
+/-- A Mealy model's law joins rows of several denominators. -/
+def isLaw (row : List Number) : Bool := isLawOver (denominator row) row || isLawOver (leastDenominator row) row
+
 /-- The numerators are natural numbers, and their sum is the denominator. -/
-theorem laws (x : Nat → R) : IsLawTest isLaw x := by
+theorem lawsOver (x : Nat → R) (d : Nat) : IsLawTest (isLawOver d) x := by
   intro row h
-  simp only [isLaw, Bool.and_eq_true, decide_eq_true_eq] at h
+  simp only [isLawOver, Bool.and_eq_true, decide_eq_true_eq] at h
   obtain ⟨⟨fit, total⟩, natural⟩ := h
   have ⟨nonzero, scaled⟩ := allFit_sound (x := x) fit
-  generalize denominator row = d at *
   generalize numerators d row = u at *
   have positive := OrderedRing.pos_natCast_of_pos (R := R) d (by omega)
   suffices both : (row.map (Number.eval x)).sum * d = norm u ∧ ∀ p ∈ row.map (Number.eval x), 0 ≤ p by
@@ -37,4 +38,7 @@ theorem laws (x : Nat → R) : IsLawTest isLaw x := by
         exact (Semiring.natCast_add ..).symm
       · rw [Semiring.mul_zero, ← head]; exact OrderedRing.natCast_nonneg
     · cases natural
+
+theorem laws (x : Nat → R) : IsLawTest isLaw x := fun row h =>
+  (Bool.or_eq_true_iff.mp h).elim (lawsOver x _ row) (lawsOver x _ row)
 end Packed
