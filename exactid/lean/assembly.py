@@ -26,9 +26,9 @@ open Lean.Grind Std
 -- An exponent is a natural number. Left to find that out, Lean takes minutes over a large model.
 local macro_rules | `($x ^ $n:num) => `(rightact% HPow.hPow $x (OfNat.ofNat (nat_lit $n) : Nat))"""
 COMPUTE = """\
-theorem failedCheck {{p : Prop}} (_ : ¬p) (impossible : False) : p := impossible.elim
+theorem failedCheck {{p : Prop}} (_ : ¬p) (impossible : p) : p := impossible
 
-/-- Prove by evaluation. Lean takes minutes to word a failure, so a false check leaves the goal `False`. -/
+/-- Prove by evaluation. Lean takes minutes to word a failure, so a false check is left as a goal. -/
 local macro "compute" : tactic =>
   `(tactic| first | {decide} | (refine failedCheck ?_ ?checkIsFalse; {decide}))"""
 NATIVE = (

@@ -126,7 +126,7 @@ def test_a_native_proof_shows_in_the_axioms(said):
 def test_lean_and_the_kernel_refuse_a_forgery(said, forgery):
     report = runner.judge(said[forgery])
     assert report.verdict == "no"
-    assert "⊢ False" in said[forgery][0]["data"], "a check must be false, and not the file unreadable"
+    assert "checkIsFalse" in said[forgery][0]["data"], "a check must be false, and not the file unreadable"
     assert not ex.verify(forged(*FORGERIES[forgery]), patient=True)
 
 

@@ -170,8 +170,8 @@ def said(pytestconfig):
 def assert_fails_at(test, messages):
     assert runner.judge(messages).verdict == "no"
     error = next(message["data"] for message in messages if message["severity"] == "error")
-    assert test in error
-    assert error.rstrip().endswith("is false")
+    assert "checkIsFalse" in error
+    assert test in error.partition("⊢")[2]
 
 
 def test_lean_proves_each_claim_from_the_standard_axioms(said):
@@ -209,7 +209,7 @@ def test_a_complex_model_needs_no_i_in_the_field_and_is_said_to_be_valid():
 
 def test_only_the_signs_of_rho_that_hold_a_parameter_are_assumed():
     mixed, pure = (export.theorem(proof_of(ex.minimize(m))) for m in (measured_mixture(), turning_qubit()))
-    assumed = re.search(r"∀ entry ∈ \[(.*)\], \(0 : R\) ≤ entry", mixed.statement)[1]
+    assumed = re.search(r"∀ entry ∈ \(\[(.*)\] : List R\), 0 ≤ entry", mixed.statement)[1]
     assert sympy.sympify(assumed).expand() == sympy.sympify("p*(1 - p) - p**2/4").expand()
     assert "entry" not in pure.statement
 

@@ -127,3 +127,16 @@ def test_other_kinds_of_observation_are_not_compared(other, message):
 def test_questions_about_words_are_refused(ask):
     with pytest.raises(ex.InputError, match="this question is about words of symbols"):
         ask(gaussian())
+
+
+@pytest.mark.parametrize("model", [gaussian(), poisson()])
+def test_lean_refuses(model):
+    other = ex.stationary(model)
+    for result in (
+        ex.equivalent(model, model),
+        ex.equivalent(model, other),
+        ex.minimize(model),
+        ex.ergodic(model),
+    ):
+        with pytest.raises(ex.InputError, match=r"Lean (cannot prove|has no model of type)"):
+            result.certificate.to_lean()
