@@ -1,5 +1,7 @@
 """Certificates whose every equation holds, but whose statement could say more than those equations do."""
 
+import json
+
 import pytest
 import sympy
 
@@ -20,7 +22,7 @@ def polynomial(*coefficients):
     return [[c, 0, 0, power] for power, c in enumerate(coefficients)]
 
 
-def test_bounds_that_rest_on_a_source_are_about_that_source():
+def test_bounds_that_rest_on_a_source_are_about_that_source(run_checker, tmp_path):
     """The models are 1/2 apart."""
     proofs = [{"method": "sum", "length": 1, "witness": None}]
     items = [{"source": FAIR, "errors": errors()}, None]
@@ -29,6 +31,8 @@ def test_bounds_that_rest_on_a_source_are_about_that_source():
     assert "within the roundings of source 1 and model 2 on" in statement
     assert "not checked that they give the same weights" in statement
     assert "emissionprob = [[1/2, 1/2]]" in statement.split("Source 1:")[1].split("Model 1:")[0]
+    (path := tmp_path / "source.json").write_text(json.dumps(data))
+    assert run_checker(path) == (0, f"accepted\n{statement}\n")
     heads = ex.HMM([1], [[1]], [[1, 0]], "ab")
     assert "do not hold with the errors" in ex.verify(data, against=heads).reason
 
@@ -87,6 +91,19 @@ def test_a_shortest_word_of_groups_is_not_called_one_of_names():
     statement = check({**data, "witness": None}).statement
     assert "They agree on every shorter word" in statement
     assert "In all that is said of words, components that rounding may make equal" in statement
+
+
+def test_the_printed_errors_of_weights_are_for_their_sums():
+    """With a = 1/100 for each of four weights, 1/25 bounds a pair of equal components, and not each one."""
+    model = {"type": "gaussian-hmm", "startprob": matrix([[1]]), "transmat": matrix([[1]])}
+    model |= {"means": matrix([[0], [0], [9], [9]]), "covars": matrix([[1]] * 4)}
+    model["weights"] = matrix([["1/4"] * 4])
+    item = dict.fromkeys(["startprob", "transmat"], NO_ERROR) | {"weights": matrix([[0, "1/100"]])}
+    item |= dict.fromkeys(["means", "covars"], matrix([[0]] * 4))
+    witness = {"bases": [[None] * 4] * 2, "targets": [[0, 1, 2, 3]] * 2, "upper": [], "cells": None}
+    data = certificate("density-distance", [model, model], witness, length=1, errors=[item, None])
+    statement = check(data).statement
+    assert "emission r = 0, a = 4e-2" in statement and "its weights, added up over components" in statement
 
 
 def mirror_family(x):

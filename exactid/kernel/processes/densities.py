@@ -189,9 +189,11 @@ def group_names(models: Sequence[Densities]) -> list[list[str]]:
 
 
 def spell_radii(models: Sequence[Densities]) -> str:
+    """What follows the errors of the hmms of names."""
     return "".join(
         f"\n  model {n} may also move each entry of a component by its radius in the claim's errors: "
         + spell_range([radius for radii in model.radii for radius in radii])
+        + ". Its emission is its weights, added up over components that are not told apart."
         for n, model in enumerate(models, 1)
         if model.errors is not None
     )
