@@ -5,11 +5,15 @@ import resource
 import shutil
 import subprocess
 import tempfile
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 
 import exactid as ex
+from exactid.factor.optimum import roots_above
+from exactid.kernel.factor.bounds import require_near_optimum
+from exactid.kernel.factor.optimality import read_objective
 
 from .harness import Row, expect, in_products, seconds
 
@@ -54,6 +58,38 @@ def beside_csdp(case, matrix, target=None):
     return Row(case, taken, taken / min(time for _, time in runs), "CSDP", target)
 
 
+def nearly_singular(size):
+    """The last variable is the mean of three others, but for noise of a ten-millionth."""
+    random = np.random.default_rng(0)
+    scores = random.standard_normal((5 * size, size)) + random.standard_normal((5 * size, 1))
+    scores[:, -1] = scores[:, :3].mean(axis=1) + 1e-7 * random.standard_normal(5 * size)
+    return np.corrcoef(scores.T)
+
+
+def large_tree(clusters=20, leaves=500, dominant=5):
+    """A chain of latent variables, of which every fourth has one strong leaf among weak ones."""
+    random = np.random.default_rng(0)
+    rows = [(random.integers(100, 900, leaves) / 1000).tolist() for _ in range(clusters)]
+    for k in range(0, clusters, clusters // dominant):
+        rows[k] = [0.9, *(random.integers(-999, 999, leaves - 1) / 10**6).tolist()]
+    return ex.LatentTree(
+        rows, [[Fraction(4, 5) ** abs(i - j) for j in range(clusters)] for i in range(clusters)]
+    )
+
+
+def beside_usual(case, job, matrix, target):
+    taken = seconds(job)
+    return Row(case, taken, taken / seconds(lambda: ex.cmtfa(matrix)), "cmtfa", target)
+
+
+def enclosures(matrix):
+    """Making the radii of d, and checking them."""
+    result = ex.cmtfa(matrix)
+    field, claim, common = result.certificate.field, result.certificate.claim, result.common.variances
+    objective, gap = read_objective(claim, field.ring, len(matrix)), claim["upper"] - claim["lower"]
+    return lambda: require_near_optimum(roots_above(field, common.times(gap)), common.times(gap), objective)
+
+
 def cases():
     for size in (200, 400, 800):
         yield beside_csdp(f"cmtfa, {size} variables, 12 digits", sample_correlations(size), target=1)
@@ -62,4 +98,8 @@ def cases():
     yield beside_csdp("cmtfa, 400 variables, many Heywood cases", heywood, target=1)
     hundred, few = sample_correlations(100), sample_correlations(24)
     yield in_products("cmtfa, 100 variables, 30 digits", lambda: ex.cmtfa(hundred, digits=30), target=0.5)
+    yield beside_usual("the enclosures of d, 100 variables", enclosures(hundred), hundred, 0.1)
+    close = nearly_singular(100)
+    yield beside_usual("cmtfa, 100 variables, nearly singular", lambda: ex.cmtfa(close), hundred, 5)
+    yield in_products("cmtfa, a tree of 20 clusters of 500, 5 dominant", lambda: ex.cmtfa(large_tree()), 10)
     yield in_products("cmtfa, 24 variables, 1,000 digits", lambda: ex.cmtfa(few, digits=1000))

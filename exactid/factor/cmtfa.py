@@ -5,18 +5,23 @@ from reprlib import repr as brief
 from typing import Any
 
 from exactid.factor.decomposition import MAX_DIGITS, decompose
+from exactid.factor.weights import Goal, read_weights
 from exactid.fields.errors import InputError
 from exactid.inputs.names import as_count
 from exactid.models.covariance import as_covariance_model
 from exactid.models.star import Star
 
 
-def cmtfa(model_or_matrix: Any, digits: int = 12, constrained: bool = True, *, near: Any = None) -> Any:
+def cmtfa(
+    model_or_matrix: Any, digits: int = 12, constrained: bool = True, *, weights: Any = None, near: Any = None
+) -> Any:
     """Split Σ into a semidefinite Σt of least trace and a diagonal D ≥ 0. `constrained=False` frees D.
 
     The result is the exact optimum where that can be found, and otherwise an exactly feasible decomposition,
     with bounds that prove `digits` significant digits of the minimum trace and of the glb. An indefinite
     matrix raises `InputError`, with a `.vector`.
+
+    With `weights`, a positive number for each variable, Σwᵢ(Σt)ᵢᵢ is least in place of the trace.
 
     A star, a tree or a small matrix with symbols gives its cases. For any model with symbols, `near` may give
     each a value, for the one case that holds at that point.
@@ -28,15 +33,16 @@ def cmtfa(model_or_matrix: Any, digits: int = 12, constrained: bool = True, *, n
     """
     digits, constrained = as_count(digits, "digits", MAX_DIGITS, least=1), as_flag(constrained)
     model = as_covariance_model(model_or_matrix)
-    if near is None and model.field.parameters and isinstance(model, Star):
+    weights = read_weights(weights, model)
+    if near is None and weights is None and model.field.parameters and isinstance(model, Star):
         from exactid.factor.symbolic.decomposition import symbolic_cmtfa
 
         return symbolic_cmtfa(model, constrained)
     if near is not None or model.field.parameters:
         from exactid.factor.symbolic.family_decomposition import family_cmtfa
 
-        return family_cmtfa(model, constrained, near)
-    return decompose(model, digits, constrained)
+        return family_cmtfa(model, Goal(constrained, weights), near)
+    return decompose(model, digits, constrained, weights)
 
 
 def as_flag(constrained: Any) -> bool:

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
+from math import ceil, log10
 from typing import Any
 
 from exactid.display.document import Document, Formula, Grid, Heading, Line, Name, Part, joined
-from exactid.display.numbers import IN_PROSE, Rounded, digit_count, proven_decimal, readable
+from exactid.display.numbers import IN_PROSE, Rounded, digit_count, enclosure, proven_decimal, readable
 from exactid.factor.optimum import Problem, nearby_problems
-from exactid.factor.rank import rank_as_read, survives_rounding
+from exactid.factor.proposals import Method, Proposal, Structure, from_clusters, from_formula, from_solver
+from exactid.factor.rank import least_rank, rank_as_read, rounding_cushions, survives_rounding
+from exactid.factor.reliability import Reliability
 from exactid.factor.reversal import better_reversal
+from exactid.factor.variances import Bounds, VarianceTable
+from exactid.factor.weights import Weights
 from exactid.fields.field import Number
 from exactid.inputs.names import counted
 from exactid.inputs.record import EXACT
@@ -19,17 +24,15 @@ from exactid.inputs.squares import require_few_variables
 from exactid.kernel.factor.gaussian import Gaussian, plain_gaussian
 from exactid.kernel.matrix import Matrix, beside
 from exactid.kernel.reading import Symbol
-from exactid.models.covariance import Covariance, CovarianceModel
+from exactid.models.covariance import CovarianceModel
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
-from exactid.search.stars.closed_form import ClosedForm, closed_form, semidefinite_witness
-
-Bounds = tuple[Number, Number]
 
 MAX_DIGITS = 10_000
 # Bounds that straddle a point where rounding flips settle a digit less. Up to this size it is cheap to go on.
 LARGEST_RETRIED = 64
 GUARD_DIGITS = 20
+COEFFICIENT_DIGITS = 6
 NEARBY_NOTE = (
     "The matrix is singular, and rounding has left it just short of semidefinite. "
     "The answer is for a semidefinite matrix within the rounding (.nearby)."
@@ -37,45 +40,62 @@ NEARBY_NOTE = (
 
 SIGMA_T = Formula("Σt", r"\Sigma_t")
 SPLIT = Formula("Σ = Σt + D", r"\Sigma = \Sigma_t + D")
+LAMBDA_2 = Formula("λ₂", r"\lambda_2")
 TOTAL = Formula("1ᵀΣ1", r"\mathbf{1}^\top \Sigma \mathbf{1}")
 
 
-def decompose(model: CovarianceModel, digits: int, constrained: bool) -> Decomposition:
-    """By formula, else by the general solver, and else for a matrix within the rounding."""
-    problem = Problem(model, constrained)
-    if result := by_formula(problem, digits) or by_solver(problem, digits):
+def decompose(
+    model: CovarianceModel, digits: int, constrained: bool, weights: Weights | None = None
+) -> Decomposition:
+    return solve(Problem(model, constrained, weights=weights), digits)
+
+
+def solve(problem: Problem, digits: int) -> Decomposition:
+    """By formula, else a tree by its clusters, else by the general solver, and else within the rounding."""
+    if result := by_formula(problem, digits) or by_clusters(problem, digits) or by_solver(problem, digits):
         return result
-    return next(filter(None, (by_solver(near, digits) for near in nearby_problems(model, constrained))))
+    return next(filter(None, (by_solver(near, digits) for near in nearby_problems(problem))))
+
+
+def first_result(problem: Problem, proposals: Iterable[Proposal], digits: int) -> Decomposition | None:
+    for proposal in proposals:
+        if certificate := problem.certify(proposal):
+            return Decomposition(problem.model, certificate, digits, proposal.structure)
+    return None
+
+
+def by_method(method: Method, problem: Problem, digits: int) -> Decomposition | None:
+    """Once more with finer bounds, if the first leave a digit of the trace, the glb or a dᵢ unsettled."""
+    result = first_result(problem, problem.proposals(method, digits), digits)
+    if result is None or result.exact:
+        return result
+    more = result.missing_digits()
+    if problem.model.size <= LARGEST_RETRIED and not result.shows_all_digits():
+        more = max(more, GUARD_DIGITS)
+    return (
+        first_result(problem, problem.proposals(method, digits + more), digits) if more else None
+    ) or result
 
 
 def by_formula(problem: Problem, digits: int) -> Decomposition | None:
-    model, field = problem.model, problem.model.field
-    if (formula := closed_form(field, model.gaussian)) is None:
-        return None
-    # Only d ≥ 0 makes Σ = Σt + D semidefinite by itself.
-    if formula.d.negative_entry() and (
-        problem.constrained or isinstance(semidefinite_witness(field, model.sigma), list)
-    ):
-        return None
-    certificate = Certificate(field, problem.claim(field, "minimum-trace", formula.d), formula.witness)
-    return Decomposition(model, certificate, digits, formula)
+    return by_method(from_formula, problem, digits)
+
+
+def by_clusters(problem: Problem, digits: int) -> Decomposition | None:
+    return None if problem.sigma.plain else by_method(from_clusters, problem, digits)
 
 
 def by_solver(problem: Problem, digits: int) -> Decomposition | None:
     """None if Σ is indefinite."""
-    if (certificate := problem.solve(digits)) is None:
-        return None
-    result = Decomposition(problem.model, certificate, digits)
-    if result.exact or problem.model.size > LARGEST_RETRIED or result.shows_all_digits():
-        return result
-    return Decomposition(problem.model, problem.solve(digits + GUARD_DIGITS) or certificate, digits)
+    return by_method(from_solver, problem, digits)
 
 
 class Decomposition(Result):
     """An exactly feasible Σ = Σt + diag(d). `exact` says whether it is the optimum itself.
 
-    `trace` and `glb` are its own values. `trace_bounds` and `glb_bounds` enclose those of the optimum.
-    `rank` and the witness `T`, `mu` and `I_D` of the optimality theorem are None unless it is exact.
+    `trace` and `glb` are its own values. `trace_bounds`, `glb_bounds` and `d_bounds` enclose those of the
+    optimum, and `table` lists the variables. `rank` and the witness `T`, `mu` and `I_D` of the optimality
+    theorem are None unless it is exact. With `weights`, each trace is the weighted one, and there is no glb.
 
     >>> import exactid as ex
     >>> result = ex.cmtfa([[1, .8, .8], [.8, 1, .5], [.8, .5, 1]])
@@ -88,7 +108,7 @@ class Decomposition(Result):
     certificate: Certificate
 
     def __init__(
-        self, model: CovarianceModel, certificate: Certificate, digits: int, formula: ClosedForm | None = None
+        self, model: CovarianceModel, certificate: Certificate, digits: int, formula: Structure | None = None
     ) -> None:
         """The certificate is of the kind "minimum-trace" or "trace-bounds". A formula knows the rank."""
         super().__init__([model], certificate)
@@ -129,20 +149,72 @@ class Decomposition(Result):
         return self._field.sympy(self._d)
 
     @cached_property
+    def d_bounds(self) -> tuple[tuple[Any, Any], ...]:
+        """A proven (lower, upper) for each unique variance of the optimum. They are equal if it is exact."""
+        return tuple((lower.sympy(), upper.sympy()) for lower, upper in self._d_bounds)
+
+    @cached_property
+    def table(self) -> VarianceTable:
+        """Every variable with its common and unique variance. It has `to_csv()` and `to_latex()`."""
+        return VarianceTable(self.model.variables, self._variances, self._d_bounds, self.digits)
+
+    @cached_property
+    def heywood(self) -> tuple[Symbol, ...]:
+        """The names of the variables whose unique variance is 0, as far as its bounds tell."""
+        return self.table.heywood
+
+    @cached_property
+    def factors(self) -> int:
+        """The number of factors that is proved: the optimal Σt has at least this rank."""
+        if self.rank is not None:
+            return self.rank
+        lowered = self.common.minus_diagonal(self._radii)
+        if self.rounded:
+            lowered = lowered.minus_diagonal(self._field.matrix([[x] for x in rounding_cushions(self.model)]))
+        return least_rank(self._field, lowered)
+
+    @cached_property
+    def loadings(self) -> Any:
+        """The loadings of Σt on its principal axes, as a NumPy array of floats with `factors` columns."""
+        require_few_variables("sigma_t, which has to be written out,", self.model.size)
+        from exactid.search.semidefinite.axes import principal_loadings
+
+        return principal_loadings(self._field, self.common.dense, self.factors)
+
+    @cached_property
+    def weights(self) -> Any:
+        """The weights of the trace, as a column, or None if none were given."""
+        weights = self.certificate.claim.get("weights")
+        return None if weights is None else self._field.sympy(weights)
+
+    @cached_property
+    def alpha(self) -> Any:
+        """Cronbach's alpha. It is None for a single variable, and where 1ᵀΣ1 = 0."""
+        return self._reliability.alpha.sympy() if self._reliability.is_defined else None
+
+    @cached_property
+    def lambda_2(self) -> Any:
+        """Guttman's λ₂, which lies between alpha and the glb. It is None where alpha is."""
+        return self._reliability.lambda_2() if self._reliability.is_defined else None
+
+    @cached_property
     def trace(self) -> Any:
+        """The trace of `sigma_t`, which is weighted if there are `weights`."""
         return self.own_trace.sympy()
 
     @cached_property
     def glb(self) -> Any:
-        """1 − Σdᵢ / 1ᵀΣ1, the greatest lower bound to reliability. Undefined, and None, where 1ᵀΣ1 = 0."""
+        """1 − Σdᵢ / 1ᵀΣ1, the greatest lower bound to reliability. None where 1ᵀΣ1 = 0, and with weights."""
         return None if self._own_glb is None else self._own_glb.sympy()
 
     @cached_property
     def trace_bounds(self) -> tuple[Any, ...]:
+        """A proven (lower, upper) for the least trace."""
         return tuple(end.sympy() for end in self._trace_bounds)
 
     @cached_property
     def glb_bounds(self) -> tuple[Any, ...] | None:
+        """A proven (lower, upper) for the glb, or None where there is no glb."""
         return self._glb_bounds and tuple(end.sympy() for end in self._glb_bounds)
 
     @cached_property
@@ -158,7 +230,7 @@ class Decomposition(Result):
 
     @cached_property
     def T(self) -> Any:
-        """Columns in the null space of Σt, such that row i has the squared norm 1 + μᵢ."""
+        """Columns in the null space of Σt, such that row i has the squared norm μᵢ + 1 (or its weight)."""
         if not self.exact:
             return None
         import sympy
@@ -185,6 +257,41 @@ class Decomposition(Result):
             if bounds
             for decimal in [self._decimal(bounds)]
         )
+
+    def missing_digits(self) -> int:
+        """The further digits of the trace that enclose each dᵢ to 10^(−digits/3) of its variance."""
+        widths = self._radii.times(2 * 10 ** ceil(self.digits / 3))
+        if (self._sigma.variances - widths).negative_entry() is None:
+            return 0
+        pairs = zip(self._field.numbers(widths), self._variances, strict=True)
+        worst = max((width / variance for (width,), variance in pairs if variance), default=self._field.zero)
+        return ceil(2 * log10(ceil(enclosure(worst, 64)[1]))) + 1 if worst > 1 else 0
+
+    @property
+    def _radii(self) -> Matrix:
+        """How far each dᵢ can be from the optimal one."""
+        radii: Matrix | None = self.certificate.claim.get("d_radii")
+        return Matrix.constant(self._field.ring, 0, self.model.size) if radii is None else radii
+
+    @cached_property
+    def _variances(self) -> list[Number]:
+        return [variance for (variance,) in self._field.numbers(self._sigma.variances)]
+
+    @cached_property
+    def _d_bounds(self) -> list[Bounds]:
+        """No feasible dᵢ exceeds its variance, and in CMTFA none is negative."""
+        field, d = self._field, self._d
+        if self.exact:
+            return [(x, x) for (x,) in field.numbers(d)]
+        ends = field.numbers(beside([d - self._radii, d + self._radii]))
+        return [
+            (max(lower, field.zero) if self.constrained else lower, min(upper, variance))
+            for (lower, upper), variance in zip(ends, self._variances, strict=True)
+        ]
+
+    @cached_property
+    def _reliability(self) -> Reliability:
+        return Reliability(self._field, self._sigma)
 
     @cached_property
     def _sigma(self) -> Gaussian:
@@ -223,10 +330,21 @@ class Decomposition(Result):
         return ends[0], ends[-1]
 
     @cached_property
-    def _reversal(self) -> tuple[Sequence[Symbol], Decomposition] | None:
-        """The items whose reversal raises the glb, and the result once they are reversed."""
-        found = better_reversal(self.model, self.certificate)
-        return found and (found.items, Decomposition(found.model, found.certificate, self.digits))
+    def _reversal(self) -> tuple[Sequence[Symbol], Number, Bounds] | None:
+        """The items whose reversal raises the glb, and the glb with its bounds once they are reversed."""
+        if "weights" in self.certificate.claim or self._d.is_zero():
+            return None
+        own = self.model.field
+        sigma = (
+            self.model.gaussian
+            if self._nearby is None
+            else plain_gaussian(own.embed(self._nearby, self._field))
+        )
+        if (found := better_reversal(self.model, sigma)) is None:
+            return None
+        whole = own.scalar(sigma.trace())
+        glb, lower, upper = (1 - (whole - x) / found.total for x in (self.own_trace, *self._trace_bounds))
+        return found.items, glb, (lower, upper)
 
     def _decimal(self, bounds: Bounds) -> Decimal | None:
         return proven_decimal(*bounds, self.digits)
@@ -243,31 +361,38 @@ class Decomposition(Result):
         return [f"≈ {decimal:g} ({counted(digit_count(decimal), 'proven digit')})"]
 
     def _summary(self) -> Document:
-        name = "CMTFA" if self.constrained else "MTFA"
+        name, weighted = "CMTFA" if self.constrained else "MTFA", "weights" in self.certificate.claim
         document: Document = [
             Heading(f"{name}: " + ("the exact optimum" if self.exact else "proven bounds on the optimum")),
-            Line("Minimum trace: ", *self._value(self._trace_bounds)),
-            Line(
-                f"Greatest lower bound to reliability{'' if self.constrained else ' (with d free)'}: ",
-                *self._glb(),
-            ),
+            Line(f"Minimum {'weighted ' * weighted}trace: ", *self._value(self._trace_bounds)),
         ]
-        if self._reversal:
-            items, turned = self._reversal
+        if not weighted:
+            document += self._coefficients()
+        if self.rank is not None:
+            document.append(Line("Rank of ", SIGMA_T, f", the number of factors: {self.rank}"))
+        else:
+            doubt = " (undecided, as rounding could change it)" if self.exact else ""
             document.append(
-                Line("With ", *joined(map(Name, items)), " reversed, the glb is ", *turned._glb())
+                Line("Rank of ", SIGMA_T, f", the number of factors: at least {self.factors}{doubt}")
             )
-        if isinstance(self.model, Covariance):
-            document.append(Line("Variables used: ", *joined(map(Name, self.model.variables))))
-        if self.exact:
-            rank = "undecided, as rounding could change it" if self.rank is None else self.rank
-            document += [Line("Rank of ", SIGMA_T, f": {rank}"), self._variances()]
-        return document + [Line(note) for note in self.notes]
+        return [*document, *self.table.on_screen(), *map(Line, self.notes)]
 
-    def _glb(self) -> list[Part]:
-        return self._value(self._glb_bounds) if self._glb_bounds else ["undefined, since ", TOTAL, " = 0"]
+    def _coefficients(self) -> Document:
+        glb = self._value(self._glb_bounds) if self._glb_bounds else ["undefined, since ", TOTAL, " = 0"]
+        lines: Document = [
+            Line(f"Greatest lower bound to reliability{'' if self.constrained else ' (with d free)'}: ", *glb)
+        ]
+        if self._reliability.is_defined:
+            alpha, second = self._reliability.decimals(min(self.digits, COEFFICIENT_DIGITS))
+            lines.append(Line(f"Cronbach's alpha: {alpha}; Guttman's ", LAMBDA_2, f": {second}"))
+        if self._reversal:
+            items, _, bounds = self._reversal
+            lines.append(
+                Line("With ", *joined(map(Name, items)), " reversed, the glb is ", *self._value(bounds))
+            )
+        return lines
 
-    def _variances(self) -> Line:
+    def _exact_variances(self) -> Line:
         table = beside([self.common.variances, self._d])
         return Line("Variances: ", Grid(self._field, table, self.model.variables, ["common", "unique (d)"]))
 
@@ -281,14 +406,19 @@ class Decomposition(Result):
                 SPLIT,
                 " below is exactly feasible, so the minimum is at most ",
                 upper,
-                ". Its entries are near the optimal ones, but their digits are not proven.",
+                ".",
             ),
-            self._variances(),
+            self._exact_variances(),
             Line(
                 "Lower bound: the certificate holds a semidefinite Y that is feasible for the dual problem. "
                 "By weak duality no feasible trace is below ",
                 lower,
                 ".",
+            ),
+            Line(
+                "Each variable: let ε be the gap between these bounds. By the inequality of Cauchy and "
+                "Schwarz, the squared distance from a unique variance above to the optimal one is at most ε "
+                "times the common variance beside it (over its weight, if there are weights)."
             ),
         ]
 
@@ -301,27 +431,32 @@ class Decomposition(Result):
         }
 
     def _facts(self) -> dict[str, Any]:
-        reversal = None
+        reversal, reliability = None, self._reliability
         if self._reversal:
-            items, turned = self._reversal
-            reversal = {
-                "items": list(items),
-                **turned._value_facts("glb", turned._own_glb, turned._glb_bounds),
-            }
+            items, glb, bounds = self._reversal
+            reversal = {"items": list(items), **self._value_facts("glb", glb, bounds)}
+        alpha, second = reliability.decimals(self.digits) if reliability.is_defined else (None, None)
+        weights = self.certificate.claim.get("weights")
         return {
             "constrained": self.constrained,
             "exact": self.exact,
             **self._value_facts("trace", self.own_trace, self._trace_bounds),
             **self._value_facts("glb", self._own_glb, self._glb_bounds),
             "reversal": reversal,
+            "alpha_decimal": alpha,
+            "lambda_2_decimal": second,
+            "weights": weights and [str(w) for (w,) in self._field.numbers(weights)],
             "rank": self.rank,
+            "factors": self.factors,
             "variables": list(self.model.variables),
             "d": [str(entry) for (entry,) in self._field.numbers(self._d)],
+            "d_bounds": [list(map(str, ends)) for ends in self._d_bounds],
+            "heywood": list(self.heywood),
             "notes": list(self.notes),
         }
 
     def _optimality(self) -> Document:
-        """The witness of the optimality theorem, in the second talk's terms."""
+        """The witness of the optimality theorem of Hasan, Wei and Moharrer (2020)."""
         field, dual, mu = self._field, self.certificate.witness["dual"], self.certificate.values["mu"]
         vectors: Matrix = dual["vectors"]
         columns = [f"v{k}" for k in range(vectors.height)]
@@ -334,19 +469,24 @@ class Decomposition(Result):
                 SIGMA_T,
                 " semidefinite. Off the diagonal it equals Σ.",
             ),
+            self._exact_variances(),
             Line(
                 "Optimal: let T have the columns ",
-                Formula("√wₖ·vₖ", r"\sqrt{w_k}\,v_k"),
+                Formula("√cₖ·vₖ", r"\sqrt{c_k}\,v_k"),
                 " below. Then ",
                 Formula("Σt·T = 0", r"\Sigma_t T = 0"),
                 ", and row i of T has the squared norm ",
-                Formula("1 + μᵢ", r"1 + \mu_i"),
+                *(
+                    ["its weight plus ", Formula("μᵢ", r"\mu_i")]
+                    if "weights" in self.certificate.claim
+                    else [Formula("1 + μᵢ", r"1 + \mu_i")]
+                ),
                 ", where μ is non-negative and is 0 outside I(D), the variables with d = 0."
                 if self.constrained
                 else ", where μ is 0.",
                 " By the optimality theorem no feasible decomposition has a smaller trace.",
             ),
-            Line("Weights w: ", Grid(field, dual["weights"].transposed(), None, columns)),
+            Line("Coefficients c: ", Grid(field, dual["weights"].transposed(), None, columns)),
             Line(
                 "Vectors: ",
                 Grid(field, beside([vectors.transposed(), mu]), self.model.variables, [*columns, "μ"]),

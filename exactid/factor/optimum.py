@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from math import isqrt, log10
 from typing import Any, NamedTuple
 
+from exactid.display.numbers import enclosure
+from exactid.factor.proposals import Method, Proposal, Task
+from exactid.factor.weights import Weights, weighted_proposals, weights_claim
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.limits import shorten
@@ -13,6 +17,7 @@ from exactid.kernel.factor.gaussian import Gaussian, column_total, plain_gaussia
 from exactid.kernel.factor.perturbation import is_within_errors
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices
+from exactid.kernel.views import from_integers
 from exactid.models.covariance import CovarianceModel
 from exactid.models.radii import model_radii
 from exactid.results.attempts import first_accepted
@@ -35,48 +40,61 @@ class Problem(NamedTuple):
     model: CovarianceModel
     constrained: bool
     nearby: Matrix | None = None
+    weights: Weights | None = None
 
     @property
     def sigma(self) -> Gaussian:
         return self.model.gaussian if self.nearby is None else plain_gaussian(self.nearby)
 
-    def claim(self, field: Field, kind: str, d: Matrix, **bounds: Fraction) -> dict[str, Any]:
-        own, sigma = self.model.field, self.sigma
-        claim = {"kind": kind, "models": [self.model.claim(field)], "constrained": self.constrained, "d": d}
+    def sigma_over(self, field: Field) -> Gaussian:
+        if self.nearby is None:
+            return self.model.gaussian_over(field)
+        return plain_gaussian(field.embed(self.nearby, self.model.field))
+
+    def posed(self, field: Field, kind: str) -> dict[str, Any]:
+        """The keys that every claim about this problem has."""
+        claim = {"kind": kind, "models": [self.model.claim(field)], "constrained": self.constrained}
+        return claim | weights_claim(field, self.weights)
+
+    def claim(self, proposal: Proposal) -> dict[str, Any]:
+        own, sigma, (field, d, _, bounds, _) = self.model.field, self.sigma, proposal
+        claim = self.posed(field, "trace-bounds" if bounds else "minimum-trace") | {"d": d}
         if self.nearby is not None:
             near = {"nearby": self.nearby, **errors_claim(own, model_radii(self.model))}
             claim |= map_matrices(near, lambda matrix: field.embed(matrix, own))
-        if total := own.scalar(sigma.total()):
-            unique = [own.scalar(sigma.trace()) - end for end in bounds.values()]
+        if self.weights is None and (total := own.scalar(sigma.total())):
+            unique = [own.scalar(sigma.trace()) - end for end in bounds or ()]
             glb = [1 - x / total for x in unique or [field.scalar(column_total(d))]]
             claim["glb"] = field.matrix([glb])
-        return claim | bounds
+        if bounds:
+            room = (field.embed(sigma.variances, own) - d).times(bounds[1] - bounds[0])
+            if self.weights:
+                room = room.scale_rows(field.matrix([[1 / w] for w in self.weights]))
+            claim |= {"lower": bounds[0], "upper": bounds[1], "d_radii": roots_above(field, room)}
+        return claim
 
-    def certify(self, field: Field, d: Matrix, weights: Matrix, vectors: Matrix) -> Certificate | None:
-        """The certificate that d is optimal by the dual Y = Σ wₖvₖᵀvₖ, if that is so."""
-        common = field.embed(self.sigma.dense, self.model.field) - d.as_diagonal()
-        if isinstance(semidefinite := semidefinite_witness(field, common), list):
-            return None
-        witness = {"semidefinite": semidefinite, "dual": {"weights": weights, "vectors": vectors}}
-        return first_accepted(field, [(self.claim(field, "minimum-trace", d), witness)])
+    def proposals(self, method: Method, digits: int) -> Iterator[Proposal]:
+        """Those of a method that knows no weights."""
+        task = Task(self.model.field, self.sigma, self.constrained, digits)
+        return method(task) if self.weights is None else weighted_proposals(method, task, self.weights)
 
-    def solve(self, digits: int) -> Certificate | None:
-        """The exact optimum if it is found, else bounds to `digits` digits. None if Σ is indefinite."""
-        # Closed forms need no floats, and so do not wait for NumPy to load.
-        from exactid.search.semidefinite import Optimum, Reduction, answers, examine
+    def certify(self, proposal: Proposal) -> Certificate | None:
+        return first_accepted(proposal.field, [(self.claim(proposal), proposal.witness)])
 
-        field, sigma = self.model.field, self.model.sigma if self.nearby is None else self.nearby
-        if isinstance(split := examine(field, sigma), list):
-            return None
-        for answer in answers(Reduction(field, sigma, split, self.constrained), digits):
-            if isinstance(answer, Optimum):
-                certificate = self.certify(*answer)
-            else:
-                claim = self.claim(field, "trace-bounds", answer.d, lower=answer.lower, upper=answer.upper)
-                certificate = first_accepted(field, [(claim, answer.witness)])
-            if certificate:
-                return certificate
-        raise RuntimeError("the kernel rejected every witness that the semidefinite solver found")
+
+def roots_above(field: Field, column: Matrix) -> Matrix:
+    """Decimals of three or four digits that are at least the square roots of the entries."""
+    if not field.is_rational:
+        column = field.matrix([[enclosure(x, 64)[1]] for (x,) in field.numbers(column)])
+    roots, units = [], []
+    for row, below in zip(column.rows, column.denominators, strict=True):
+        above = max(row.get(0, 0), 0)
+        unit = (
+            10 ** max(round((below.bit_length() - above.bit_length()) * log10(2) / 2) + 3, 0) if above else 1
+        )
+        roots.append([isqrt(above * unit * unit // below) + 1 if above else 0])
+        units.append(unit)
+    return from_integers(field.ring, 1, roots, units)
 
 
 def errors_claim(field: Field, radii: list[Fraction]) -> dict[str, Matrix]:
@@ -93,10 +111,11 @@ def negative_vectors(field: Field, matrix: Matrix, radii: list[Fraction]) -> Ite
             return
 
 
-def nearby_problems(model: CovarianceModel, constrained: bool) -> Iterator[Problem]:
+def nearby_problems(problem: Problem) -> Iterator[Problem]:
     """For a matrix that is indefinite as read. Raises `IndefiniteError` if all within its rounding are."""
     from exactid.search.semidefinite.nearby import semidefinite_guesses
 
+    model = problem.model
     field, radii = model.field, model_radii(model)
     claim = {"kind": "indefinite", "models": [model.claim(field)], **errors_claim(field, radii)}
     vectors = negative_vectors(field, model.sigma, radii)
@@ -104,7 +123,7 @@ def nearby_problems(model: CovarianceModel, constrained: bool) -> Iterator[Probl
         raise indefinite_error(certificate)
     for nearby in semidefinite_guesses(field, model.sigma, radii):
         if is_within_errors(nearby - model.sigma, radii):
-            yield Problem(model, constrained, nearby)
+            yield problem._replace(nearby=nearby)
     raise InputError(
         "it is undecided whether the matrix is a covariance matrix: it misses being semidefinite by about "
         f"as much as its entries were rounded; give more digits, {SCORES_ADVICE}"

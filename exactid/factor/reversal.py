@@ -1,20 +1,19 @@
-"""Items that are worded the other way: which to reverse, and the proof for the reversed matrix.
+"""Items that are worded the other way: which to reverse, and what the glb is then.
 
 With signs S = diag(±1), Σ − D ⪰ 0 exactly if SΣS − D ⪰ 0. So both matrices have the same optimal d, and
-only the denominator of the glb changes, from 1ᵀΣ1 to sᵀΣs.
+only the denominator of the glb changes, from 1ᵀΣ1 to sᵀΣs. No second solution or proof is needed.
 """
 
 from collections.abc import Sequence
 from heapq import nlargest
 from math import lcm
 from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from exactid.factor.optimum import Problem
-from exactid.kernel.matrix import Matrix
+from exactid.fields.field import Number
+from exactid.kernel.factor.gaussian import Gaussian
 from exactid.kernel.reading import Symbol
 from exactid.models.covariance import Covariance, CovarianceModel
-from exactid.results.certificate import Certificate
 
 # Making sᵀΣs largest is the maximum cut problem, so past this size the search is local.
 LARGEST_EXHAUSTED = 11
@@ -25,33 +24,21 @@ Weights = Sequence[Sequence[int]]
 
 
 class Reversal(NamedTuple):
-    """The items to reverse, the model once they are, and its certificate."""
+    """The items to reverse, and the variance of the total score once they are."""
 
     items: tuple[Symbol, ...]
-    model: Covariance
-    certificate: Certificate
+    total: Number
 
 
-def better_reversal(model: CovarianceModel, certificate: Certificate) -> Reversal | None:
-    """A reversal that raises the glb, from the certificate of the optimum or of bounds on it."""
+def better_reversal(model: CovarianceModel, sigma: Gaussian) -> Reversal | None:
+    """A reversal that raises the variance of the total score. Σ is the model's, or a matrix near it."""
     if not isinstance(model, Covariance) or model.sigma.negative_entry() is None:
         return None
-    signs = best_signs(guiding_weights(model))
-    gain = model.gaussian.value(model.field.matrix([signs])) - model.gaussian.total()
-    if gain.sign() <= 0 or certificate.claim["d"].is_zero():
+    field, signs = model.field, best_signs(guiding_weights(model))
+    total = field.scalar(sigma.value(field.matrix([signs])))
+    if total <= field.scalar(sigma.total()):
         return None
-    items = tuple(name for name, sign in zip(model.variables, signs, strict=True) if sign < 0)
-    turned = model.with_reversed(items)
-    field = certificate.field
-    own = certificate.claim
-    nearby = own.get("nearby")
-    if nearby is not None:
-        column = field.matrix([[sign] for sign in signs])
-        nearby = model.field.embed(nearby.scale_rows(column) @ column.as_diagonal(), field)
-    bounds = {key: own[key] for key in ("lower", "upper") if key in own}
-    claim = Problem(turned, own["constrained"], nearby).claim(field, own["kind"], own["d"], **bounds)
-    witness = reversed_witness(certificate.witness, field.matrix([[sign] for sign in signs]))
-    return Reversal(items, turned, Certificate(field, claim, witness))
+    return Reversal(tuple(name for name, sign in zip(model.variables, signs, strict=True) if sign < 0), total)
 
 
 def guiding_weights(model: Covariance) -> Weights:
@@ -108,31 +95,3 @@ def climb(weights: Weights, start: Sequence[int]) -> tuple[int, list[int]]:
         turn = 2 * signs[i]
         pulls = [pull + turn * weight for pull, weight in zip(pulls, weights[i], strict=True)]
     return sum(map(mul, signs, pulls)), signs
-
-
-def reversed_witness(witness: dict[str, Any], signs: Matrix) -> dict[str, Any]:
-    """Every vector over the variables is multiplied by the signs."""
-    turned = dict(witness)
-    for key, part in witness.items():
-        if key == "vectors":
-            turned[key] = part @ signs.as_diagonal()
-        elif key == "dominant":
-            turned[key] = reversed_dominant_form(part, signs)
-        elif isinstance(part, dict):
-            turned[key] = reversed_witness(part, signs)
-    return turned
-
-
-def reversed_dominant_form(form: dict[str, Any], signs: Matrix) -> dict[str, Any]:
-    """A congruence absorbs the signs. With none, the rest R becomes SRS, which is as dominant."""
-    turned = dict(form)
-    basis = form.get("basis", range(signs.height))
-    inside = signs.take(basis)
-    if "relations" in form:
-        outside = signs.take(sorted(set(range(signs.height)).difference(basis)))
-        turned["relations"] = form["relations"].scale_rows(outside) @ inside.as_diagonal()
-    if "congruence" in form:
-        turned["congruence"] = form["congruence"] @ inside.as_diagonal()
-    elif "factor" in form:
-        turned["factor"] = form["factor"].scale_rows(inside)
-    return turned

@@ -9,13 +9,24 @@ from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line
 from exactid.display.numbers import proven_decimal
-from exactid.factor.decomposition import MAX_DIGITS, SIGMA_T, Decomposition, by_formula, by_solver, decompose
+from exactid.factor.decomposition import (
+    MAX_DIGITS,
+    SIGMA_T,
+    Decomposition,
+    by_formula,
+    by_solver,
+    first_result,
+    solve,
+)
 from exactid.factor.optimum import Problem, errors_claim, negative_vectors
+from exactid.factor.proposals import Proposal, Task, with_dual
+from exactid.factor.weights import WEIGHTED, Weights, weighted_proposals
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.axes import order_of
 from exactid.inputs.lift import EXACT, Block, Lifted, lift_tables
 from exactid.inputs.squares import read_square
+from exactid.kernel.factor.optimality import read_objective
 from exactid.kernel.matrix import Matrix, beside
 from exactid.kernel.reading import map_matrices
 from exactid.models.covariance import Covariance, CovarianceModel, relative_error
@@ -52,7 +63,9 @@ def require_same_size(given: int, size: int) -> None:
         )
 
 
-def rule_on(model: CovarianceModel, lifted: Lifted, constrained: bool) -> Ruling:
+def rule_on(
+    model: CovarianceModel, lifted: Lifted, constrained: bool, weights: Weights | None = None
+) -> Ruling:
     (candidate,) = lifted.matrices
     if lifted.field.parameters or lifted.field.imaginary:
         raise InputError(
@@ -61,7 +74,9 @@ def rule_on(model: CovarianceModel, lifted: Lifted, constrained: bool) -> Ruling
     require_same_size(candidate.height, model.size)
     field = model.field.join(lifted.field)
     error = max(relative_error(lifted.lifting), relative_error(model.lifting))
-    referee = Referee(Problem(model, constrained), field, field.embed(candidate, lifted.field), bool(error))
+    referee = Referee(
+        Problem(model, constrained, weights=weights), field, field.embed(candidate, lifted.field), bool(error)
+    )
     as_read = referee.decide()
     if error and as_read.verdict != "yes":
         if (beyond := referee.refute_beyond(error)) is not None:
@@ -80,13 +95,14 @@ class Referee:
         self.field, self.candidate, self.rounded = field, candidate, rounded
         self.sigma = self.model.gaussian_over(field)
         self.d = self.sigma.variances - candidate.diagonal()
-        self.trace = field.scalar(candidate.trace())
+        self.objective = read_objective(problem.posed(field, ""), field.ring, self.model.size)
+        self.trace = field.scalar(self.objective.of(candidate.diagonal()))
 
     def decide(self) -> Ruling:
         """The verdict for the numbers as read."""
         radii = [Fraction(0)] * self.model.size
         # The optimal d is unique, so a formula that gives this one spares the search for a witness.
-        if self._difference.is_zero() and self._formula and self._has_own_d(self._formula):
+        if self._difference.is_zero() and self._formula and self._is_own_optimum(self._formula):
             return self._accept(self._formula)
         if (ruling := self._refute(self._infeasibilities(radii), radii)) is not None:
             return ruling
@@ -105,8 +121,9 @@ class Referee:
         radii = radii_of((max(map(abs, pair)) for pair in pairs), error)
         if (ruling := self._refute(self._infeasibilities(radii), radii)) is not None:
             return ruling
-        result = self._formula or decompose(self.model, 2 * FIRST_DIGITS, self.constrained)
-        if self.trace - result.own_trace <= (len(radii) + 2) * sum(r**2 for r in radii):
+        result = self._formula or solve(self.problem, 2 * FIRST_DIGITS)
+        moved = self.field.scalar(self.objective.of(self.field.matrix([[r**2] for r in radii])))
+        if self.trace - result.own_trace <= (len(radii) + 2) * moved:
             return None
         if (ruling := self._improve(result, result, radii)) is not None:
             return ruling
@@ -116,7 +133,7 @@ class Referee:
         cushions = own.matrix([[len(radii) * r**2] for r in radii])
         data = {"matrix": self.model.sigma + (-cushions if self.constrained else cushions).as_diagonal()}
         shifted = Covariance.assemble(own, data, self.model.names, EXACT)
-        roomy = by_solver(Problem(shifted, self.constrained), 2 * FIRST_DIGITS)
+        roomy = by_solver(self.problem._replace(model=shifted), 2 * FIRST_DIGITS)
         return self._improve(result, roomy, radii) if roomy else None
 
     def undecided(self, reason: str, lifted: Ruling | None = None) -> Ruling:
@@ -148,33 +165,41 @@ class Referee:
         """Feasible decompositions ever nearer the optimum. A claim with long entries can be nearer still."""
         longest = max(self.d.denominators).bit_length()
         digits, last = FIRST_DIGITS, min(max(LEAST_LAST_DIGITS, longest), MAX_DIGITS)
-        first = self._formula or decompose(self.model, digits, self.constrained)
+        first = self._formula or solve(self.problem, digits)
         if "nearby" in first.certificate.claim:
             return
         yield first
         while digits < last:
             digits = min(3 * digits, last)
-            yield decompose(self.model, digits, self.constrained)
+            yield solve(self.problem, digits)
 
-    def _has_own_d(self, result: Decomposition) -> bool:
-        return self.field.embed(result.certificate.claim["d"], result.certificate.field).equals(self.d)
+    def _is_own_optimum(self, result: Decomposition) -> bool:
+        source = result.certificate.field
+        field = self.field.join(source)
+        d = field.embed(result.certificate.claim["d"], source)
+        return result.exact and d.equals(field.embed(self.d, self.field))
 
     def _own_optimum(self) -> Decomposition | None:
         """The claim as the optimum, if a dual witness is found in its null space."""
-        from exactid.search.semidefinite import find_dual
+        task = Task(self.field, self.sigma, self.constrained, FIRST_DIGITS)
+        weights = self.problem.weights
 
-        dual = find_dual(self.field, self.candidate, self.d, self.constrained)
-        certificate = dual and self.problem.certify(self.field, self.d, *dual)
-        return Decomposition(self.model, certificate, FIRST_DIGITS) if certificate else None
+        def method(task: Task) -> Iterator[Proposal]:
+            from exactid.search.semidefinite import find_dual
+
+            field = task.field
+            d = field.embed(self.d, self.field)
+            d = d.scale_rows(field.matrix([[w] for w in weights])) if weights else d
+            if task.exact and (
+                dual := find_dual(field, task.sigma.minus_diagonal(d).dense, d, self.constrained)
+            ):
+                yield from with_dual(task, field, d, *dual)
+
+        proposals = weighted_proposals(method, task, weights) if weights else method(task)
+        return first_result(self.problem, proposals, FIRST_DIGITS)
 
     def _claim(self, field: Field, kind: str) -> dict[str, Any]:
-        sigma_t = field.embed(self.candidate, self.field)
-        return {
-            "kind": kind,
-            "models": [self.model.claim(field)],
-            "constrained": self.constrained,
-            "sigma_t": sigma_t,
-        }
+        return self.problem.posed(field, kind) | {"sigma_t": field.embed(self.candidate, self.field)}
 
     def _accept(self, optimum: Decomposition) -> Ruling:
         source = optimum.certificate.field
@@ -186,7 +211,7 @@ class Referee:
     def _improve(self, shown: Decomposition, better: Decomposition, radii: list[Fraction]) -> Ruling | None:
         """A no, by the common part of a decomposition that agrees with Σ off the diagonal."""
         source, proof = better.certificate.field, better.certificate.witness["semidefinite"]
-        if not better.exact:
+        if not better.exact and "multiplier" not in proof:
             proof = semidefinite_witness(source, better.common.dense)
         field = self.field.join(source)
         d = self.model.gaussian_over(source).variances - better.common.variances
@@ -279,6 +304,8 @@ class Ruling(Verdict):
 
     def _summary(self) -> Document:
         document: Document = [verdict_heading(self.verdict, self.constrained)]
+        if self.certificate and "weights" in self.certificate.claim:
+            document.append(Line(WEIGHTED))
         if self.reason:
             document.append(Line("Reason: ", self.reason, "."))
         if self.lifted is not None:

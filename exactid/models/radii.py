@@ -9,6 +9,7 @@ from operator import ge, le
 from typing import Any
 
 from exactid.fields.field import Number
+from exactid.fields.precision import working_precision
 from exactid.fields.rationals import exact_midpoint, rounded
 from exactid.kernel.factor.perturbation import read_radii
 from exactid.kernel.ring import Ring
@@ -21,7 +22,8 @@ ERROR_FACTOR = 4
 def radii_of(variances: Iterable[Number], error: Fraction) -> list[Fraction]:
     """For these variances, in a model whose numbers have this relative error."""
     squares = (abs(variance.constant() or variance) * (ERROR_FACTOR * error) for variance in variances)
-    return [Fraction(rounded(exact_midpoint(square.ball(64).sqrt()), 2)) for square in squares]
+    with working_precision(64):
+        return [Fraction(rounded(exact_midpoint(square.ball(64).sqrt()), 2)) for square in squares]
 
 
 def model_radii(model: CovarianceModel) -> list[Fraction]:

@@ -40,3 +40,16 @@ def test_identifiable(run):
     status, answer = run("identifiable", TALK.as_mealy(), "--twin", "twin.json")
     assert (status, answer["twin"]["type"]) == (1, "mealy")
     assert ex.equivalent(ex.load("twin.json"), TALK)
+
+
+def test_cmtfa_writes_its_tables_and_takes_weights(run, tmp_path):
+    star, files = (
+        ex.Star([0.9, 0.3, 0.2], names="xyz"),
+        ["--csv", "t.csv", "--latex", "t.tex", "--loadings", "l.csv"],
+    )
+    for weights in ("1,4,16", "z=16,x=1,y=4"):
+        status, answer = run("cmtfa", star, "--weights", weights, *files)
+        assert (status, answer["trace"], answer["factors"]) == (0, "181/100", 1)
+    assert (tmp_path / "t.csv").read_text().splitlines()[1] == "x,1,0.81,0.19,0.19,0.19,false"
+    assert "0.96" in (tmp_path / "t.tex").read_text()
+    assert float((tmp_path / "l.csv").read_text().split(",")[-1]) == pytest.approx(0.2)

@@ -65,7 +65,7 @@ def test_bounds_print_the_digits_of_the_optimum(digits):
     ):
         assert bounds[0] <= value <= bounds[1] + Rational(1, 10 ** (digits + 25))
         assert abs(Rational(text) - value) <= Rational(10) ** Decimal(text).as_tuple().exponent / 2
-    assert "not proven" in result.explain()
+    assert "Cauchy and Schwarz" in result.explain()
 
 
 @pytest.mark.parametrize(

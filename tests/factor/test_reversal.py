@@ -10,7 +10,7 @@ from exactid.factor.reversal import better_reversal
 
 def reversal_of(matrix, **options):
     result = ex.cmtfa(matrix, **options)
-    return better_reversal(result.model, result.certificate)
+    return better_reversal(result.model, result.model.gaussian)
 
 
 def total(matrix, signs):
@@ -19,21 +19,23 @@ def total(matrix, signs):
     )
 
 
-def test_the_best_signs_are_found_and_proved(cases):
+def test_the_best_signs_are_found_with_their_glb(cases):
     random = Random(0)
     for _ in range(cases(quick=25)):
         size = random.randint(2, 7)
         rows = [[random.randint(-4, 4) for _ in range(size)] for _ in range(random.choice([size - 1, 20]))]
         matrix = [[sum(r[i] * r[j] for r in rows) for j in range(size)] for i in range(size)]
         result = ex.cmtfa(matrix, constrained=random.random() < 0.7)
-        found = better_reversal(result.model, result.certificate)
+        found = better_reversal(result.model, result.model.gaussian)
         best = max(total(matrix, signs) for signs in product((1, -1), repeat=size))
-        assert bool(found) == (best > total(matrix, [1] * size) and any(result.d))
-        if found:
+        assert bool(found) == (best > total(matrix, [1] * size))
+        assert bool(result.to_json()["reversal"]) == (bool(found) and any(result.d))
+        if found and any(result.d):
             signs = [-1 if i in found.items else 1 for i in range(size)]
             assert total(matrix, signs) == best and sum(signs) >= 0
             turned = [[signs[i] * signs[j] * matrix[i][j] for j in range(size)] for i in range(size)]
-            assert ex.verify(found.certificate, against=[ex.Covariance(turned)])
+            solved = ex.cmtfa(turned, constrained=result.constrained).to_json()
+            assert result.to_json()["reversal"]["glb_decimal"] == solved["glb_decimal"]
 
 
 @pytest.mark.parametrize("size", [5, 30])

@@ -58,6 +58,8 @@ RESULTS = {
     "surds": lambda: ex.cmtfa(ex.Star(SURDS)),
     "tree": lambda: ex.cmtfa(ex.LatentTree([STAR, ["1/2", "1/2"]], [[1, "1/5"], ["1/5", 1]])),
     "bounds": lambda: ex.cmtfa(NO_FORMULA, digits=4),
+    "weighted": lambda: ex.cmtfa(PAIR, weights=[4, 9]),
+    "weighted bounds": lambda: ex.cmtfa(ex.Star([*STAR, "1/10"]), 2, weights=[7, 2, 3, 5]),
     "pair bounds": pair_bounds,
     "nearby": lambda: ex.cmtfa(singular()),
     "indefinite": lambda: refusal([[1, 2], [2, 1]]),

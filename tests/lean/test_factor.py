@@ -27,6 +27,7 @@ TREE = {"type": "latent-tree", "clusters": [matrix([[1]])] * 2, "correlations": 
 ONE, ZERO = matrix([[1]]), matrix([[0]])
 # In each of these one condition fails, and the others hold as far as they can.
 FORGERIES = {
+    "other weights": ("weighted", {"claim.weights": matrix([[4], [10]])}),
     "asymmetric matrix": ("indefinite", {"claim.models.0.matrix": matrix([[1, 2], [3, 1]])}),
     "loading above 1": ("indefinite", {"claim.models.0": {"type": "star", "alpha": matrix([[2, 1]])}}),
     "latent variance of 0": (
@@ -139,7 +140,7 @@ def test_the_examples_reach_every_kind_and_option():
     claims = [certificate(name)["claim"] for name in RESULTS]
     kinds = {kind for kind, exporter in export.EXPORTERS.items() if ".factor." in exporter.__module__}
     assert {claim["kind"] for claim in claims} == kinds
-    assert {"glb", "errors", "nearby"} <= {key for claim in claims for key in claim}
+    assert {"glb", "errors", "nearby", "weights", "d_radii"} <= {key for claim in claims for key in claim}
 
 
 @pytest.mark.parametrize("name", RESULTS)
@@ -176,6 +177,12 @@ def test_a_file_stands_alone(cases):
 def test_a_malformed_certificate_is_not_exported(name, changes):
     with pytest.raises(export.Malformed):
         export.to_lean(forged(name, changes))
+
+
+def test_what_lean_leaves_out_is_said():
+    assert "d_radii" in export.theorem(certificate("bounds")).caveat
+    with pytest.raises(ex.InputError, match="weighted"):
+        export.to_lean(forged("better", {"claim.weights": matrix([[1], [1], [1]])}))
 
 
 def test_the_names_of_parameters_stay_text():

@@ -45,15 +45,22 @@ def corners(matrix, radii, witness, numbers):
 
 
 class Problem:
-    def __init__(self, sigma, constrained, numbers):
+    def __init__(self, sigma, constrained, numbers, weights=None):
         self.sigma, self.constrained, self.numbers, self.size = sigma, flag(constrained), numbers, len(sigma)
+        self.weights = zeros(self.size, 1)[:, 0] + 1 if weights is None else weights
+
+    def trace(self, matrix):
+        return (self.weights * matrix.diagonal()).sum()
 
     @classmethod
     def read(cls, claim, numbers, keys, optional=""):
-        (model,), constrained, *_ = fields(claim, f"models constrained kind {keys}", optional)
+        (model,), constrained, *_ = fields(claim, f"models constrained kind {keys}", f"weights {optional}")
         assert not numbers.point and not numbers.imaginary
         problem = cls(read_covariance(model, numbers), constrained, numbers)
         problem.radii, problem.is_near = read_radii(claim, numbers, problem.size), True
+        if "weights" in claim:
+            problem.weights = numbers.column(claim["weights"], problem.size)
+            assert min(problem.weights) > 0 and "glb" not in claim
         if "nearby" in claim:
             nearby = numbers.matrix(claim["nearby"], problem.size, problem.size)
             room = np.outer(problem.radii, problem.radii) - abs(nearby - problem.sigma)
@@ -77,36 +84,44 @@ class Problem:
 
     def lower_bound(self, dual):
         """Any semidefinite Y gives one, once its diagonal is 1, or at least 1 if d ≥ 0."""
-        dual = dual + eye(self.size) * [max(1 - y, 0) for y in dual.diagonal()]
-        if is_semidefinite(dual) and (self.constrained or is_zero(dual.diagonal() - 1)):
-            return self.sigma.trace() - (self.sigma * dual).sum()
+        dual = dual + eye(self.size) * [max(x, 0) for x in self.weights - dual.diagonal()]
+        if is_semidefinite(dual) and (self.constrained or is_zero(dual.diagonal() - self.weights)):
+            return self.trace(self.sigma) - (self.sigma * dual).sum()
         return -mp.inf
 
     def is_optimal(self, sigma_t, witness):
         weights, vectors = (self.numbers.matrix(witness["dual"][key]) for key in ("weights", "vectors"))
         bound = self.lower_bound(vectors.T @ (weights * vectors))
-        return self.is_feasible(sigma_t) and sigma_t.trace() < bound + TINY
+        return self.is_feasible(sigma_t) and self.trace(sigma_t) < bound + TINY
 
 
 def minimum_trace(claim, numbers, witness, statement):
     problem = Problem.read(claim, numbers, "d", "glb nearby errors")
     sigma_t, stated = (
         problem.common_part(claim["d"]),
-        re.search("trace of Sigma_t is (.*)[.] It is attained", statement)[1],
+        re.search(" of Sigma_t is (.*)[.] It is attained", statement)[1],
     )
     extras = problem.is_near and problem.has_glb(claim, [sigma_t.trace()])
     return (
-        extras and problem.is_optimal(sigma_t, witness) and is_zero(sigma_t.trace() - numbers.spelled(stated))
+        extras
+        and problem.is_optimal(sigma_t, witness)
+        and is_zero(problem.trace(sigma_t) - numbers.spelled(stated))
     )
 
 
 def trace_bounds(claim, numbers, witness, _):
-    problem = Problem.read(claim, numbers, "d lower upper", "glb nearby errors")
+    problem = Problem.read(claim, numbers, "d lower upper", "glb nearby errors d_radii")
     sigma_t, vectors = problem.common_part(claim["d"]), numbers.matrix(witness["vectors"])
     margins = [
         problem.lower_bound(vectors.T @ vectors) - fraction(claim["lower"]),
-        fraction(claim["upper"]) - sigma_t.trace(),
+        fraction(claim["upper"]) - problem.trace(sigma_t),
     ]
+    if "d_radii" in claim:
+        radii, gap = (
+            numbers.column(claim["d_radii"], problem.size),
+            fraction(claim["upper"]) - fraction(claim["lower"]),
+        )
+        margins += [*radii, *(problem.weights * radii**2 - sigma_t.diagonal() * gap)]
     extras = problem.is_near and problem.has_glb(claim, [fraction(claim["lower"]), fraction(claim["upper"])])
     return extras and problem.is_feasible(sigma_t) and is_nonnegative(margins)
 
@@ -132,10 +147,10 @@ def is_refuted(problem, sigma_t, radii, witness):
         if not moved.is_feasible(candidate):
             return True
         other = moved.common_part(witness["better"]["d"]) + cushion if "better" in witness else candidate
-        return moved.is_feasible(other) and other.trace() < candidate.trace() - TINY
+        return moved.is_feasible(other) and moved.trace(other - candidate) < -TINY
 
     return all(
-        is_refuted_for(Problem(sigma, problem.constrained, numbers), candidate)
+        is_refuted_for(Problem(sigma, problem.constrained, numbers, problem.weights), candidate)
         for sigma in corners(problem.sigma, radii, witness, numbers)
         for candidate in corners(sigma_t, radii, witness, numbers)
     )

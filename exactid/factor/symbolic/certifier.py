@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from exactid.factor.symbolic.family import Family
 from exactid.factor.symbolic.hypotheses import Inequality
+from exactid.factor.weights import weights_claim
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
 from exactid.fields.polynomials import is_constant, value_at
@@ -114,7 +115,7 @@ class Certifier:
         if self.family.clusters:
             root.add_sums([[form.sizes[i]] for i in group] for group in form.groups)
         if self.family.bounded:
-            sizes = [*form.sizes, self.family.strength]
+            sizes = [*self.family.plain_sizes, self.family.strength]
             root.add_sums([[1 - x], [x, 1 - x]] for x in sizes)
         parts = {
             "loadings": [[x] for x in form.loadings],
@@ -213,6 +214,7 @@ class Certifier:
             "assumptions": [item.claim(field) for item in self.assumptions],
             "cases": [case.claim for case in cases],
             "complete": cover is not None,
+            **weights_claim(field, family.goal.weights),
         }
         witness = {
             "signs": [{"parameter": self.place(s), "of": self.place(m)} for s, m in family.signs.items()],

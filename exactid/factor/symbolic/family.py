@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, combinations
+from operator import mul
 from typing import Any
 
 import sympy
 
 from exactid.factor.symbolic.hypotheses import Hypotheses, Inequality, names_in
+from exactid.factor.weights import LOW_DEGREE, Goal, exact_roots
 from exactid.fields import linear
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
@@ -33,6 +35,18 @@ def require_small(model: CovarianceModel) -> None:
             f"with parameters, the limits are {MAX_VARIABLES} variables and {MAX_TERMS:,} terms in all "
             "entries; give the parameters values"
         )
+
+
+def roots_of(model: CovarianceModel, goal: Goal) -> list[Number]:
+    """The roots of the weights, which the formulas hold exactly."""
+    if goal.weights is None:
+        return [model.field.one] * model.size
+    if (found := exact_roots(model.field.constants, goal.weights, LOW_DEGREE)) is None:
+        raise InputError(
+            "with parameters, the square roots of the weights may hold at most three independent surds; "
+            "give weights that are squares, or give the parameters values"
+        )
+    return found[1]
 
 
 def clusters_of(model: CovarianceModel) -> Clusters | None:
@@ -69,19 +83,20 @@ class Family:
     def __init__(
         self,
         hypotheses: Hypotheses,
-        constrained: bool,
+        goal: Goal,
         clusters: Clusters | None,
         as_tree: bool = False,
         semidefinite: bool = True,
     ) -> None:
-        self.hypotheses, self.model, self.constrained = hypotheses, hypotheses.model, constrained
+        self.hypotheses, self.model, self.constrained = hypotheses, hypotheses.model, goal.constrained
+        self.goal, roots = goal, roots_of(hypotheses.model, goal)
         self.clusters, self._semidefinite = clusters, semidefinite
         self.signs: dict[Any, Any] = {}  # each symbol for a sign, with its magnitude
         own = self.model.field
         variances = [x for (x,) in own.numbers(self.model.gaussian.variances)]
         if clusters is None:
-            self.bounded, field = False, hypotheses.field()
-            self.form = Form.plain(field, field.numbers(field.embed(self.model.sigma, own)))
+            self.bounded, field = False, hypotheses.field(roots)
+            self.form = Form.plain(field, field.numbers(field.embed(self.model.sigma, own)), roots)
             return
         is_unit = all(x == 1 for x in (*variances, *(row[k] for k, row in enumerate(clusters.core))))
         self.bounded = is_unit and (as_tree or not isinstance(self.model, Covariance))
@@ -92,20 +107,20 @@ class Family:
             self.strength = self.size(core[0][1])
             self.sign = self._sign(core[0][1])
             core[0][1] = core[1][0] = self.sign * self.strength
-        field = hypotheses.field([self.sign])
+        field = hypotheses.field([self.sign, *roots])
         alpha, sizes, variances, *core = (
             list(map(field.number, row)) for row in (clusters.loadings, sizes, variances, *core)
         )
         self.strength, self.sign = field.number(self.strength), field.number(self.sign)
         signs = [field.parameter(x.name) for x in self.signs]
-        self.form = Form(
-            field, clusters.groups, alpha, sizes, core, variances, [field.one] * len(alpha), signs
-        )
+        self.plain_sizes = sizes  # the |αᵢ|, without their weights
+        sizes, weights = list(map(mul, sizes, roots)), [field.number(x * x) for x in roots]
+        self.form = Form(field, clusters.groups, alpha, sizes, core, variances, weights, signs)
 
     @property
     def has_theorem(self) -> bool:
         """Whether it is a star or a tree of two clusters, whose cases are known."""
-        return self.bounded and len(self.form.groups) <= 2
+        return self.bounded and len(self.form.groups) <= 2 and self.goal.weights is None
 
     def size(self, number: Number) -> Number:
         return self.hypotheses.number(self.hypotheses.size(number), "a loading")
@@ -130,14 +145,16 @@ class Family:
         """Loadings, and the correlation of two clusters, are at most 1 in size."""
         if not self.bounded:
             return []
-        return [Inequality(1 - x, False) for x in (*self.form.sizes, self.strength) if x != 1]
+        return [Inequality(1 - x, False) for x in (*self.plain_sizes, self.strength) if x != 1]
 
     @cached_property
     def minors(self) -> list[Number]:
         """Not negative, since Σ or Ψ is semidefinite."""
         own = self.model.field
         if self.bounded:
-            return [] if self.has_theorem else list(principal_minors(self.form.field, self.form.core))
+            return (
+                [] if len(self.form.groups) <= 2 else list(principal_minors(self.form.field, self.form.core))
+            )
         return list(principal_minors(own, own.numbers(self.model.sigma))) if self._semidefinite else []
 
     @cached_property

@@ -117,8 +117,9 @@ class FamilyCase(Shown):
     @cached_property
     def trace(self) -> Any:
         """The minimum trace."""
-        form, shifts = self._shape.form, self._shape.shifts
-        own = [x - spare for x, spare in zip(form.variances, form.spare, strict=True)]
+        form = self._shape.form
+        shifts = [w * x for w, x in zip(form.weights, self._shape.shifts, strict=True)]
+        own = [w * (x - spare) for w, x, spare in zip(form.weights, form.variances, form.spare, strict=True)]
         if form.is_plain:
             return self._factored(sum([*own, *shifts], form.field.zero))
         changes = (sum((shifts[i] for i in group), form.field.zero) for group in form.groups)
@@ -127,6 +128,8 @@ class FamilyCase(Shown):
     @cached_property
     def glb(self) -> Any:
         """The greatest lower bound to reliability, wherever 1ᵀΣ1 is not 0. None if that is always 0."""
+        if self._certifier.family.goal.weights:
+            return None
         field, sigma = self._model.field, self._model.gaussian
         total = field.scalar(sigma.total())
         return 1 - (field.scalar(sigma.trace()).sympy() - self.trace) / total.sympy() if total else None

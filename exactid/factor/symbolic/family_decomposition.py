@@ -18,6 +18,7 @@ from exactid.factor.symbolic.substitution import evaluated, read_point, substitu
 from exactid.factor.symbolic.tree_steps import proof_words, tree_steps
 from exactid.factor.symbolic.wording import DIGITS, assumed, point_line
 from exactid.factor.theorem_steps import Step
+from exactid.factor.weights import WEIGHTED, Goal
 from exactid.fields.errors import InputError
 from exactid.inputs.names import counted
 from exactid.models.covariance import Covariance, CovarianceModel
@@ -32,17 +33,17 @@ COVERAGE_WORDS = {
 }
 
 
-def family_cmtfa(model: CovarianceModel, constrained: bool, near: Any = None) -> FamilyDecomposition:
+def family_cmtfa(model: CovarianceModel, goal: Goal, near: Any = None) -> FamilyDecomposition:
     point = None if near is None else read_point(model, near)
-    return solved(model, constrained, ambient_conditions(set(model.field.parameters)), point)
+    return solved(model, goal, ambient_conditions(set(model.field.parameters)), point)
 
 
 def solved(
-    model: CovarianceModel, constrained: bool, conditions: Sequence[Any], near: Mapping[str, Fraction] | None
+    model: CovarianceModel, goal: Goal, conditions: Sequence[Any], near: Mapping[str, Fraction] | None
 ) -> FamilyDecomposition:
     if near is None:
-        return FamilyDecomposition(solve_family(model, constrained, conditions), None)
-    return FamilyDecomposition(solve_near(model, constrained, conditions, near), near)
+        return FamilyDecomposition(solve_family(model, goal, conditions), None)
+    return FamilyDecomposition(solve_near(model, goal, conditions, near), near)
 
 
 class ReducedProblem(NamedTuple):
@@ -115,7 +116,7 @@ class FamilyDecomposition(Result):
     def assuming(self, *conditions: Any) -> FamilyDecomposition:
         """The solution under more assumptions: SymPy inequalities, or texts such as "a > b + c"."""
         stated = stated_conditions(conditions, self.model)
-        result = solved(self.model, self.constrained, [*self._hypotheses.conditions, *stated], self._near)
+        result = solved(self.model, self._family.goal, [*self._hypotheses.conditions, *stated], self._near)
         result._hypotheses.require_read(stated)
         return result
 
@@ -129,8 +130,8 @@ class FamilyDecomposition(Result):
             if evaluated(self.holds_when, there) is not sympy.true:
                 raise InputError("the formula does not hold at these values; ask for the one near them")
         if not model.field.parameters:
-            return decompose(model, DIGITS, self.constrained)
-        return solved(model, self.constrained, conditions, None if near is None else read_point(model, near))
+            return decompose(model, DIGITS, *self._family.goal)
+        return solved(model, self._family.goal, conditions, None if near is None else read_point(model, near))
 
     def _piecewise(self, values: Iterable[Any]) -> Any:
         pieces = [(value, case.condition) for value, case in zip(values, self.cases, strict=True)]
@@ -174,7 +175,13 @@ class FamilyDecomposition(Result):
         form, written = self._family.form, self._hypotheses.written
         own = zip(clusters.groups, (row[k] for k, row in enumerate(clusters.core)), strict=True)
         return ReducedProblem(
-            sympy.Add(*((x * clusters.loadings[i] ** 2).sympy() for group, x in own for i in group)),
+            sympy.Add(
+                *(
+                    (x * form.weights[i] * clusters.loadings[i] ** 2).sympy()
+                    for group, x in own
+                    for i in group
+                )
+            ),
             sympy.ImmutableMatrix([[x.sympy() for x in row] for row in clusters.core]),
             tuple(sympy.Max(0, *map(written, row), evaluate=False) for row in form.excesses),
             tuple(map(written, form.totals)),
@@ -183,6 +190,8 @@ class FamilyDecomposition(Result):
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         """The derivation from the optimality conditions."""
+        if self._family.goal.weights:
+            return ()  # It is written for the plain trace.
         return tree_steps(
             len(self._family.form.groups) if self._family.clusters else 0, self._family.has_theorem
         )
@@ -190,6 +199,8 @@ class FamilyDecomposition(Result):
     def _summary(self) -> Document:
         title = f"{'CMTFA' if self.constrained else 'MTFA'}: the exact optimum"
         context = assumed(self._hypotheses, domain_words(self._family.bounded, self.model, self.near))
+        if self._family.goal.weights:
+            context = [*context, Line(WEIGHTED)]
         if self.near:
             (case,) = self.cases
             lines = [Line(f"Case: {case.name}"), Line("It holds when ", *case.condition_line().parts)]
@@ -245,6 +256,8 @@ class FamilyDecomposition(Result):
             "exact": True,
             "assumptions": list(map(str, self.assumptions)),
         }
+        if weights := self._family.goal.weights:
+            facts["weights"] = list(map(str, weights))
         if self.near:
             facts |= {
                 "near": texts(self.near),

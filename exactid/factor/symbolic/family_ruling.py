@@ -25,6 +25,7 @@ from exactid.factor.symbolic.ruling import SymbolicRuling, as_piecewise, read_en
 from exactid.factor.symbolic.solver import CHECKED, cover_of, drafts_of, optimum_at, with_any_bars
 from exactid.factor.symbolic.tree_steps import proof_words
 from exactid.factor.symbolic.two_clusters import TwoClusters
+from exactid.factor.weights import Goal
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
 from exactid.kernel.factor.hypotheses import ParametricClaim
@@ -40,47 +41,47 @@ POINTS_TRIED = 60
 POINTS_DERIVED = 4
 
 
-def check_family_claim(model: CovarianceModel, sigma_t: Any, constrained: bool) -> FamilyRuling:
+def check_family_claim(model: CovarianceModel, sigma_t: Any, goal: Goal) -> FamilyRuling:
     entries = read_entries(model, sigma_t)
     conditions = ambient_conditions({*model.field.parameters, *names_in(entries)})
-    return judge_family(model, entries, constrained, conditions)
+    return judge_family(model, entries, goal, conditions)
 
 
 def judge_family(
-    model: CovarianceModel, entries: list[Any], constrained: bool, conditions: Sequence[Any]
+    model: CovarianceModel, entries: list[Any], goal: Goal, conditions: Sequence[Any]
 ) -> FamilyRuling:
     if any(x.has(sympy.Piecewise) for x in entries):
         # The library's own piecewise answer has too many branches to be taken apart again.
         with suppress(InputError):
-            own = solved(model, constrained, conditions, None)
+            own = solved(model, goal, conditions, None)
             if own.coverage == CHECKED and own.holds_when is sympy.true and list(own.sigma_t) == entries:
-                return FamilyRuling(own._hypotheses, entries, constrained, own.certificate)
+                return FamilyRuling(own._hypotheses, entries, goal, own.certificate)
     verdicts, clusters = [], clusters_of(model)
     # A claim without absolute values may fit the plain matrix, and not its clusters.
     for form in [clusters, None] if clusters else [None]:
         with suppress(Unproved):
-            job = partial(referee_ruling, entries=entries, constrained=constrained, clusters=form)
+            job = partial(referee_ruling, entries=entries, goal=goal, clusters=form)
             verdicts.append(verdict := with_any_bars(model, conditions, entries, job))
             if verdict.verdict == "yes" or (verdict.decided and verdict.holds_when is not None):
                 return verdict
     if verdicts:
         return max(verdicts, key=lambda verdict: (verdict.decided, verdict.holds_when is not None))
-    return FamilyRuling(Hypotheses(model, conditions, entries, resolve=False), entries, constrained, None)
+    return FamilyRuling(Hypotheses(model, conditions, entries, resolve=False), entries, goal, None)
 
 
 def referee_ruling(
-    hypotheses: Hypotheses, entries: list[Any], constrained: bool, clusters: Clusters | None
+    hypotheses: Hypotheses, entries: list[Any], goal: Goal, clusters: Clusters | None
 ) -> FamilyRuling:
-    return Referee(hypotheses, entries, constrained, clusters).ruling()
+    return Referee(hypotheses, entries, goal, clusters).ruling()
 
 
 class Referee:
     """Finds the cases whose formula is the claim. Where they do not cover all, it looks for a point."""
 
     def __init__(
-        self, hypotheses: Hypotheses, entries: list[Any], constrained: bool, clusters: Clusters | None
+        self, hypotheses: Hypotheses, entries: list[Any], goal: Goal, clusters: Clusters | None
     ) -> None:
-        self.hypotheses, self.entries, self.constrained = hypotheses, entries, constrained
+        self.hypotheses, self.entries, self.goal = hypotheses, entries, goal
         self.leaves: list[tuple[Leaf, tuple[Inequality, ...]]] = []
         piecewise = as_piecewise(entries)
         if clusters is None:
@@ -90,7 +91,7 @@ class Referee:
             ]
         with suppress(Unproved):
             self.leaves = list(islice(leaves_of(read_tree(hypotheses, piecewise, count())), MOST_LEAVES))
-        self.family = Family(hypotheses, constrained, clusters)
+        self.family = Family(hypotheses, goal, clusters)
         self.drafts = drafts_of(self.family)
         numbers = [x for leaf, path in self.leaves for x in (leaf.field.one, *(test.value for test in path))]
         self.certifier = Certifier(self.family, numbers)
@@ -132,7 +133,7 @@ class Referee:
     def ruling(self) -> FamilyRuling:
         certifier, verdict = (
             self.certifier,
-            partial(FamilyRuling, self.hypotheses, self.entries, self.constrained),
+            partial(FamilyRuling, self.hypotheses, self.entries, self.goal),
         )
         cases = [case for candidate in self.candidates for case in self.matches(candidate)]
         cover, failure, derived = cover_of(certifier, cases).search() if cases else None, None, 0
@@ -142,7 +143,7 @@ class Referee:
             values = {x: sympy.Rational(self.named(point).get(x.name, 1)) for x in self.hypotheses.symbols}
             if not self.is_covariance(values):
                 continue
-            if (ruling := ruling_at(self.hypotheses, self.entries, self.constrained, values)) is not None:
+            if (ruling := ruling_at(self.hypotheses, self.entries, self.goal, values)) is not None:
                 failure = failure or (values, ruling)
             elif derived < POINTS_DERIVED and not self.family.has_theorem:
                 derived += 1
@@ -171,7 +172,7 @@ class Referee:
         return not isinstance(there, Covariance) or is_semidefinite(there.field, there.sigma)
 
     def derived_at(self, point: Point) -> list[Proved]:
-        d = optimum_at(self.family.model, self.constrained, self.named(point)).d
+        d = optimum_at(self.family.model, self.goal, self.named(point)).d
         case = Neighbourhood(self.certifier, point, list(map(float, d))).case()
         return list(self.matches(case.candidate)) if case else []
 
@@ -206,7 +207,7 @@ class FamilyRuling(SymbolicRuling):
     """The proof that the claim is right under `holds_when`, or None."""
 
     def _judged(self, model: CovarianceModel, entries: list[Any], conditions: Sequence[Any]) -> FamilyRuling:
-        return judge_family(model, entries, self.constrained, conditions)
+        return judge_family(model, entries, self._goal, conditions)
 
     def _domain(self) -> str:
         return domain_words(not isinstance(self.model, Covariance), self.model)

@@ -76,7 +76,7 @@ class Neighbourhood:
     def _roles(self) -> tuple[list[Role], Any]:
         """The role of each group, and M for r = 1."""
         form, roles = self.form, []
-        variances, sizes = self.floats(form.variances), self.floats(form.sizes)
+        variances, sizes, weights = map(self.floats, (form.variances, form.sizes, form.weights))
         shifts, reduced = self.floats(form.spare) - self._d, np.array(list(map(self.floats, form.core)))
         for k, group in enumerate(map(list, form.groups)):
             shift, small = shifts[group], NEGLIGIBLE * variances[group]
@@ -88,7 +88,7 @@ class Neighbourhood:
             else:
                 role = Role("scaled", int(shift.argmin())) if (shift < -small).any() else ALIGNED
             if role.is_tight and (length := self.floats([form.length(k, role)])[0]):
-                reduced[k, k] += (shift * (sizes[group] > 0)).sum() / length**2
+                reduced[k, k] += (shift * weights[group] * (sizes[group] > 0)).sum() / length**2
             roles.append(role)
         if [role.kind for role in roles if role.is_tight] == ["scaled"]:
             roles = [Role("dominant", role.place) if role.is_tight else role for role in roles]

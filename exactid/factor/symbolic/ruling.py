@@ -29,6 +29,7 @@ from exactid.factor.symbolic.hypotheses import (
 )
 from exactid.factor.symbolic.substitution import substituted
 from exactid.factor.symbolic.wording import STAR_DOMAIN, assumed, case_proof_words, point_line
+from exactid.factor.weights import WEIGHTED, Goal
 from exactid.fields.errors import InputError
 from exactid.fields.field import join_all
 from exactid.inputs.containers import Block
@@ -121,24 +122,26 @@ def judge(
         fields = [x for leaf, path in leaves_of(tree) for x in (leaf.field, *(t.value.field for t in path))]
         prover = CaseProver(hypotheses, fields)
         with suppress(Unproved):
-            return SymbolicRuling(hypotheses, entries, constrained, prover.certify(tree))
+            return SymbolicRuling(hypotheses, entries, Goal(constrained), prover.certify(tree))
         fitting = list(prover.matching_cases(tree)) if isinstance(tree, Leaf) else []
         names = [name for place, name in enumerate(prover.field.parameters) if place not in prover.magnitudes]
         for values in chain.from_iterable(islice(suspect_points(prover, tree, fitting), MAX_REGIONS)):
             named = dict(zip(names, values, strict=True))
             point = {x: sympy.Rational(named.get(x.name, 1)) for x in hypotheses.symbols}
-            ruling = ruling_at(hypotheses, entries, constrained, point)
+            ruling = ruling_at(hypotheses, entries, Goal(constrained), point)
             if ruling is not None and (certificate := certify_failure(prover, tree, values, ruling.proof)):
                 possible = (k for k in fitting if not prover.refute(prover.region(k, strict=False)))
                 cases = [sympy.And(*prover.condition(k, closed=True)) for k in possible]
-                return SymbolicRuling(hypotheses, entries, constrained, certificate, point, ruling, cases)
-        return SymbolicRuling(hypotheses, entries, constrained, None)
+                return SymbolicRuling(
+                    hypotheses, entries, Goal(constrained), certificate, point, ruling, cases
+                )
+        return SymbolicRuling(hypotheses, entries, Goal(constrained), None)
 
     try:
         return with_hypotheses(star, conditions, entries, decide)
     except Unproved:
         return SymbolicRuling(
-            Hypotheses(star, conditions, entries, resolve=False), entries, constrained, None
+            Hypotheses(star, conditions, entries, resolve=False), entries, Goal(constrained), None
         )
 
 
@@ -186,9 +189,7 @@ def certify_failure(
     return first_accepted(field, [(claim, witness)])
 
 
-def ruling_at(
-    hypotheses: Hypotheses, entries: list[Any], constrained: bool, point: dict[Any, Any]
-) -> Ruling | None:
+def ruling_at(hypotheses: Hypotheses, entries: list[Any], goal: Goal, point: dict[Any, Any]) -> Ruling | None:
     """The no at a point, if the star and the claim have values there and the claim fails."""
     star = hypotheses.model
 
@@ -205,7 +206,7 @@ def ruling_at(
             # The numbers must be those of the formula, whose floats were read one by one.
             exact = {x: lift_number(x, "sigma_t").sympy() for x in floats} | point
             claim = lifted(exact)._replace(lifting=claim.lifting)
-        ruling = rule_on(model, claim, constrained)
+        ruling = rule_on(model, claim, *goal)
     except (InputError, TypeError):  # SymPy raises the second on comparing 1/0
         return None
     return ruling if ruling.verdict == "no" else None
@@ -230,7 +231,7 @@ class SymbolicRuling(Verdict):
         self,
         hypotheses: Hypotheses,
         entries: list[Any],
-        constrained: bool,
+        goal: Goal,
         certificate: Certificate | None,
         point: dict[Any, Any] | None = None,
         ruling: Ruling | None = None,
@@ -244,7 +245,7 @@ class SymbolicRuling(Verdict):
         )
         self.model = hypotheses.model
         """The model with parameters."""
-        self.constrained = constrained
+        self.constrained = goal.constrained
         """True for CMTFA, which demands d ≥ 0, and False for MTFA."""
         self.point = point
         """For a no, values of the parameters at which the claim fails."""
@@ -256,7 +257,7 @@ class SymbolicRuling(Verdict):
         """The conditions on the parameters that the verdict assumes."""
         self.holds_when = sympy.Or(*cases) if cases else None
         """A condition under which the claim is right, or None if none was found."""
-        self._hypotheses, self._entries = hypotheses, entries
+        self._hypotheses, self._entries, self._goal = hypotheses, entries, goal
 
     def assuming(self, *conditions: Any) -> SymbolicRuling:
         """The verdict on the same claim under more assumptions, as for the result of `cmtfa`."""
@@ -272,7 +273,7 @@ class SymbolicRuling(Verdict):
         if model.field.parameters:
             return self._judged(model, entries, conditions)
         rows = [entries[i : i + model.size] for i in range(0, len(entries), model.size)]
-        return rule_on(model, lift_claim(rows, model), self.constrained)
+        return rule_on(model, lift_claim(rows, model), *self._goal)
 
     def _judged(
         self, model: CovarianceModel, entries: list[Any], conditions: Sequence[Any]
@@ -285,6 +286,8 @@ class SymbolicRuling(Verdict):
     def _summary(self) -> Document:
         heading = verdict_heading(self.verdict, self.constrained, "always ")
         document: Document = [heading, *assumed(self._hypotheses, self._domain())]
+        if self._goal.weights:
+            document.append(Line(WEIGHTED))
         if self.point and self.ruling is not None:
             document.append(point_line("At ", self.point, f", {self.ruling.reason}."))
         elif self.reason:

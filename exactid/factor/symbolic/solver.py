@@ -18,6 +18,7 @@ from exactid.factor.symbolic.family import Family, clusters_of, require_small
 from exactid.factor.symbolic.hypotheses import Hypotheses
 from exactid.factor.symbolic.near import Neighbourhood
 from exactid.factor.symbolic.two_clusters import TwoClusters
+from exactid.factor.weights import Goal
 from exactid.fields.errors import InputError
 from exactid.models.covariance import Covariance, CovarianceModel
 from exactid.results.certificate import Certificate
@@ -98,7 +99,7 @@ def fewest_covering(certifier: Certifier, cases: list[Proved]) -> Answer | None:
     return None
 
 
-def all_cases(hypotheses: Hypotheses, constrained: bool) -> Answer:
+def all_cases(hypotheses: Hypotheses, goal: Goal) -> Answer:
     model = hypotheses.model
     clusters = clusters_of(model)
     if (
@@ -110,7 +111,7 @@ def all_cases(hypotheses: Hypotheses, constrained: bool) -> Answer:
             f"a matrix of {model.size} variables that is no star or tree has no general formula; "
             "name a point (near= in Python, --near on the command line) for the one that holds there"
         )
-    family = Family(hypotheses, constrained, clusters, as_tree=True)
+    family = Family(hypotheses, goal, clusters, as_tree=True)
     drafts = drafts_of(family)
     certifier = Certifier(family)
     theorem = TwoClusters(family) if family.has_theorem else None
@@ -133,29 +134,29 @@ def all_cases(hypotheses: Hypotheses, constrained: bool) -> Answer:
     return Answer(certifier, cases, certifier.certify(cases), coverage)
 
 
-def solve_family(model: CovarianceModel, constrained: bool, conditions: Sequence[Any]) -> Answer:
+def solve_family(model: CovarianceModel, goal: Goal, conditions: Sequence[Any]) -> Answer:
     try:
-        return with_any_bars(model, conditions, (), lambda hypotheses: all_cases(hypotheses, constrained))
+        return with_any_bars(model, conditions, (), lambda hypotheses: all_cases(hypotheses, goal))
     except Unproved:
         raise InputError(TOO_LARGE) from None
 
 
-def optimum_at(model: CovarianceModel, constrained: bool, near: Mapping[str, Fraction]) -> Decomposition:
-    return decompose(model.subs({x: near[x] for x in model.field.parameters}), DIGITS_NEAR, constrained)
+def optimum_at(model: CovarianceModel, goal: Goal, near: Mapping[str, Fraction]) -> Decomposition:
+    return decompose(model.subs({x: near[x] for x in model.field.parameters}), DIGITS_NEAR, *goal)
 
 
 def solve_near(
-    model: CovarianceModel, constrained: bool, conditions: Sequence[Any], near: Mapping[str, Fraction]
+    model: CovarianceModel, goal: Goal, conditions: Sequence[Any], near: Mapping[str, Fraction]
 ) -> Answer:
     """A matrix is first taken as it stands, and a tree first by its clusters."""
     require_small(model)
-    there, clusters = optimum_at(model, constrained, near), clusters_of(model)
+    there, clusters = optimum_at(model, goal, near), clusters_of(model)
     forms = [None, clusters] if isinstance(model, Covariance) else [clusters, None]
     if clusters and len(clusters.groups) * 2 <= model.size and there.exact and there.rank != model.size - 1:
         forms = [clusters, None]
 
     def solve(hypotheses: Hypotheses, form: Any) -> Answer | None:
-        certifier = Certifier(Family(hypotheses, constrained, form, semidefinite=False), near=near)
+        certifier = Certifier(Family(hypotheses, goal, form, semidefinite=False), near=near)
         if certifier.centre is None or not certifier.meets(certifier.centre, certifier.assumptions):
             raise InputError("the point does not meet the assumptions; change one or the other")
         case = Neighbourhood(certifier, certifier.centre, list(map(float, there.d))).case()

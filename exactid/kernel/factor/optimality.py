@@ -1,10 +1,11 @@
 """The exact optimum: Σ = Σt + diag(d) with Σt ⪰ 0 of least trace, and with d ≥ 0 if constrained."""
 
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from exactid.kernel.factor.gaussian import (
     Gaussian,
+    column_total,
     plain_gaussian,
     read_gaussian,
     read_symmetric,
@@ -19,9 +20,29 @@ from exactid.kernel.spelling import spell_matrix, spell_number
 from exactid.kernel.theorem import Theorem, require
 
 
+class Objective(NamedTuple):
+    """What is least: Σwᵢ(Σt)ᵢᵢ, which is called the trace here whatever the weights w are."""
+
+    weights: Matrix
+    words: str
+
+    def of(self, diagonal: Matrix) -> Matrix:
+        return column_total(diagonal.scale_rows(self.weights))
+
+
+def read_objective(claim: dict[str, Any], ring: Ring, size: int) -> Objective:
+    if "weights" not in claim:
+        return Objective(Matrix.constant(ring, 1, size), "trace")
+    weights = read_matrix(claim["weights"], ring, "the weights", size, 1)
+    require(all(w > 0 for (w,) in weights.fractions()), "a weight is not positive")
+    require("glb" not in claim, "a weighted trace gives no glb")
+    row = spell_matrix(weights.transposed())
+    return Objective(weights, f"weighted trace (the sum of w_i times diagonal entry i, for w = {row})")
+
+
 def read_problem(claim: dict[str, Any], ring: Ring, keys: str, optional: str) -> tuple[Gaussian, bool, str]:
     """Σ, whether d ≥ 0 is required, and the opening of a statement, from a claim with these keys besides."""
-    read_object(claim, "the claim", f"kind models constrained {keys}", f"errors nearby {optional}")
+    read_object(claim, "the claim", f"kind models constrained {keys}", f"errors nearby weights {optional}")
     sigma, constrained = read_constant_gaussian(claim, ring), read_flag(claim["constrained"], "constrained")
     require(("errors" in claim) == ("nearby" in claim), "a nearby matrix and its errors must come together")
     if "nearby" not in claim:
@@ -85,10 +106,12 @@ def require_feasible(sigma: Gaussian, d: Matrix, constrained: bool, witness: Any
     return common
 
 
-def require_optimal(sigma: Gaussian, d: Matrix, constrained: bool, witness: Any) -> dict[str, Matrix]:
-    """Y ⪰ 0 has ΣtY = 0 and Yᵢᵢ = 1 + μᵢ, with μ ≥ 0 and μᵢdᵢ = 0; or μ = 0 if d is free.
+def require_optimal(
+    sigma: Gaussian, d: Matrix, constrained: bool, objective: Objective, witness: Any
+) -> dict[str, Matrix]:
+    """Y ⪰ 0 has ΣtY = 0 and Yᵢᵢ = wᵢ + μᵢ, with μ ≥ 0 and μᵢdᵢ = 0; or μ = 0 if d is free.
 
-    For any feasible d′, 0 ≤ ⟨Σ − D′, Y⟩ = ⟨D − D′, Y⟩ = Σdᵢ − Σd′ᵢ − Σμᵢd′ᵢ ≤ Σdᵢ − Σd′ᵢ.
+    For any feasible d′, 0 ≤ ⟨Σ − D′, Y⟩ = ⟨D − D′, Y⟩ = Σwᵢ(dᵢ − d′ᵢ) − Σμᵢd′ᵢ ≤ Σwᵢ(dᵢ − d′ᵢ).
     """
     read_object(witness, "the witness", "semidefinite dual")
     common = require_feasible(sigma, d, constrained, witness["semidefinite"])
@@ -96,13 +119,16 @@ def require_optimal(sigma: Gaussian, d: Matrix, constrained: bool, witness: Any)
     require(
         common.image(vectors).is_zero(), "a vector of the dual is not in the null space of the common part"
     )
-    mu = weighted_squares(weights, vectors) - Matrix.constant(sigma.ring, 1, sigma.size)
+    mu = weighted_squares(weights, vectors) - objective.weights
     if constrained:
-        require(mu.negative_entry() is None, "a diagonal entry of the dual is below 1")
-        require(mu.scale_rows(d).is_zero(), "a diagonal entry of the dual is above 1 where d is not 0")
+        require(mu.negative_entry() is None, "a diagonal entry of the dual is below 1, or its weight")
+        require(
+            mu.scale_rows(d).is_zero(),
+            "a diagonal entry of the dual is above 1 where d is not 0, or above its weight there",
+        )
     else:
-        require(mu.is_zero(), "a diagonal entry of the dual is not 1")
-    return {"trace": common.trace(), "mu": mu}
+        require(mu.is_zero(), "a diagonal entry of the dual is not 1, or not its weight")
+    return {"trace": objective.of(common.variances), "mu": mu}
 
 
 def problem_words(constrained: bool, subject: str = "model 1") -> str:
@@ -125,9 +151,10 @@ def read_glb(data: Any, sigma: Gaussian, traces: list[Matrix]) -> list[str]:
 def check_minimum_trace(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     sigma, constrained, opening = read_problem(claim, ring, "d", "glb")
     d = read_matrix(claim["d"], ring, "d", sigma.size, 1)
-    values = require_optimal(sigma, d, constrained, witness)
+    objective = read_objective(claim, ring, sigma.size)
+    values = require_optimal(sigma, d, constrained, objective, witness)
     words = (
-        f"{opening}, the least trace of Sigma_t is {spell_number(values['trace'])}. "
+        f"{opening}, the least {objective.words} of Sigma_t is {spell_number(values['trace'])}. "
         f"It is attained at d = {spell_matrix(d.transposed())}."
     )
     if "glb" in claim:

@@ -6,6 +6,7 @@ from typing import Any
 from exactid.kernel.factor.candidates import refute_candidate
 from exactid.kernel.factor.gaussian import read_gaussian
 from exactid.kernel.factor.inequality import above_and_below
+from exactid.kernel.factor.optimality import read_objective
 from exactid.kernel.factor.perturbation import read_radii
 from exactid.kernel.factor.star_cases import StarCases
 from exactid.kernel.factor.star_claim import StarClaim, StarPoint
@@ -103,7 +104,9 @@ def check_star_counterexample(claim: dict[str, Any], witness: Any, ring: Ring) -
     alpha = star.alpha.at(point.values, point.constants)
     sigma = read_gaussian({"type": "star", "alpha": alpha}, point.constants)
     constrained, radii = read_flag(claim["constrained"], "constrained"), read_radii(claim, ring, star.size)
-    refuted = refute_candidate(sigma, candidate, constrained, radii, witness["reason"])
+    refuted = refute_candidate(
+        sigma, candidate, constrained, read_objective({}, sigma.ring, sigma.size), radii, witness["reason"]
+    )
     return Theorem(
         f"At {point.words}, {hypotheses_words(star)}. The claimed solution there is "
         f"{spell_matrix(formula)}{condition_words(words)}. With these values, {refuted.statement}",

@@ -8,7 +8,7 @@ from exactid.kernel.factor.grouped import GroupedForm
 from exactid.kernel.factor.hypotheses import ParametricClaim, occurs_in
 from exactid.kernel.factor.inequality import Fact, quotient_fact, read_polynomial
 from exactid.kernel.factor.known import Knowledge
-from exactid.kernel.factor.optimality import problem_words
+from exactid.kernel.factor.optimality import problem_words, read_objective
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.reading import (
     matrices_in,
@@ -59,15 +59,6 @@ class CasesClaim(ParametricClaim):
         return f"such as the values {', '.join(map(spell_fraction, point))}, in the order of the parameters"
 
 
-def read_weights(claim: dict[str, Any], ring: Ring, size: int) -> tuple[Matrix, str]:
-    """The weights, and the words for what is least."""
-    if "weights" not in claim:
-        return Matrix.constant(ring, 1, size), "trace of Sigma_t"
-    weights = read_matrix(claim["weights"], ring, "the weights", size, 1)
-    require(all(weights.take([i]).sign() > 0 for i in range(size)), "a weight is not positive")
-    return weights, f"sum of w_i (Sigma_t)_ii, for w = {column_words(weights)},"
-
-
 def column_words(column: Matrix) -> str:
     return f"[{', '.join(spell_number(column, i) for i in range(column.height))}]"
 
@@ -103,7 +94,7 @@ def check_trace_cases(claim: dict[str, Any], witness: Any, ring: Ring) -> Theore
     stated.read_signs(claim, witness["signs"])
     constrained, (weights, least) = (
         read_flag(claim["constrained"], "constrained"),
-        read_weights(claim, ring, sigma.size),
+        read_objective(claim, ring, sigma.size),
     )
     known = Knowledge(stated, stated.facts, witness["lemmas"])
     form = GroupedForm(known, sigma, weights, constrained, witness["form"])
@@ -144,7 +135,7 @@ def check_trace_cases(claim: dict[str, Any], witness: Any, ring: Ring) -> Theore
     hypotheses = ", ".join([*stated.words, "no denominator that is listed below is 0"])
     return Theorem(
         f"Take real values of the parameters where {hypotheses}. Among the decompositions "
-        f"{problem_words(constrained)}, the least {least} is attained at\n"
+        f"{problem_words(constrained)}, the least {least} of Sigma_t is attained at\n"
         + ";\n".join(lines)
         + f".\n{cover}"
     )

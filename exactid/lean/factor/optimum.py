@@ -1,6 +1,7 @@
 """The claims that give the minimum trace, or bounds on it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from exactid.lean.assembly import Theorem
@@ -10,6 +11,8 @@ from exactid.lean.factor.witnesses import less, read_squares, semidefinite, shor
 from exactid.lean.numbers import ONE, ZERO, Matrix, Numbers, fraction
 from exactid.lean.polynomials import Entry, Written
 from exactid.lean.scope import Claim
+
+RADII_LEFT_OUT = "Lean does not prove the claim's d_radii, the distances from d to the optimal d."
 
 
 def problem(constrained: Any) -> str:
@@ -21,7 +24,10 @@ class Decomposition:
     """A claim's Σ and Σt, with the squares that add up to Σt."""
 
     def __init__(self, certificate: Mapping[str, Any], native: bool, keys: str) -> None:
-        self.claim, self.witness = read_claim(certificate, f"constrained {keys}"), certificate["witness"]
+        self.claim, self.witness = (
+            read_claim(certificate, f"constrained weights {keys}"),
+            certificate["witness"],
+        )
         self.numbers = Numbers(certificate)
         self.sheet = Sheet(self.numbers, native)
         self.sheet.mentions("Trace")
@@ -74,6 +80,13 @@ class Decomposition:
         """The start of a statement about every feasible matrix."""
         return f"∀ other, Feasible {self.constrained} {self.n} {self.sigma.term} other →"
 
+    def is_feasible(self) -> Claim:
+        sigma, common = self.sigma, self.common
+        return self.sheet.claim(
+            f"Feasible {self.constrained} {self.n} {sigma.term} {common.term}",
+            f"feasible_sound {self.arguments} {sigma.data} {common.data} {self.squares} (by check)",
+        )
+
     def solution(self) -> Claim:
         dual = written_squares(self.sheet, "dual", read_squares(self.numbers, self.witness["dual"], self.n))
         return self.sheet.claim(
@@ -92,17 +105,58 @@ class Decomposition:
         )
 
     def theorem(self, summary: str) -> Theorem:
-        return self.sheet.theorem(summary + self.note, self.sheet.everywhere(self.claims))
+        theorem = self.sheet.theorem(summary + self.note, self.sheet.everywhere(self.claims))
+        return replace(theorem, caveat=RADII_LEFT_OUT) if "d_radii" in self.claim else theorem
+
+
+def weighted(split: Decomposition) -> Theorem:
+    """Bounds on the least weighted trace. For an optimum, both are its own weighted trace."""
+    sheet, numbers, n, claim = split.sheet, split.numbers, split.n, split.claim
+    if "glb" in claim:
+        raise ValueError("a weighted trace gives no glb")
+    sheet.mentions("Weighted")
+    sheet.uses("Weighted")
+    weights = column(numbers, claim["weights"], n)
+    if claim["kind"] == "trace-bounds":
+        lower, upper = fraction(claim["lower"]), fraction(claim["upper"])
+        vectors = shaped(numbers, split.witness["vectors"], None, n)
+        squares, raised = [(ONE, vector) for vector in vectors], shortfalls(numbers, vectors, weights)
+    else:
+        lower = upper = numbers.reduced(sum((w * split.entries[i][i] for i, w in enumerate(weights)), ZERO))
+        squares, raised = read_squares(numbers, split.witness["dual"], n), [ZERO] * n
+    w, dual = sheet.vector("traceWeights", weights), written_squares(sheet, "dual", squares)
+    raising, trace = sheet.datum("raised", "List Number", sheet.data(raised)), f"weightedTrace {n} {w.term}"
+    split.claims += [
+        split.is_feasible(),
+        sheet.claim(
+            f"{trace} {split.common.term} ≤ {numbers.term(upper)}",
+            f"weighted_upper_sound (n := {n}) known {w.data} {split.common.data} {numbers.data(upper)} "
+            "(by check)",
+        ),
+        sheet.claim(
+            f"{split.feasible} {numbers.term(lower)} ≤ {trace} other",
+            f"weighted_lower_sound {split.arguments} {w.data} {split.sigma.data} {dual} "
+            f"(Exact.vector {raising}) {numbers.data(lower)} (by check)",
+        ),
+    ]
+    return split.theorem(
+        f"Of all {problem(claim['constrained'])}, sigma_t has a weighted trace of at most the upper bound, "
+        "and none has one below the lower bound."
+    )
 
 
 def trace_solution(certificate: Mapping[str, Any], native: bool) -> Theorem:
     split = Decomposition(certificate, native, "sigma_t")
+    if "weights" in split.claim:
+        return weighted(split)
     split.claims.append(split.solution())
     return split.theorem(f"sigma_t has the least trace of all {problem(split.claim['constrained'])}.")
 
 
 def minimum_trace(certificate: Mapping[str, Any], native: bool) -> Theorem:
     split = Decomposition(certificate, native, "d glb nearby errors")
+    if "weights" in split.claim:
+        return weighted(split)
     sheet, numbers, n, sigma, common = split.sheet, split.numbers, split.n, split.sigma, split.common
     trace = numbers.reduced(sum((row[i] for i, row in enumerate(split.entries)), ZERO))
     sheet.facts.append(
@@ -125,23 +179,22 @@ def minimum_trace(certificate: Mapping[str, Any], native: bool) -> Theorem:
 
 
 def trace_bounds(certificate: Mapping[str, Any], native: bool) -> Theorem:
-    split = Decomposition(certificate, native, "d lower upper glb nearby errors")
+    split = Decomposition(certificate, native, "d lower upper glb nearby errors d_radii")
+    if "weights" in split.claim:
+        return weighted(split)
     sheet, numbers, n, sigma, common = split.sheet, split.numbers, split.n, split.sigma, split.common
     sheet.uses("Bounds")
     lower, upper = fraction(split.claim["lower"]), fraction(split.claim["upper"])
     vectors = shaped(numbers, split.witness["vectors"], None, n)
     dual = written_squares(sheet, "dual", [(ONE, vector) for vector in vectors])
-    raised = sheet.datum("raised", "List Number", sheet.data(shortfalls(numbers, vectors, n)))
+    raised = sheet.datum("raised", "List Number", sheet.data(shortfalls(numbers, vectors, [ONE] * n)))
     sheet.facts += [
         f"have least := lower_sound {split.arguments} {sigma.data} {dual} (Exact.vector {raised}) "
         f"{numbers.data(lower)} (by compute)",
         f"have most := upper_sound (n := {n}) known {common.data} {numbers.data(upper)} (by compute)",
     ]
     split.claims += [
-        sheet.claim(
-            f"Feasible {split.constrained} {n} {sigma.term} {common.term}",
-            f"feasible_sound {split.arguments} {sigma.data} {common.data} {split.squares} (by compute)",
-        ),
+        split.is_feasible(),
         sheet.claim(f"trace {n} {common.term} ≤ {numbers.term(upper)}", "most"),
         sheet.claim(f"{split.feasible} {numbers.term(lower)} ≤ trace {n} other", "least"),
     ]

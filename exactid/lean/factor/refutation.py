@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from exactid.fields.errors import InputError
 from exactid.lean.assembly import Theorem
 from exactid.lean.factor.models import read_model
 from exactid.lean.factor.optimum import problem
@@ -49,6 +50,8 @@ def indefinite(certificate: Mapping[str, Any], native: bool) -> Theorem:
 
 
 def not_trace_solution(certificate: Mapping[str, Any], native: bool) -> Theorem:
+    if "weights" in certificate["claim"]:
+        raise InputError("Lean cannot refute a solution of the weighted problem; it proves those of cmtfa")
     sheet = Sheet(Numbers(certificate), native)
     claim = read_claim(certificate, "constrained sigma_t errors")
     model, constrained = read_model(sheet, claim["models"]), flag(claim["constrained"])

@@ -89,9 +89,10 @@ def written_squares(sheet: Sheet, name: str, squares: Squares) -> str:
     return sheet.datum(name, "Squares", stacked(pairs))
 
 
-def shortfalls(numbers: Numbers, vectors: Matrix, size: int) -> list[Entry]:
-    """What each diagonal entry of VᵀV lacks to 1."""
-    gaps = [1 - sum((x * x for x in entries), ZERO) for entries in transposed([[ZERO] * size, *vectors])]
+def shortfalls(numbers: Numbers, vectors: Matrix, weights: Sequence[Entry]) -> list[Entry]:
+    """What each diagonal entry of VᵀV lacks to its weight."""
+    columns = zip(weights, transposed([[ZERO] * len(weights), *vectors]), strict=True)
+    gaps = [weight - sum((x * x for x in entries), ZERO) for weight, entries in columns]
     return [ZERO if is_negative(numbers, gap) else numbers.reduced(gap) for gap in gaps]
 
 

@@ -23,15 +23,15 @@ GUARD_DIGITS = 3  # where digits are cheap, so that the bounds round alike
 ATTEMPTS = 12
 
 
-def answers(reduction: Reduction, digits: int) -> Iterator[Optimum | Enclosure]:
-    """Asking for the next answer means that the kernel rejected the last."""
+def answers(reduction: Reduction, digits: int, exact: bool = True) -> Iterator[Optimum | Enclosure]:
+    """Asking for the next means that the kernel rejected the last. Unless `exact`, no optimum is sought."""
     if not reduction.free.any():
         yield completed(reduction, forced(reduction))
         return
     problem = reduction.problem
     solver = Solver(problem, reduction.condition)
     wanted = (digits + GUARD_DIGITS if problem.size <= MEDIUM else digits) * math.log2(10)
-    for optimum in optima(solver):
+    for optimum in optima(solver) if exact else ():
         yield completed(reduction, optimum)
     bits, tried_zero = wanted + 1, False
     for attempt in range(ATTEMPTS):

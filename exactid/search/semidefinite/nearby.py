@@ -85,3 +85,18 @@ def keeps_rank(field: Field, matrix: Matrix, rank: int, cushions: Sequence[Fract
         block = pivoted_factor(scaled.at(FLOAT), np.array(weights), 0)[1][:rank]
     lowered = (matrix - diagonal_of(field, cushions)).take(block).columns(block)
     return len(block) == rank and not isinstance(examine(field, lowered), list)
+
+
+def definite_blocks(field: Field, matrix: Matrix) -> Iterator[list[int]]:
+    """Sets of rows on which a symmetric matrix seems definite, the largest first."""
+    if not matrix.height:
+        return
+    floats = Scaled(field, matrix).at(FLOAT)
+    if not floats.diagonal().max() > 0:
+        return
+    with np.errstate(all="ignore"):
+        pivots = pivoted_factor(floats, np.ones(len(floats)), 2.0**-30)[1]
+    dropped = 0
+    while dropped < len(pivots):
+        yield sorted(pivots[: len(pivots) - dropped])
+        dropped = 2 * dropped or 1

@@ -106,8 +106,11 @@ def solve_clusters(field: Field, form: Gaussian) -> Solution | None:
     if not dominant:
         dual = [square for cluster in clusters if cluster for square in polygon(cluster)]
         solution = Solution({}, dual, form.core, [], {}, 0)
+    totals = [
+        sum(map(abs, cluster.values()), field.zero) for cluster in clusters if dominant and clusters[1:]
+    ]
     for k in sorted(dominant, key=margins.__getitem__, reverse=True):
-        solution = solution or solve_dominant(field, form.core, clusters, k, margins[k])
+        solution = solution or solve_dominant(field, form.core, clusters, k, margins, totals)
     # A variable with no loading has a zero row in Σt, so any unit vector serves as its row of T.
     if solution and (idle := set(range(form.size)).difference(*clusters)):
         solution.dual.append((1, dict.fromkeys(sorted(idle), field.one)))
@@ -135,7 +138,7 @@ def polygon(loadings: Vector) -> list[Square]:
 
 
 def solve_dominant(
-    field: Field, core: Matrix, clusters: list[Vector], k: int, delta: Number
+    field: Field, core: Matrix, clusters: list[Vector], k: int, margins: list[Number], totals: list[Number]
 ) -> Solution | None:
     """The optimum in which cluster k alone is corrected, if there is one.
 
@@ -143,7 +146,7 @@ def solve_dominant(
     Φ = (s₁, −s₂, …) on cluster k and has Fx = γδ·Keₖ. So each other cluster has to close a polygon with one
     more side, of length γδ·Kₗₖ, that points along Φ.
     """
-    count, cluster = core.height, clusters[k]
+    count, cluster, delta = core.height, clusters[k], margins[k]
     unit = Matrix.identity(field.ring, count).take([k])
     if (solved := linear.solve(field, core, unit.transposed())) is None:
         return None
@@ -152,16 +155,15 @@ def solve_dominant(
         return None
     gamma = column[k].inverse()
     step = gamma * delta
+    if not all(margins[j] <= abs(step * column[j]) <= totals[j] for j in range(count) if j != k):
+        return None
     top = max(cluster, key=lambda i: abs(cluster[i]))
     signs = {i: field.number(loading.sign()) for i, loading in cluster.items()}
     shared = {i: sign if i == top else -sign for i, sign in signs.items()}
     dual: list[Square] = [(1, shared)]
     for other, loadings in enumerate(clusters):
         if other != k:
-            extended = {**loadings, ANCHOR: -step * column[other]}
-            if margin(field, extended.values()) > 0:
-                return None
-            along, across = split_at_anchor(polygon(extended))
+            along, across = split_at_anchor(polygon({**loadings, ANCHOR: -step * column[other]}))
             shared.update(along)
             dual += across
     correction = {i: step * abs(loading) * (-1 if i == top else 1) for i, loading in cluster.items()}

@@ -57,9 +57,11 @@ class Form:
     signs: Sequence[Number] = ()
 
     @classmethod
-    def plain(cls, field: Field, sigma: Rows) -> Form:
+    def plain(cls, field: Field, sigma: Rows, roots: Sequence[Number]) -> Form:
+        """With the roots of the weights."""
         ones, groups = [field.one] * len(sigma), [[i] for i in range(len(sigma))]
-        return cls(field, groups, ones, ones, sigma, [row[i] for i, row in enumerate(sigma)], ones)
+        sizes, variances = list(map(field.number, roots)), [row[i] for i, row in enumerate(sigma)]
+        return cls(field, groups, ones, sizes, sigma, variances, [x * x for x in sizes])
 
     @cached_property
     def is_plain(self) -> bool:

@@ -196,3 +196,24 @@ def test_a_factor_may_be_irrational():
     assert dominant(matrix([3]), {"factor": with_root([(0, 1)])}, ROOT_TWO) is None
     with pytest.raises(Rejected, match="not dominant"):
         dominant(matrix([2]), {"factor": with_root([(0, 1)])}, ROOT_TWO)
+
+
+def test_radii_reach_the_optimal_d_and_no_less_will_do():
+    # Σt = [[2, 1], [1, 1/2]] has the trace 5/2, and d₀ is exactly √(2·(5/2 − 2)) from the optimal 1.
+    form = {"basis": [0], "relations": matrix([".5"])}
+    edge = {"d": (0, "1.5"), "upper": "5/2", "form": form}
+    assert "by at most [[1, 1/2]]" in check(bounds(**edge, d_radii=column(1, ".5"))).statement
+    rejects(bounds(**edge, d_radii=column(".999", ".5")), "radius of d is too small")
+    rejects(bounds(**edge, d_radii=column(1, ".499")), "radius of d is too small")
+    rejects(bounds(**edge, d_radii=column(-1, ".5")), "radius of d is negative")
+
+
+def test_weights_enter_both_bounds_and_the_radii():
+    weighted = {"weights": column(4, 4), "vectors": [[2, -2]], "lower": 8, "upper": "44/5"}
+    assert "for w = [[4, 4]]" in check(bounds(**weighted, d_radii=column(".47", ".47"))).statement
+    rejects(bounds(**weighted, d_radii=column(".46", ".47")), "radius of d is too small")
+    rejects(bounds(**weighted | {"lower": "8.01"}), "does not prove the lower bound")
+    rejects(bounds(**weighted | {"upper": "8.79"}), "above the upper bound")
+    rejects(bounds(**weighted, glb=matrix([1, 1])), "gives no glb")
+    rejects(bounds(weights=column(1, 0)), "weight is not positive")
+    rejects(bounds(weights=column(".25", ".25"), lower=0, constrained=False), "above 1")
