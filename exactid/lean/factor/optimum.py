@@ -84,7 +84,7 @@ class Decomposition:
         sigma, common = self.sigma, self.common
         return self.sheet.claim(
             f"Feasible {self.constrained} {self.n} {sigma.term} {common.term}",
-            f"feasible_sound {self.arguments} {sigma.data} {common.data} {self.squares} (by check)",
+            f"feasible_sound {self.arguments} {sigma.data} {common.data} {self.squares} (by compute)",
         )
 
     def solution(self) -> Claim:
@@ -131,12 +131,12 @@ def weighted(split: Decomposition) -> Theorem:
         sheet.claim(
             f"{trace} {split.common.term} ≤ {numbers.term(upper)}",
             f"weighted_upper_sound (n := {n}) known {w.data} {split.common.data} {numbers.data(upper)} "
-            "(by check)",
+            "(by compute)",
         ),
         sheet.claim(
             f"{split.feasible} {numbers.term(lower)} ≤ {trace} other",
             f"weighted_lower_sound {split.arguments} {w.data} {split.sigma.data} {dual} "
-            f"(Exact.vector {raising}) {numbers.data(lower)} (by check)",
+            f"(Exact.vector {raising}) {numbers.data(lower)} (by compute)",
         ),
     ]
     return split.theorem(
