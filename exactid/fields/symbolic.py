@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 import sympy
+from flint import fmpq
 from sympy.polys.matrices import DomainMatrix
 
 from exactid.fields.basis import Angle, Factor, Power
@@ -43,8 +44,8 @@ class LongRational(LongPrinting, sympy.Rational):  # type: ignore[misc]
     __slots__ = ()
 
 
-def of_fraction(value: Fraction) -> Any:
-    above, below = value.as_integer_ratio()
+def of_fraction(value: Fraction | fmpq) -> Any:
+    above, below = int(value.numerator), int(value.denominator)
     if max(abs(above), below).bit_length() <= PRINTABLE_BITS:
         return sympy.Rational(above, below)
     return LongInteger(above) if below == 1 else LongRational.from_coprime_ints(above, below)

@@ -16,6 +16,7 @@ from exactid.kernel.processes.quantum import gram, require_identity
 from exactid.kernel.reading import Symbol
 from exactid.models.arcs import Arc, Arcs
 from exactid.models.base import as_input_error
+from exactid.models.quantum_size import require_few_coordinates
 
 MAX_DEGREE = 1_000
 
@@ -23,6 +24,7 @@ MAX_DEGREE = 1_000
 def coined_arguments(graph: Any, coin: Any, shift: str, parameters: Iterable[Any]) -> tuple[list[Arc], Exact]:
     """The arcs in order, and S·C."""
     arcs = Arcs(graph)
+    require_few_coordinates(tail for tail, _ in arcs.arcs)
     shifts = {"flipflop": arcs.flipflop, "persistent": arcs.persistent}
     if not isinstance(shift, str) or shift.replace("-", "") not in shifts:
         raise InputError(f'shift is {brief(shift)}; give "flipflop" or "persistent"')

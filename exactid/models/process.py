@@ -19,6 +19,7 @@ from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import Symbol
 from exactid.models.base import Model, as_input_error, common_field, with_uniform_start
 from exactid.models.catalogue import model_class, require_type
+from exactid.models.weights import exact_weight
 
 
 class Origin(NamedTuple):
@@ -51,7 +52,7 @@ class ProcessModel(Model):
         >>> ex.HMM([1], [[1]], [["1/3", "2/3"]], alphabet="ab").probability("abb")
         4/27
         """
-        return self.field.scalar(self.process(self.field).weight(self.letters(word))).sympy()
+        return exact_weight(self.field, self.process(self.field), self.letters(word))
 
     def rename(self, symbols: Mapping[Any, Any]) -> ProcessModel:
         """The model with new names for some of its symbols. Symbols that get one name are merged.

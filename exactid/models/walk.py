@@ -14,8 +14,9 @@ from exactid.inputs.lift import Block, Lifted, lift_amplitudes
 from exactid.inputs.names import as_count, as_edges, as_names, counted
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
-from exactid.kernel.processes.quantum import read_walk
+from exactid.kernel.processes.quantum import read_walk, require_unit_norm
 from exactid.kernel.reading import Symbol
+from exactid.models.base import as_input_error
 from exactid.models.coins import coined_arguments
 from exactid.models.process import ProcessModel
 from exactid.models.quantum_size import is_small_density, require_few_coordinates, require_small_step
@@ -43,13 +44,7 @@ class QuantumWalk(ProcessModel):
         self, edges: Any, unitary: Any, state: Any, alphabet: Any = None, parameters: Iterable[Any] = ()
     ) -> None:
         pairs = as_edges(edges, "edges")
-        vertices = tuple(dict.fromkeys(vertex for side in zip(*pairs, strict=True) for vertex in side))
-        if alphabet is not None:
-            ends, vertices = vertices, as_names(alphabet, "alphabet")
-            if missing := [vertex for vertex in ends if vertex not in vertices]:
-                raise InputError(f"alphabet lacks the vertex {missing[0]!r}; list every vertex")
-        number = {vertex: i for i, vertex in enumerate(vertices)}
-        graph = {"alphabet": vertices, "edges": tuple((number[tail], number[head]) for tail, head in pairs)}
+        graph = graph_data(pairs, alphabet)
 
         def hold(lifted: Lifted) -> None:
             matrix, vector = lifted.matrices
@@ -82,7 +77,22 @@ class QuantumWalk(ProcessModel):
         1/4
         """
         arcs, unitary = coined_arguments(graph, coin, shift, parameters)
-        return cls(arcs, unitary, {arcs[0]: 1} if state is None else state, parameters=parameters)
+
+        def require_state(lifted: Lifted) -> None:
+            require_shape("state", lifted.matrices[0], 1, len(arcs), "edges")
+            with as_input_error(lifted.field):
+                require_unit_norm(lifted.matrices[0])
+
+        # Each distinct coin was checked, so their sum and its shift need no second reading or check.
+        block = Block("state", state_vector({arcs[0]: 1} if state is None else state, arcs), 1)
+        blocks, _ = align([block], [(None, "edges")], {"edges": arcs})
+        require_state(start := lift_amplitudes(blocks, require_state, parameters))
+        field = start.field.join(unitary.field)
+        matrices = {
+            "unitary": field.embed(unitary.matrix, unitary.field),
+            "state": field.embed(start.matrices[0], start.field),
+        }
+        return cls.assemble(field, {**graph_data(arcs, None), **matrices}, {}, start.lifting)
 
     @property
     def edges(self) -> tuple[tuple[Symbol, Symbol], ...]:
@@ -180,6 +190,17 @@ class QuantumWalk(ProcessModel):
             Line("unitary = ", Grid(self.field, self.data["unitary"], edges, edges)),
             Line("state = ", Grid(self.field, self.data["state"])),
         ]
+
+
+def graph_data(pairs: Sequence[tuple[Symbol, Symbol]], alphabet: Any) -> dict[str, Any]:
+    """The vertices, and the edges between their numbers."""
+    vertices = tuple(dict.fromkeys(vertex for side in zip(*pairs, strict=True) for vertex in side))
+    if alphabet is not None:
+        ends, vertices = vertices, as_names(alphabet, "alphabet")
+        if missing := [vertex for vertex in ends if vertex not in vertices]:
+            raise InputError(f"alphabet lacks the vertex {missing[0]!r}; list every vertex")
+    number = {vertex: i for i, vertex in enumerate(vertices)}
+    return {"alphabet": vertices, "edges": tuple((number[tail], number[head]) for tail, head in pairs)}
 
 
 def state_vector(state: Any, edges: list[tuple[Symbol, Symbol]]) -> Any:

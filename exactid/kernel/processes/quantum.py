@@ -50,10 +50,14 @@ def read_walk(model: Any, ring: Ring) -> Walk:
     unitary = read_matrix(model["unitary"], ring, "unitary", len(tails), len(tails))
     state = read_matrix(model["state"], ring, "state", 1, len(tails))
     require_identity(gram(unitary), "the matrix is not unitary: U*U")
-    norm = gram(state.transposed())
-    if not norm.equals(Matrix.identity(ring, 1)):
-        raise WrongValue("the state has the squared norm {}, not 1", norm)
+    require_unit_norm(state)
     return Walk(alphabet, tails, unitary, state)
+
+
+def require_unit_norm(state: Matrix) -> None:
+    norm = gram(state.transposed())
+    if not norm.equals(Matrix.identity(state.ring, 1)):
+        raise WrongValue("the state has the squared norm {}, not 1", norm)
 
 
 def read_quantum_walk(model: Any, ring: Ring) -> Process:

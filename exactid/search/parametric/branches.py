@@ -9,12 +9,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations, count
-from math import prod
+from math import comb, prod
 from typing import Any
 
 from exactid.search.parametric.ordered import OrderedRing, Polynomial, rational_relations
 
 MAX_POINTS = 64
+SMALL_GAP = 4  # in degree, up to which a quotient cannot be much longer than what is divided
 _serials = count()
 
 
@@ -92,6 +93,8 @@ class Brancher:
                     gap = max(rest.total_degree() - sum(divisor.monomial(0)), 0)
                     words = gap * divisor.leading_coefficient().height_bits() // 64
                     if len(rest) * len(divisor) * words**2 > self.budget:
+                        raise TooCostly
+                    if gap > SMALL_GAP and quotient_terms(rest, divisor) * len(divisor) > self.budget:
                         raise TooCostly
                     quotient, rest = divmod(rest, divisor)
                 self.charge(60 + len(rest) // 2)
@@ -273,6 +276,20 @@ class Brancher:
         yield {**last, "cofactors": cofactor_matrix(rows)}
         for factor, _, rest in proof.cases if isinstance(proof, Split) else ():
             yield from self.steps(rest, [*place, factor], targets)
+
+
+def quotient_terms(dividend: Polynomial, divisor: Polynomial) -> int:
+    """About the most terms of a quotient, to be asked first, since nothing can stop FLINT's division.
+
+    A term that holds the divisor's leading monomial k times turns into powers of the rest, below the kth.
+    """
+    leading = [(place, int(power)) for place, power in enumerate(divisor.monomial(0)) if power]
+    degrees = dividend.degrees()
+    depth = min((int(degrees[place]) // power for place, power in leading), default=0)
+    growing = [int(degree) for degree in divisor.degrees() if degree]
+    by_terms = comb(len(divisor) + depth - 2, depth - 1) if depth else 0
+    by_degree = comb(len(growing) + depth * int(divisor.total_degree()), len(growing))
+    return min(by_terms, by_degree, prod(depth * degree + 1 for degree in growing))
 
 
 def ancestors(facts: list[Fact], known: set[Fact]) -> list[Fact]:

@@ -139,7 +139,10 @@ def mixture_witnesses(rounding: Rounding, field: Field) -> Iterator[Witness]:
     step = total_step(process)
     surely = reached(sure_entries(rounding.parts[0])[0], sure_edges(rounding), set())
     classes = [states for states in closed_classes(step) if surely.intersection(states)][:MAX_CLASSES]
-    words, vectors = NoisyProcess(rounding, field, suffixes=True).strong_words()
+    if len(classes) < 2:
+        return
+    recurrent = np.concatenate(classes)
+    words, vectors = NoisyProcess(rounding, field, suffixes=True).strong_words(states=recurrent)
     moves, solved = floats(step, field), []
     for states in classes:
         # The frequency c and the bias g solve c + (I − M)·g = f, with g = 0 at the first state.
@@ -154,7 +157,7 @@ def mixture_witnesses(rounding: Rounding, field: Field) -> Iterator[Witness]:
     if len(solved) < 2:
         return
     frequencies = np.array([solution[0] for _, solution in solved])
-    for j in np.argsort(-np.ptp(frequencies, axis=0) / noise_levels(vectors))[:3]:
+    for j in np.argsort(-np.ptp(frequencies, axis=0) / noise_levels(vectors.rows(recurrent)))[:3]:
         ends = [solved[frequencies[:, j].argmin()], solved[frequencies[:, j].argmax()]]
         bias = np.zeros((process.size, 1))
         for states, solution in ends:

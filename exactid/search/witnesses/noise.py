@@ -41,6 +41,9 @@ class Vectors(NamedTuple):
     def columns(self, chosen: Sequence[int], scale: Any = 1.0) -> "Vectors":
         return Vectors(*(part[:, chosen] / scale for part in self))
 
+    def rows(self, chosen: Any) -> "Vectors":
+        return Vectors(*(part[chosen] for part in self))
+
     @staticmethod
     def beside(parts: Sequence["Vectors"]) -> "Vectors":
         return Vectors(*map(np.hstack, zip(*parts, strict=True)))
@@ -79,13 +82,20 @@ class NoisyProcess:
         return found
 
     @np.errstate(all="ignore")
-    def strong_words(self, among: Sequence[Word] | None = None) -> tuple[list[Word], Vectors]:
+    def strong_words(
+        self, among: Sequence[Word] | None = None, states: Any = slice(None)
+    ) -> tuple[list[Word], Vectors]:
         """Words whose vectors are independent by more than their noise, each the best of those left.
 
-        The candidates are the given words, or else the extensions of those that were chosen.
+        The candidates are the given words, or else the extensions of those that were chosen. Only the
+        entries of the given states count.
         """
+
+        def signals(found: Sequence[tuple[Word, Vectors]]) -> Floats:
+            return signal(Vectors.beside([vectors.rows(states) for _, vectors in found]))
+
         pool = [(word, self.vectors(word)) for word in among or [()]]
-        rest = signal(Vectors.beside([vectors for _, vectors in pool]))
+        rest = signals(pool)
         basis, chosen, work = rest[:, :0], list[tuple[Word, Vectors]](), 0
         while (
             pool and len(chosen) < min(len(rest), MAX_STRONG_WORDS) and (work := work + rest.size) < MAX_WORK
@@ -105,7 +115,7 @@ class NoisyProcess:
                     ((a, *word) if self.suffixes else (*word, a), self.after(vectors, a))
                     for a in self.letters
                 ]
-                added = signal(Vectors.beside([vectors for _, vectors in new]))
+                added = signals(new)
                 pool, rest = pool + new, np.hstack([rest, added - basis @ (basis.T @ added)])
         return [word for word, _ in chosen], Vectors.beside([self.start.columns([]), *(v for _, v in chosen)])
 
