@@ -36,6 +36,7 @@ class Cover:
         masks = [self.root.samples.meeting(region) for region in self.regions]
         if (self.root.mask & ~sum(masks, 0 * self.root.mask).astype(bool)).any():
             return None
+        self.root.forget_failures()
         with suppress(Unproved):
             return self._grown((), dict(enumerate(masks)), iter(range(MOST_TESTS)))
         return None

@@ -95,6 +95,10 @@ class Prover:
     def within(self, facts: Iterable[Known]) -> Prover:
         return Prover(self.samples, facts, self)
 
+    def forget_failures(self) -> None:
+        """For a new task, which should not pay for the searches of the last."""
+        self._searches.failures = 0
+
     @cached_property
     def mask(self) -> Any:
         """Which of the samples are in the region."""
