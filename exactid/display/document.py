@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from exactid.fields.field import Field, Number
+from exactid.fields.rationals import Notation
 from exactid.kernel.matrix import Matrix
 
 
@@ -62,6 +64,8 @@ Part = str | int | Fraction | Number | Name | Word | Formula | Symbolic | Grid |
 class Line:
     """A sentence or short paragraph. The parts are joined with nothing between them."""
 
+    notation = Notation.FRACTIONS
+
     def __init__(self, *parts: Part) -> None:
         self.parts = parts
 
@@ -70,16 +74,27 @@ class Heading(Line):
     """The verdict, or the title of what follows."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     """`marked` holds the (row, column) of each cell to stress. A cell of several parts is a `Line`."""
 
     header: Sequence[Part | Line]
     rows: Sequence[Sequence[Part | Line]]
     marked: frozenset[tuple[int, int]] = frozenset()
+    notation: Notation = Notation.FRACTIONS
 
 
 Document = list[Line | Table]
+
+
+def in_notation(document: Document, notation: Notation) -> Document:
+    """The same blocks, with their numbers written another way."""
+    if notation is Notation.FRACTIONS:
+        return document
+    blocks = list(map(copy, document))
+    for block in blocks:
+        block.notation = notation
+    return blocks
 
 
 def joined(parts: Iterable[Part], separator: str = ", ") -> list[Part]:

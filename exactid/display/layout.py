@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 
 from exactid.fields.field import Number
+from exactid.fields.rationals import Notation
 
 from .document import Formula, Grid, Line, Name, Part, Symbolic, Table, Unabridged, Word
 from .numbers import (
@@ -17,6 +19,7 @@ from .numbers import (
     UNABRIDGED,
     Room,
     Rounded,
+    in_decimals,
     readable,
     readable_expression,
 )
@@ -51,12 +54,15 @@ Cell = list[Piece]
 class Layout:
     """`measure` gives a cell's width in characters. Plain text keeps more digits than a typeset page."""
 
-    def __init__(self, measure: Callable[[Cell], int], typeset: bool) -> None:
-        self.measure, self.typeset = measure, typeset
+    def __init__(
+        self, measure: Callable[[Cell], int], typeset: bool, notation: Notation = Notation.FRACTIONS
+    ) -> None:
+        self.measure, self.typeset, self.notation = measure, typeset, notation
         self.in_cell = IN_TYPESET_CELL if typeset else IN_CELL
 
     def pieces(self, block: Line | Table) -> Cell:
-        return self.line(block) if isinstance(block, Line) else [self._table(block)]
+        layout = Layout(self.measure, self.typeset, block.notation)
+        return layout.line(block) if isinstance(block, Line) else [layout._table(block)]
 
     def line(self, line: Line | Part, room: Room = IN_PROSE) -> Cell:
         pieces: Cell = []
@@ -81,17 +87,23 @@ class Layout:
             case Number() if part.constant() is None and LONG_INTEGER.search(str(part)):
                 return self._part(Symbolic(part.sympy()), room)
             case int() | Fraction() | Number():
-                return [readable(part, room)]
+                return [self._decimal(part, room) or readable(part, room)]
             case Grid():
                 return [self._grid(part)]
             case Symbolic(value) if getattr(value, "is_Matrix", False):
                 return [self._block(value.shape, (MATRIX_LIMIT,) * 2, lambda i, j: Symbolic(value[i, j]))]
             case Symbolic(value) if getattr(value, "is_Rational", False):
-                return [readable(Fraction(value.p, value.q), room)]
+                return self._part(Fraction(value.p, value.q), room)
             case Symbolic(value) if hasattr(value, "atoms"):
                 shorter, rounded = readable_expression(value, IN_PROSE)
                 return [ROUGHLY, Symbolic(shorter)] if rounded else [part]
         return [part]
+
+    def _decimal(self, number: int | Fraction | Number, room: Room) -> Formula | Rounded | None:
+        if self.notation is Notation.FRACTIONS:
+            return None
+        decimal = in_decimals(number, room, self.notation)
+        return Formula(f"{decimal:f}", f"{decimal:f}") if isinstance(decimal, Decimal) else decimal
 
     def _grid(self, grid: Grid) -> Block:
         def entry(i: int, j: int) -> Part:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exactid.fields.field import Number
-from exactid.fields.rationals import decimal_context, exact_midpoint, rounded
+from exactid.fields.rationals import Notation, decimal_context, exact_midpoint, rounded
 
 SPARE_BITS = 64
 
@@ -49,6 +49,18 @@ def readable(value: Number | Fraction | int, room: Room) -> Fraction | Number | 
             return Rounded(real, imaginary)
         value = fraction
     return Fraction(value) if fits(value, room) else Rounded(significant(value, room.digits))
+
+
+def in_decimals(value: Number | Fraction | int, room: Room, notation: Notation) -> Decimal | Rounded | None:
+    """A fraction as the decimal that it equals, or data as a rounded one. None leaves it to `readable`."""
+    fraction = value.fraction() if isinstance(value, Number) else value
+    if fraction is None or fraction.denominator == 1 or not fits(fraction, UNABRIDGED):
+        return None
+    is_data = notation is Notation.DATA
+    decimal = significant(fraction, room.digits if is_data else room.fraction // 2 + 2)
+    if decimal == fraction and not scientific(decimal)[1]:
+        return decimal
+    return Rounded(decimal) if is_data and decimal != fraction else None
 
 
 def readable_expression(expression: Any, room: Room) -> tuple[Any, bool]:

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from .document import Document
+from exactid.fields.rationals import Notation
+
+from .document import Document, in_notation
 from .text import text
 
 
@@ -16,6 +18,12 @@ class Shown:
 
     def _document(self) -> Document:
         raise NotImplementedError
+
+    def _notation(self) -> Notation:
+        return Notation.FRACTIONS
+
+    def _written(self) -> Document:
+        return in_notation(self._document(), self._notation())
 
     def to_latex(self) -> str:
         r"""Paragraphs for the body of a paper. They need the packages amsmath and amssymb.
@@ -27,15 +35,15 @@ class Shown:
         """
         from .latex import paragraphs
 
-        return paragraphs(self._document())
+        return paragraphs(self._written())
 
     def __repr__(self) -> str:
-        return text(self._document())
+        return text(self._written())
 
     def _latex(self, printer: Any = None) -> str:
         from .latex import formula
 
-        return formula(self._document())
+        return formula(self._written())
 
     def _repr_latex_(self) -> str:
         return f"${self._latex()}$"
@@ -43,7 +51,7 @@ class Shown:
     def _repr_markdown_(self) -> str:
         from .markdown import markdown
 
-        return markdown(self._document())
+        return markdown(self._written())
 
 
 class Explanation(Shown, str):

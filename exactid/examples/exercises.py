@@ -119,7 +119,7 @@ def compared(first: HMM, second: HMM) -> Document:
     return [
         say(
             "Let $h(v)$ list the probability of the word $v$ from each of the five states of the two "
-            "models. Then $h(sv) = M(s)·h(v)$, where entry $(i, j)$ of $M(s)$ is the probability that "
+            "models. Then $h(sv) = T(s)·h(v)$, where entry $(i, j)$ of $T(s)$ is the probability that "
             "state $i$ emits the symbol $s$ and moves to state $j$. Start from the empty word $ε$, and "
             "extend a word only if its vector is independent of those kept so far. The last two columns "
             "are each model's $p(v)$."

@@ -12,6 +12,7 @@ from exactid.examples.problem import Exercise
 from exactid.factor.cmtfa import cmtfa
 from exactid.factor.referee import check_cmtfa
 from exactid.fields.field import RATIONALS
+from exactid.fields.rationals import Notation
 from exactid.models.covariance import Covariance
 from exactid.models.star import Star
 
@@ -75,7 +76,7 @@ def loadings_exercise(rng: Random) -> Exercise:
         grid([alpha]),
     )
     solution = [found, *by_the_theorem(alpha)]
-    return Exercise([Covariance(sigma)], problem, cmtfa(Star(alpha)), solution)
+    return Exercise([Covariance(sigma)], problem, cmtfa(Star(alpha)), solution, Notation.DECIMALS)
 
 
 def boundary_exercise(rng: Random) -> Exercise:
@@ -112,7 +113,7 @@ def boundary_exercise(rng: Random) -> Exercise:
             ".",
         ),
     ]
-    return Exercise([star], [problem], cmtfa(star), solution)
+    return Exercise([star], [problem], cmtfa(star), solution, Notation.DECIMALS)
 
 
 def referee_exercise(rng: Random) -> Exercise:
@@ -127,7 +128,7 @@ def referee_exercise(rng: Random) -> Exercise:
         say("$Σt = $", grid(claimed)),
     ]
     ruling = "That is the claimed matrix." if answer else "The solution is unique, so the claim is wrong."
-    return Exercise([star], problem, answer, [*by_the_theorem(alpha), Line(ruling)])
+    return Exercise([star], problem, answer, [*by_the_theorem(alpha), Line(ruling)], Notation.DECIMALS)
 
 
 def duality_exercise(rng: Random) -> Exercise:
@@ -166,7 +167,7 @@ def duality_exercise(rng: Random) -> Exercise:
         ),
     ]
     model = Covariance(sigma)
-    return Exercise([model], problem, cmtfa(model), solution)
+    return Exercise([model], problem, cmtfa(model), solution, Notation.DECIMALS)
 
 
 KINDS: dict[str, Callable[[Random], Exercise]] = {

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from exactid.display.document import Document, Heading
+from exactid.display.document import Document, Heading, in_notation
 from exactid.display.shown import Explanation, Shown
+from exactid.fields.rationals import Notation
 from exactid.models.base import Model
 from exactid.results.result import Result
 
@@ -17,10 +18,15 @@ class Exercise(Shown):
     """
 
     def __init__(
-        self, models: Sequence[Model], problem: Document, answer: Result, solution: Document
+        self,
+        models: Sequence[Model],
+        problem: Document,
+        answer: Result,
+        solution: Document,
+        notation: Notation = Notation.FRACTIONS,
     ) -> None:
-        self.models, self.answer, self._problem = tuple(models), answer, problem
-        self.solution = Explanation([Heading("Solution"), *solution])
+        self.models, self.answer, self._problem = tuple(models), answer, in_notation(problem, notation)
+        self.solution = Explanation(in_notation([Heading("Solution"), *solution], notation))
 
     def _document(self) -> Document:
         return [Heading("Exercise"), *self._problem]

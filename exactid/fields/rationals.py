@@ -2,10 +2,19 @@
 
 from collections.abc import Iterator
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal, Inexact
+from enum import IntEnum
 from fractions import Fraction
 from math import floor, gcd
 
 from flint import arb, fmpq, fmpz
+
+
+class Notation(IntEnum):
+    """How fractions are shown. Where the notations of several models meet, the greatest is used."""
+
+    FRACTIONS = 0
+    DECIMALS = 1  # as the decimal that it equals, if there is a short one
+    DATA = 2  # and otherwise as a rounded decimal, marked with ≈
 
 
 def rational(value: Fraction | int | fmpq) -> fmpq:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number, join_all
 from exactid.fields.limits import LONG_BITS, MAX_BITS, too_long
+from exactid.fields.rationals import Notation
 from exactid.inputs.bounded import divisor_terms
 from exactid.inputs.containers import Block, Labels, Table
 from exactid.inputs.entries import Entry, Reader, declared
@@ -110,7 +111,8 @@ def lift_tables(blocks: Sequence[Block], tables: Sequence[Table], parameters: An
         except InputError as error:
             raise InputError(f"{part.block.name}: {error}") from None
     record.errors = {part.block.name: part.errors for part in parts}
-    return Lifted(field, matrices, [table.labels for table in tables], record.lifting())
+    lifting = record.lifting().written_in(Notation.DECIMALS if reader.met_decimals() else Notation.FRACTIONS)
+    return Lifted(field, matrices, [table.labels for table in tables], lifting)
 
 
 def _lift_rows(parts: Sequence[_Part], reader: Reader, normalize: bool) -> Record:

@@ -57,6 +57,7 @@ class Reader:
     def __init__(self, tables: Sequence[Table], field: Field) -> None:
         self.tables, self.declared, self.field, self.bits = tables, field, field, 0
         self.reals, self.joined = BASE, {BASE}
+        self.kinds: set[type] = set()  # of the entries as they were given
         self.texts: dict[str, Entry] = {}
         self.objects: dict[int, Entry] = {}  # by id; the tables keep the objects alive
 
@@ -68,6 +69,7 @@ class Reader:
     def row(self, block: Block, table: Table, i: int) -> Sequence[Entry]:
         row = table.rows[i]
         kinds = set(map(type, row))
+        self.kinds |= kinds
         if kinds <= EXACT_KINDS or (kinds <= FLOAT_KINDS and _all_finite(row)):
             return row
         try:
@@ -80,6 +82,10 @@ class Reader:
             for j, value in zip(table.columns_of(i), row, strict=True):
                 self.placed(value, block.place(i, j))
             raise
+
+    def met_decimals(self) -> bool:
+        kinds = self.kinds.union(map(type, chain(self.texts.values(), self.objects.values())))
+        return any(issubclass(kind, float | Written) for kind in kinds)
 
     def _remember(self, value: Any) -> Entry:
         entry = self.objects[id(value)] = self.entry(value)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from exactid.fields.errors import InputError
-from exactid.fields.rationals import rounded
+from exactid.fields.rationals import Notation, rounded
 
 TINY = Fraction(1, 10**900)
 
@@ -35,6 +35,13 @@ class Lifting:
     notes: tuple[str, ...] = field(default=(), compare=False)
     """What was changed, in sentences."""
 
+    notation: Notation = field(default=Notation.FRACTIONS, compare=False)
+    """How the model's numbers are shown, which follows how they were given. It changes no value."""
+
+    def written_in(self, notation: Notation) -> Lifting:
+        """The same record, with the numbers shown in another notation."""
+        return self if notation is self.notation else replace(self, notation=notation)
+
     @property
     def errors(self) -> dict[str, tuple[Fraction, ...]]:
         """For each matrix of a rounded model, the error of each row's entries that are not 0.
@@ -51,12 +58,12 @@ class Lifting:
     def with_errors(self, errors: Mapping[str, Iterable[Fraction | float]]) -> Lifting:
         """The same record for the same model, with its matrices arranged another way."""
         bounds = tuple((name, tuple(map(round_up, errors[name]))) for name in sorted(errors))
-        return Lifting(self.rounded, bounds if self.rounded else (), self.notes)
+        return replace(self, bounds=bounds if self.rounded else ())
 
     def derived(self, errors: Mapping[str, Iterable[Fraction]] | None = None) -> Lifting:
         """The mark for a model computed from this one, with bounds for its own rows where some are known."""
         mark = Lifting(True, (), ("It was computed from a rounded model.",))
-        return mark.with_errors(errors or {}) if self.rounded else EXACT
+        return mark.with_errors(errors or {}) if self.rounded else EXACT.written_in(self.notation)
 
     def printed_at(self, digits: int, name: str, cut: Sequence[bool]) -> Lifting:
         """The record once the marked laws of one matrix are known to be rounded at so many digits."""

@@ -13,6 +13,7 @@ from exactid.display.shown import Shown
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.limits import shorten
+from exactid.fields.rationals import Notation
 from exactid.inputs.lift import Lifting
 from exactid.inputs.substitution import substitute
 from exactid.kernel import views
@@ -83,6 +84,9 @@ class Model(Shown):
         if field == self.field:
             return {"type": self.type, **self.data}
         return {"type": self.type, **map_matrices(self.data, lambda matrix: field.embed(matrix, self.field))}
+
+    def _notation(self) -> Notation:
+        return Notation.DATA if self.lifting.rounded else self.lifting.notation
 
     def _sympy(self, key: str) -> Any:
         """A part of the data with SymPy matrices for the kernel's, made when first asked for."""

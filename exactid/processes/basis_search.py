@@ -189,9 +189,9 @@ class BasisSearch(Result, HankelBasis):
             *self._matrices(),
             Heading("Step 1. Search the rows"),
             say(
-                "Let $h(v) = M(v)·f$, which lists the weight of $v$ from each state. Then "
-                "$p(wv) = π·M(w)·h(v)$, so $h(v)$ fixes the whole row $v$ of the Hankel matrix, linearly. "
-                "Also $h(ε) = f$, and $h(sv) = M(s)·h(v)$ for a symbol $s$."
+                "Let $h(v) = T(v)·f$, which lists the weight of $v$ from each state. Then "
+                "$p(wv) = π·T(w)·h(v)$, so $h(v)$ fixes the whole row $v$ of the Hankel matrix, linearly. "
+                "Also $h(ε) = f$, and $h(sv) = T(s)·h(v)$ for a symbol $s$."
             ),
             say(
                 "Start with $ε$. Keep a word $v$ if $h(v)$ is no combination of the vectors kept so far, and "
@@ -201,7 +201,7 @@ class BasisSearch(Result, HankelBasis):
             *self._table(self.rows, "v", "h"),
             say(
                 "The queue runs out, because no more vectors can be independent than there are states. "
-                "The span of the kept vectors holds $h(ε)$. Each $M(s)$ maps that span into itself, since it "
+                "The span of the kept vectors holds $h(ε)$. Each $T(s)$ maps that span into itself, since it "
                 "takes a kept vector to one that was tried. So the span holds $h(v)$ for every word $v$, and "
                 "the kept rows span all rows of the Hankel matrix."
             ),
@@ -242,7 +242,7 @@ class BasisSearch(Result, HankelBasis):
             ),
             *(
                 say(
-                    "$M($",
+                    "$T($",
                     Word([symbol]),
                     "$) = $",
                     Grid(field, process.after(Matrix.identity(field.ring, process.size), letter)),

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactid.display.document import Document, Heading, Line, Word, joined
+from exactid.fields.advice import advice, give_values
 from exactid.fields.charts import Turn
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
@@ -18,6 +19,7 @@ from exactid.models.base import split
 from exactid.models.process import ProcessModel, comparison_field, require_process
 from exactid.processes.branch import Branch
 from exactid.processes.chart_branches import chart_branches, minor_equations
+from exactid.processes.wording import hankel_words
 from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
@@ -76,12 +78,20 @@ class Conditions(Result):
         lines: Document = [Heading(f"{what} exactly on {counted(len(self.branches), 'branch', 'branches')}")]
         lines += [Line(f"{k}. ", *branch._parts()) for k, branch in enumerate(self.branches[:MAX_SHOWN], 1)]
         if len(self.branches) > MAX_SHOWN:
-            lines.append(Line("… and more: see .branches."))
+            lines.append(Line(f"… and more: see {advice('.branches', 'the output of --json')}."))
         return lines
 
     def _proof(self) -> Document:
         witness, agreement = self.proof.witness, "dimension" not in self.proof.claim
-        lines: Document = []
+        lines: Document = [
+            Line(
+                "The weight of each word, or string of symbols, is a function of the parameters. A few words "
+                "give equations that must hold. Their solutions are split into branches, and on each branch "
+                "all words are checked."
+            )
+        ]
+        if not agreement:
+            lines += [hankel_words(), Line("The rank is below a number if all minors of that size are 0.")]
         parts = [part for part in [witness, *witness.get("ends", [])] if part]
         minors = {repr((x["prefixes"], x["suffixes"])): x for part in parts for x in part["minors"]}
         for minor in list(minors.values())[:MAX_SHOWN]:
@@ -92,7 +102,9 @@ class Conditions(Result):
                 lines.append(Line("They must agree on the word ", Word([*rows[0], *columns[0]]), "."))
             else:
                 down, across = joined(map(Word, rows)), joined(map(Word, columns))
-                lines.append(Line("The Hankel minor of rows ", *down, " and columns ", *across, " is 0."))
+                lines.append(
+                    Line("The Hankel minor of the prefixes ", *down, " and suffixes ", *across, " must be 0.")
+                )
         lines += [Line("So ", number, " = 0.") for number in self._whole._numbers()[:MAX_SHOWN]]
         proofs = [proof for part in parts for proof in part["branches"]]
         solved = sum("values" in proof for proof in proofs)
@@ -171,5 +183,5 @@ def certified_conditions(
             return Conditions(models, certificate, was_split, process)
     raise InputError(
         f"the conditions on {len(field.parameters)} parameters and {process.size} states are out of reach; "
-        "give some parameters values with model.subs"
+        f"{give_values()}"
     )

@@ -4,6 +4,8 @@ from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Heading, Line, Word
+from exactid.display.prose import say
+from exactid.fields.advice import advice, give_values
 from exactid.fields.algebraic import principal_root
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
@@ -12,9 +14,10 @@ from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel, comparison_field
-from exactid.processes.distance_bounds import MAX_LENGTH, TOTAL_VARIATION
+from exactid.processes.distance_bounds import MAX_LENGTH
 from exactid.processes.distance_proofs import exact_certificate, has_real_weights
 from exactid.processes.equivalence import compare_exactly
+from exactid.processes.wording import agreement_words, total_variation_words
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
 from exactid.search.reach import TOO_MANY_WORDS, words_of_length
@@ -71,10 +74,14 @@ class Distance(Result):
 
     def _proof(self) -> Document:
         if self.proof.witness is not None:
-            return [Line("The models agree on a subspace that holds the vectors of all these words.")]
+            return [agreement_words()]
         return [
-            Line("The total variation is ", TOTAL_VARIATION, "."),
-            Line("The checker weighed every word, taking together those whose vectors are proportional."),
+            total_variation_words(self.length),
+            say(
+                "The gap on a word $w$ is $|p(w) − q(w)|$. The checker weighed every word up to that "
+                "length. It took together words that leave the states with proportional weights, since "
+                "those go on alike."
+            ),
         ]
 
     def _facts(self) -> dict[str, Any]:
@@ -114,7 +121,7 @@ def greatest_gap(a: ProcessModel, b: ProcessModel, length: int) -> Distance:
     field = comparison_field(a, b)
     length = as_count(length, "length", MAX_LENGTH)
     if not has_real_weights(a, b, field):
-        raise InputError("only real weights have a greatest gap; give parameters values with model.subs")
+        raise InputError(f"only real weights have a greatest gap; {give_values()}")
     try:
         return Distance([a, b], exact_certificate(a, b, length))
     except OutOfReach:
@@ -141,5 +148,5 @@ def sum_of_moduli(process: Process, field: Field, length: int) -> Any:
 def out_of_reach(length: int) -> InputError:
     return InputError(
         f"length {length:,} is out of reach for these models: {TOO_MANY_WORDS}; "
-        "use a shorter one, or distance(a, b, length) for proven bounds"
+        f"use a shorter one, or {advice('distance(a, b, length)', 'exactid distance')} for proven bounds"
     )

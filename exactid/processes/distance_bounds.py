@@ -9,21 +9,22 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
-from exactid.display.document import Document, Formula, Grid, Heading, Line, Part
+from exactid.display.document import Document, Grid, Heading, Line
 from exactid.display.numbers import bound_text
+from exactid.display.prose import say
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
 from exactid.inputs.names import as_count, counted
 from exactid.models.base import common_field
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.processes.distance_proofs import bounds_certificate, exact_certificate, has_real_weights
+from exactid.processes.wording import agreement_words, total_variation_words
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
 
 MAX_LENGTH = 10**100
 CLOSE = Fraction(1, 4)
-TOTAL_VARIATION = Formula("Σ |p(w) - q(w)| / 2", r"\tfrac12 \sum_w |p(w) - q(w)|")
 
 
 class DistanceBounds(Result):
@@ -108,13 +109,7 @@ class DistanceBounds(Result):
             from exactid.processes.density_distance import explain_densities
 
             return explain_densities(self.certificate)
-        lines: Document = [
-            Line(
-                "Let p(w) and q(w) be the weights of a word w in the two models. The total variation is ",
-                TOTAL_VARIATION,
-                f", over the words of length {self.length:,}.",
-            )
-        ]
+        lines: Document = [total_variation_words(self.length)]
         proofs = self.proof.witness
         if self.proof.claim["kind"] == "distance":
             proofs = [{"method": "sum", "length": self.length, "witness": proofs}]
@@ -149,23 +144,22 @@ class DistanceBounds(Result):
             ]
         if proof["witness"] is None:
             return [Line("The checker added up every word exactly.")]
-        return [Line("The models agree on a subspace that holds the vectors of all these words.")]
+        return [agreement_words()]
 
     def _simulation(self, proof: dict[str, Any]) -> Document:
         source, target = ("second", "first") if proof["source"] else ("first", "second")
-        residual: list[Part] = [Formula("T(a) S - S U(a)", r"T(a)\,S - S\,U(a)")]
         return [
-            Line(
-                f"For an upper bound, let the {target} model imitate the {source}. Row i of the matrix S "
-                f"writes state i of the {source} as a combination of states of the {target}."
+            say(
+                f"For an upper bound, let the {target} model imitate the {source}. Row $i$ of the matrix $S$ "
+                f"writes state $i$ of the {source} as a combination of states of the {target}."
             ),
-            Line("S = ", Grid(self.proof.field, proof["matrix"])),
-            Line(
-                f"Let T(a) emit a and move in the {source} model, and U(a) in the {target}. "
-                "A step misses by ",
-                *residual,
-                ". Swap the models one step at a time: the total variation is at most half of what is missed "
-                "at the start, at the end, and at each step, weighed by how often each state is visited.",
+            say("$S = $", Grid(self.proof.field, proof["matrix"])),
+            say(
+                f"Let the matrix $T(s)$ emit the symbol $s$ and move in the {source} model, and $U(s)$ in "
+                f"the {target}. A perfect imitation would have $T(s)·S = S·U(s)$, and a step misses by the "
+                "difference. Swap the models one step at a time: the total variation is at most half of "
+                "what is missed at the start, at the end, and at each step, weighed by how often each "
+                "state is visited."
             ),
         ]
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exactid.display.document import (
     Document,
-    Formula,
     Grid,
     Heading,
     Line,
@@ -22,6 +21,7 @@ from exactid.display.document import (
     Unabridged,
     Word,
 )
+from exactid.display.prose import say
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.fields.memory import without_collection
@@ -31,6 +31,7 @@ from exactid.kernel.processes.process import Process, aligned, difference
 from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.processes.rounding import beyond_rounding
+from exactid.processes.wording import representation_words, side_by_side_words
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
@@ -45,10 +46,6 @@ if TYPE_CHECKING:
 
 SHOWN_STATES = 12
 LONGEST_READABLE = 10**14
-WEIGHT: list[Part] = [
-    Formula("p(a₁…aₖ) = α T(a₁)…T(aₖ) η", r"p(a_1 \dots a_k) = \alpha\, T(a_1) \cdots T(a_k)\, \eta"),
-    ", where α is the initial vector, T(a) emits a and moves, and η is the final vector.",
-]
 
 
 class Nearest(NamedTuple):
@@ -247,22 +244,24 @@ class Equivalence(Verdict):
             return [*change._document()[1:], *change._proof()]
         field, witness = self.proof.field, self.proof.witness
         closed = (
-            "Each column of B lives on states that emit alike, and the transition matrix maps it into V. So "
+            "Each column of $B$ lives on states that emit alike, and the transition matrix maps it into $U$. "
+            "So each $T(s)$ maps $U$ into itself."
             if witness["graded"]
-            else "Multiplying out shows that "
+            else "Each $T(s)$ maps $U$ into itself, as multiplying out shows."
         )
         return [
-            Line(
-                "Set the models side by side, with the second's initial vector negated. ",
-                "Their difference on a word is ",
-                *WEIGHT,
+            representation_words(*self.pair),
+            side_by_side_words(),
+            say(
+                "There are infinitely many words to check. The idea is to find one subspace $U$ that holds "
+                "all their columns $T(w)·f$, and that $π$ sends to 0. Let $U$ be the column space of this "
+                "matrix, which has a row for each state of both models:"
             ),
-            Line("Let V be the column space of this matrix, which has a row for each state of both models:"),
-            Line("B = ", Grid(field, witness["basis"])),
-            Line("1. V holds the final vector η."),
-            Line("2. ", closed, "each T(a) maps V into itself."),
-            Line("3. The initial vector gives ", Formula("α B = 0", r"\alpha B = 0"), "."),
-            Line("By 1 and 2, V holds the vector of every word. By 3, the difference is 0 on every word."),
+            say("$B = $", Grid(field, witness["basis"])),
+            say("1. $U$ holds $f$."),
+            say(f"2. {closed}"),
+            say("3. $π·B = 0$."),
+            say("By 1 and 2, $U$ holds $T(w)·f$ for every word $w$. By 3, the difference is 0 on each."),
         ]
 
     def _proof_of_difference(self, word: Sequence[Symbol]) -> Document:
@@ -276,7 +275,8 @@ class Equivalence(Verdict):
         ]
         last = len(rows) - 1
         lines: Document = [
-            Line("Each model gives a word the weight ", *WEIGHT, " Multiplying out along the word gives:"),
+            representation_words(*self.pair),
+            Line("One word with different weights is a proof. Multiplying out along it gives:"),
             Table(["word", "first model", "second model"], rows, frozenset({(last, 1), (last, 2)})),
         ]
         if not self.shortest:
@@ -285,12 +285,14 @@ class Equivalence(Verdict):
             lines.append(Line("Every shorter word was tried, and the models agree on each."))
         else:
             count = self.proof.witness["basis"].width
-            lines.append(
-                Line(
-                    f"The certificate has {count:,} vectors on which the models agree. They span nested "
-                    "subspaces, and each T(a) maps one into the next, so these hold all shorter words."
-                )
-            )
+            lines += [
+                side_by_side_words(),
+                say(
+                    f"To show that no shorter word separates them, the certificate has {count:,} columns "
+                    "that $π$ sends to 0. They span nested subspaces. The first holds $f$, and "
+                    "each $T(s)$ maps one into the next, so they hold $T(w)·f$ for every shorter word $w$."
+                ),
+            ]
         return lines
 
     def _facts(self) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line, Name
+from exactid.display.prose import say
 from exactid.inputs.names import counted
 from exactid.kernel.processes.ergodicity import total_step
 from exactid.models.process import ProcessModel, require_process
@@ -12,7 +13,8 @@ from exactid.processes.generic import interior_witness
 from exactid.processes.minimization import explain_reductions
 from exactid.processes.probabilities import assumption_lines, origin_of_process
 from exactid.processes.rounding import robust_ergodic
-from exactid.processes.stationary import TOTAL, StationaryLaws, stationary_laws
+from exactid.processes.stationary import StationaryLaws, stationary_laws
+from exactid.processes.wording import representation_words, total_step_words
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 from exactid.search.proposal import OutOfReach
@@ -84,23 +86,45 @@ class Ergodicity(Verdict):
         return [*self._proof_as_read(), Line(margin)]
 
     def _proof_as_read(self) -> Document:
+        idea: Document = [
+            Line(
+                "A process is ergodic if one long run is typical: each word has the same long-run frequency "
+                "in almost every run."
+            ),
+            representation_words(self._model),
+            total_step_words(),
+            say(
+                "Its fixed space is the set of vectors that $M$ leaves as they are. Schönhuth (2009) shows "
+                "that the process is ergodic exactly when that space has dimension 1 in a minimal model, "
+                "which is one with the fewest states, negative entries allowed."
+            ),
+        ]
         if "sink" in self.proof.witness:
             sink = Name(self._model.names["states"][self.proof.witness["sink"]])
             return [
-                Line("Every state leads to the state ", sink, ", so the states have only one closed class."),
-                Line("The fixed space of ", TOTAL, " then has dimension 1, in a minimal representation too."),
-                Line("By the first talk's theorem, the process is ergodic."),
+                *idea,
+                say(
+                    "Every state leads to the state ",
+                    sink,
+                    ". So there is only one closed class: a set of states that lead to each other and to no "
+                    "other. The fixed space of a Markov chain has one dimension for each closed class, and "
+                    "passing to a minimal model cannot add any. So it has dimension 1.",
+                ),
             ]
         size = counted(self.proof.values["dimension"], "state")
         return [
+            *idea,
             *explain_reductions(self.proof),
-            Line(f"An invertible block of the Hankel matrix shows that this form, with {size}, is minimal."),
-            Line("In it, ", TOTAL, " fixes the transpose of each row of F."),
-            Line("F = ", Grid(self.proof.field, self.proof.witness["fixed"])),
-            Line(
-                "Each row has a state to itself, and the other columns of M − I are independent. So the "
-                f"fixed space has dimension {self.components:,}. By the first talk's theorem, the process is "
-                "ergodic exactly when that is 1."
+            say(
+                f"This model, with {size}, is minimal: the certificate has so many words $w$ and so many "
+                "words $v$ for which the matrix of the $p(wv)$ is invertible, and fewer states would give "
+                "it a lower rank. In this model, $M$ fixes the transpose of each row of $F$."
+            ),
+            say("$F = $", Grid(self.proof.field, self.proof.witness["fixed"])),
+            say(
+                "Each row has a state on which the others are 0, so the rows are independent. At the "
+                "remaining states the columns of $M − I$ are independent, where $I$ is the identity, so "
+                f"nothing more is fixed. The fixed space has dimension {self.components:,}."
             ),
         ]
 

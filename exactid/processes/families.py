@@ -6,6 +6,7 @@ from operator import mul
 from typing import Any, cast
 
 from exactid.display.document import Document, Grid, Heading, Line, Name, Part, Symbolic, Word, joined
+from exactid.fields.advice import give_values
 from exactid.fields.errors import InputError
 from exactid.fields.values import point_in_symbols, symbol_speed
 from exactid.inputs.names import counted
@@ -97,6 +98,11 @@ class FamilyIdentifiability(Verdict):
         values: list[Part] = [p for x, value in point for p in (", ", Name(x.name), " = ", Symbolic(value))]
         words = [Word([self.model.alphabet[a] for a in word]) for word in witness["words"]]
         lines: Document = [
+            Line(
+                "The parameters are locally identifiable if no small change of them keeps the weight of "
+                "every word. Take the Jacobian: the matrix of the derivatives of the words' weights by the "
+                "parameters. Its rank at almost all values is the number of independent parameters."
+            ),
             Line("Take the words ", *joined(words) or ["(none)"], "."),
             Line("At the point ", *values[1:]),
             Line(f"their Jacobian has rank {self.bounds[0]}, so it has at least that almost everywhere."),
@@ -141,7 +147,7 @@ def family_identifiability(model: ProcessModel) -> FamilyIdentifiability:
     if process.size * (len(field.parameters) + 1) > MAX_INNER:
         raise InputError(
             f"{process.size:,} states with {len(field.parameters):,} parameters are out of reach: states "
-            f"times (parameters + 1) may be {MAX_INNER:,}; give some parameters values with model.subs"
+            f"times (parameters + 1) may be {MAX_INNER:,}; {give_values()}"
         )
     interior = interior_witness(model)
     lower, upper, witness = rank_bounds(process, field)

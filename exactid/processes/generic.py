@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from exactid.fields.advice import give_values
 from exactid.fields.errors import InputError
 from exactid.kernel.processes.ergodicity import process_signs
 from exactid.models.process import ProcessModel
@@ -19,6 +20,6 @@ def interior_witness(model: ProcessModel, as_process: bool = False) -> dict[str,
     if (point := interior_point(field, signs)) is None:
         raise InputError(
             "no open set of values of the parameters was found on which the model is valid, so an answer for "
-            "generic values might hold at none; check the entries' signs, or give values with model.subs"
+            f"generic values might hold at none; check the entries' signs, or {give_values()}"
         )
     return {"interior": point}

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from exactid.display.document import Document, Heading, Line, Name, Part, Table, Word, joined
+from exactid.display.prose import say
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.inputs.names import counted
@@ -41,40 +42,52 @@ RULES = {
     ),
     "similarity": (
         "The model is minimal, and no mixture of its states emits independently of its next move.",
-        "Minimal means that no linear representation of the process has fewer states. So an equivalent model "
-        "of this size is this one in another basis, and each of its states is a combination of these. That "
-        "state must emit independently of its next move. No two states here emit alike, and the transition "
+        "Each state of the other model "
+        "must emit independently of its next move. No two states here emit alike, and the transition "
         "matrix is invertible, or its one dependence among rows involves states whose emissions are not on "
         "a line. Then only single states qualify, so the change of basis is a permutation.",
     ),
     "blocks": (
         "The model is minimal, and each state that a twin could mix with others is singled out by words.",
-        "Minimal means that no linear representation of the process has fewer states. So an equivalent model "
-        "of this size is this one in another basis S, which can mix only states of one block. The law of the "
+        "The states fall into blocks, and $S$ can mix only states of one block. The law of the "
         "state after a word has no negative entry in either basis, and nor has its part in a block, or a "
-        "limit of those. Each state is such a vector, so S has no negative entry. The same argument, "
-        "backwards in time, holds for the inverse of S. Only a permutation has none in either.",
+        "limit of those. Each state is such a vector, so $S$ has no negative entry. The same argument, "
+        "backwards in time, holds for the inverse of $S$. Only a permutation has none in either.",
     ),
     "compound": (
         "The past, the present symbol and the future meet a condition on compound matrices.",
-        "The probability of a past, a symbol and a future is a sum of one product for each of the n states. "
-        "One of the three factors has rank r and no two proportional columns. The products of the other two "
-        "factors' minors of order n - r + 2 are independent, one for each set of so many states. Then the "
-        "n products are unique, and they give the start, the emissions and the transitions.",
+        "The probability of a past, a symbol and a future is a sum of one product for each of the $n$ "
+        "states. One of the three factors has rank $r$ and no two proportional columns. The products of "
+        "the other two factors' minors of order $n − r + 2$ are independent, one for each set of so many "
+        "states. Then the $n$ products are unique, and they give the start, the emissions and the "
+        "transitions.",
     ),
     "anchors": (
         "For each state, some word can end nowhere else, and some word can start nowhere else.",
-        "So the model is minimal, and an equivalent one of this size is this one in another basis S. There "
-        "the vectors of those words are multiples of the rows of S and of the columns of its inverse. They "
-        "are probabilities, and only a permutation has no negative entry in either.",
+        "The words in the table make this model minimal. In the other model, the law of the state after a "
+        "word of the first kind, and the probabilities of a word of the second kind from each state, are "
+        "multiples of the rows of $S$ and of the columns of its inverse. They are not negative, and only a "
+        "permutation has no negative entry in either.",
     ),
     "kruskal": (
         "The past, the present symbol and the future meet Kruskal's condition.",
-        "The probability of a past, a symbol and a future is a sum of one product for each of the n states. "
-        "If the three factors' Kruskal ranks sum to at least 2n + 2, those products are unique. They give "
-        "the start, the emissions and the transitions.",
+        "The probability of a past, a symbol and a future is a sum of one product for each of the $n$ "
+        "states. Each of the three factors is a matrix with a column for each state. Its Kruskal rank is "
+        "the largest $k$ such that any $k$ columns are independent. By Kruskal's theorem, if these ranks "
+        "sum to at least $2n + 2$, the products are unique. They give the start, the emissions and the "
+        "transitions.",
     ),
 }
+DEFINITIONS = (
+    "Two models are equivalent if they give every word, or string of symbols, the same probability. A twin "
+    "is an equivalent model of the same type, with as many states, that is no mere relabelling of the "
+    "states. A model is identifiable if it has no twin."
+)
+MINIMAL = (
+    "Minimal means that no model with fewer states has this process, even with negative entries. Equivalent "
+    "minimal models differ only by a change of basis, which is a matrix $S$ that writes each state of the "
+    "one as a combination of states of the other. We show that $S$ is a permutation. "
+)
 CONSTRUCTIONS = {
     "basis": "The twin is the model in a nearby basis, which changes the states ",
     "exchange": "The twin divides their joint work differently between the states ",
@@ -123,8 +136,12 @@ class Identifiability(Verdict):
         return [Heading("not identifiable"), how, *(self.twin._document()[1:] if small else [])]
 
     def _proof(self) -> Document:
+        return [Line(DEFINITIONS), *self._argument()]
+
+    def _argument(self) -> Document:
         if self.rule:
-            lines = [*self._evidence(self.proof.witness), Line(RULES[self.rule][1])]
+            idea = MINIMAL if self.rule in ("similarity", "blocks", "anchors") else ""
+            lines = [say(idea, RULES[self.rule][1]), *self._evidence(self.proof.witness)]
             if robust := self.proof.witness.get("robust"):
                 lines.append(
                     Line("For every model within the rounding, this holds: ", RULES[robust["rule"]][0])
@@ -147,8 +164,8 @@ class Identifiability(Verdict):
             Line("1. The twin is a valid model with as many states."),
             Line(
                 f"2. The certificate has {counted(self.proof.witness['basis'].width, 'vector')}, whose span "
-                "holds the vector of every word in both models side by side. The models agree on that span, "
-                "and so on every word."
+                "holds, for every word, the list of its probabilities from each state of both models. "
+                "The two starts give the same value to every vector in that span, and so to every word."
             ),
             Line(
                 f"3. The squares of the {self.proof.values['part']} have different sums in the two models. A "
@@ -159,7 +176,7 @@ class Identifiability(Verdict):
     def _evidence(self, witness: dict[str, Any]) -> Document:
         if self.rule == "kruskal":
             past, present, future = (factor["rank"] for factor in witness["factors"])
-            return [Line(f"Their Kruskal ranks are at least {past}, {present} and {future}.")]
+            return [Line(f"Here the Kruskal ranks are at least {past}, {present} and {future}.")]
         if self.rule == "blocks":
             blocks: dict[int, list[Part]] = {}
             for state, block in zip(self._model.names["states"], witness["blocks"], strict=True):

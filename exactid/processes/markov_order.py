@@ -65,11 +65,13 @@ class MarkovOrder(Result):
         if not self.decided:
             return [Line("Nothing was proved, so there is no certificate.")]
         idea = Line(
-            "Take a representation with as few states as possible. It gives each word w a matrix ",
+            "The Markov order is the number of last symbols that fix the law of the future. Write the "
+            "process with one matrix for each symbol, and as few states as possible. That gives each word "
+            "w a matrix ",
             STEP,
             ", the product of the matrices of its symbols, which carries the state forward while w is seen. "
             "If that matrix has rank 1, the state after w is the same up to scale whatever came before, so w "
-            "erases the past. The Markov order is the least length at which every word does that.",
+            "erases the past. So the order is the least length at which every word does that.",
         )
         order = self.proof.claim["order"]
         if order is None:

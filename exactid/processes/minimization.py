@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line, Part, Table, Word, joined
+from exactid.display.prose import say
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.inputs.names import counted
 from exactid.kernel.processes.robust import without
@@ -14,6 +16,7 @@ from exactid.models.process import Origin, ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.processes.hankel_basis import HankelBasis
 from exactid.processes.rounding import robust_minimal
+from exactid.processes.wording import hankel_words, representation_words
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
@@ -77,7 +80,10 @@ class Minimization(Result, HankelBasis):
         if self.dimension_bounds[0] < self.dimension:
             return [
                 *lines,
-                Line(f"For the numbers as read, .model is minimal with {counted(self.dimension, 'state')}."),
+                Line(
+                    f"For the numbers as read, {advice('.model', 'the model found')} is minimal with "
+                    f"{counted(self.dimension, 'state')}."
+                ),
             ]
         if not self.source.emits_symbols:
             size = counted(self.dimension, "state")
@@ -88,7 +94,16 @@ class Minimization(Result, HankelBasis):
 
     def _proof(self) -> Document:
         witness = self.proof.witness
-        lines = explain_reductions(self.proof)
+        lines: Document = [
+            hankel_words(),
+            representation_words(self.source),
+            say(
+                "With $n$ states, $p(wv)$ is the row $π·T(w)$ times the column $T(v)·f$, each of length "
+                "$n$. So the dimension is at most $n$. The proof finds a model with few states, and then a "
+                "block of the Hankel matrix whose rank is that number."
+            ),
+            *explain_reductions(self.proof),
+        ]
         if not self.dimension:
             return [*lines, Line("No state is left, so every word has weight 0.")]
         lines.append(Line(f"So the dimension is at most {self.dimension:,}."))
@@ -96,7 +111,7 @@ class Minimization(Result, HankelBasis):
             cells = self._field.numbers(self._minor)
             rows: list[list[Part]] = [[Word(v), *row] for v, row in zip(self.suffixes, cells, strict=True)]
             lines += [
-                Line("This block of the Hankel matrix has the weight of each prefix w and suffix v:"),
+                say("This block of the Hankel matrix has $p(wv)$ for each prefix $w$ and suffix $v$:"),
                 Table(["v \\ w", *map(Word, self.prefixes)], rows),
             ]
         else:
@@ -109,9 +124,9 @@ class Minimization(Result, HankelBasis):
         return [
             *lines,
             Line(
-                f"The certificate holds its inverse modulo {witness['minor']['modulus']}{where}, so it has "
-                f"rank {self.dimension:,}. No block of the Hankel matrix has a rank above the number of "
-                "states of a representation, so none has fewer."
+                f"The certificate holds its inverse modulo {witness['minor']['modulus']}{where}. So its "
+                f"determinant is not 0, the dimension is {self.dimension:,}, and no model with fewer states "
+                "has these weights."
             ),
             *([Line(f"Another block keeps rank {lower:,} under any rounding.")] if lower else []),
         ]
@@ -130,16 +145,17 @@ def explain_reductions(certificate: Certificate) -> Document:
     lines: Document = []
     for step in certificate.witness["reductions"]:
         basis = step["basis"]
-        side, vector = ("rows", "initial") if step["left"] else ("columns", "final")
+        side, vector, every = ("rows", "π", "π·T(w)") if step["left"] else ("columns", "f", "T(w)·f")
         lines += [
-            Line(
-                f"The span of the {side} of B holds the {vector} vector, and each T(a) maps it into itself. "
-                f"Its coordinates give the same weights with {counted(min(basis.shape), 'state')} in place "
-                f"of {max(basis.shape):,}."
+            say(
+                f"The span of the {side} of the matrix $B$ below holds ${vector}$, and each $T(s)$ maps it "
+                f"into itself. So it holds every ${every}$, and nothing outside it is ever needed. In its "
+                f"coordinates the model has the same weights with {counted(min(basis.shape), 'state')} in "
+                f"place of {max(basis.shape):,}."
             ),
-            Line("B = ", Grid(certificate.field, basis)),
+            say("$B = $", Grid(certificate.field, basis)),
         ]
-    return lines or [Line("The model's own linear representation needs no reduction.")]
+    return lines or [Line("The model's own matrices need no reduction.")]
 
 
 def listed(words: Sequence[Sequence[Any]]) -> list[Part]:
@@ -152,7 +168,7 @@ def minimize(a: ProcessModel) -> Minimization:
 
     For a rounded model, `.dimension_bounds` has a dimension that no rounding can lower, and that of the
     numbers as read. With parameters it is the generic dimension, and `.drop_conditions` says where it is
-    less. The first talk's objects are `.suffixes`, `.prefixes`, `.V`, `.W`, `.x` and `.y`.
+    less. The objects of Schönhuth (2009) are `.suffixes`, `.prefixes`, `.V`, `.W`, `.x` and `.y`.
 
     >>> import exactid as ex
     >>> twins = ex.HMM(["1/3", "2/3"], [[0, 1], [1, 0]], [["1/4", "3/4"], ["1/4", "3/4"]], alphabet="ab")

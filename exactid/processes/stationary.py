@@ -4,7 +4,8 @@ from functools import cached_property
 from numbers import Integral
 from typing import Any
 
-from exactid.display.document import Document, Formula, Grid, Heading, Line
+from exactid.display.document import Document, Grid, Heading, Line
+from exactid.display.prose import say
 from exactid.fields.errors import InputError
 from exactid.inputs.containers import describe
 from exactid.kernel.matrix import Matrix
@@ -13,12 +14,11 @@ from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.processes.probabilities import assumption_lines, origin_of_process
 from exactid.processes.rounding import rounding_of, stationary_errors
+from exactid.processes.wording import representation_words, total_step_words
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.witnesses.fixed_vectors import class_laws, fixed_rows, limit_and_drift
 from exactid.search.witnesses.sinks import sure_classes
-
-TOTAL = Formula("M = Σ T(a)", r"M = \sum_a T(a)")
 
 
 class StationaryLaws(Result):
@@ -92,14 +92,17 @@ class StationaryLaws(Result):
 
     def _proof(self) -> Document:
         complete = (
-            "every state leads to one of those, so there is no further closed class of states."
+            "Every state leads to one of those states, so the chain can settle nowhere else."
             if self.model.is_markov
-            else "the other rows of M − I are independent, so no further row is fixed."
+            else "At the remaining states the rows of $M − I$ are independent, where $I$ is the identity, "
+            "so no further row is fixed."
         )
         return [
-            Line("Each row of L satisfies x M = x, where ", TOTAL, "."),
-            Line("L = ", Grid(self.model.field, self._rows)),
-            Line("Each has a state on which the others are 0, and ", complete),
+            representation_words(self.model),
+            total_step_words(),
+            say("A start $π$ is stationary if $π·M = π$, so that time changes nothing. Each row of $L$ is."),
+            say("$L = $", Grid(self.model.field, self._rows)),
+            say(f"Each row has a state on which the others are 0, so they are independent. {complete}"),
         ]
 
     def _facts(self) -> dict[str, Any]:

@@ -8,9 +8,11 @@ from contextvars import ContextVar
 from functools import cached_property
 from typing import Any
 
-from exactid.display.document import Document, Line, Symbolic
+from exactid.display.document import Document, Line, Symbolic, in_notation
 from exactid.display.shown import Explanation, Shown
+from exactid.fields.advice import advice
 from exactid.fields.charts import Rate
+from exactid.fields.rationals import Notation
 from exactid.models.base import UNIFORM_START, Model
 from exactid.results.certificate import Certificate
 
@@ -51,7 +53,8 @@ class Result(Shown):
     def explain(self) -> Explanation:
         """The answer with its proof, drawn from the certificate."""
         notes = dict.fromkeys(model.proof_note for model in self.models if model.proof_note)
-        return Explanation([*self._opening(), *map(Line, notes), *self._proof(), *self._caveats()])
+        document = [*self._opening(), *map(Line, notes), *self._proof(), *self._caveats()]
+        return Explanation(in_notation(document, self._notation()))
 
     def to_json(self) -> dict[str, Any]:
         """The answer as plain data, with exact numbers as text."""
@@ -61,6 +64,9 @@ class Result(Shown):
         if self.denominators:
             facts["denominators"] = list(map(str, self.denominators))
         return facts
+
+    def _notation(self) -> Notation:
+        return max((model._notation() for model in self.models), default=Notation.FRACTIONS)
 
     def _summary(self) -> Document:
         raise NotImplementedError
@@ -87,7 +93,8 @@ class Result(Shown):
         if self.rounded and self.lifted is self:
             lines.append(Line("This is for the numbers as read, with no allowance for their rounding."))
         if self.rounded:
-            lines.append(Line("The input was rounded: see each model's .lifting for the exact numbers used."))
+            where = advice(": see each model's .lifting for the exact numbers used")
+            lines.append(Line(f"The input was rounded{where}."))
         return lines
 
     def _assumed_start(self) -> Document:
@@ -126,7 +133,7 @@ class Verdict(Result):
         if self.decided or lifted is None or not lifted.decided:
             return super()._caveats()
         return [
-            Line(f"For the numbers as read (.lifted), the answer is {lifted.verdict}."),
+            Line(f"For the numbers as read{advice(' (.lifted)')}, the answer is {lifted.verdict}."),
             *super()._caveats(),
         ]
 

@@ -50,7 +50,7 @@ def test_pruning_keeps_independent_rows_and_not_the_first():
 
 
 def test_combinations_read_as_sums():
-    assert '= 3/4·h(ε) − h("b")' in str(ex.basis_search(TALK))
+    assert '= 0.75·h(ε) − h("b")' in str(ex.basis_search(TALK))
 
 
 def test_comparison_stops_at_the_first_failure():
@@ -62,7 +62,7 @@ def test_comparison_stops_at_the_first_failure():
 def test_the_table_marks_a_basis():
     table = ex.hankel(TALK, 1)
     assert (table.basis_suffixes, table.basis_prefixes) == (((), ("b",)), ((), ("a",)))
-    assert "23/250*" in str(table)
+    assert "0.092*" in str(table)
 
 
 def test_limits_and_bad_words():

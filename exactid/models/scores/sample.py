@@ -12,6 +12,7 @@ from flint import fmpz_mat
 from exactid.fields.errors import InputError
 from exactid.fields.field import RATIONALS
 from exactid.fields.limits import MAX_ENTRIES, shorten
+from exactid.fields.rationals import Notation
 from exactid.inputs.containers import NO_LABELS, Block, Table, describe, is_a, read_table
 from exactid.inputs.entries import Reader
 from exactid.inputs.labels import align
@@ -123,7 +124,8 @@ def covariance_of(columns: Sequence[Sequence[Any]]) -> Lifted:
         field, lifting, (scores,) = lifted.field, lifted.lifting.derived(), lifted.matrices
         sums = scores.row_sums()
         scatter = scores @ scores.transposed() - (sums @ sums.transposed()).times(Fraction(1, count))
-    return Lifted(field, [field.lowest_terms(scatter.times(Fraction(1, count - 1)))], [NO_LABELS], lifting)
+    covariance = field.lowest_terms(scatter.times(Fraction(1, count - 1)))
+    return Lifted(field, [covariance], [NO_LABELS], lifting.written_in(Notation.DATA))
 
 
 def missing_rows(column: Sequence[Any], choice: Choice) -> Collection[int]:
