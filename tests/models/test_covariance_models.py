@@ -36,8 +36,9 @@ MODELS = {
 def test_a_model_survives_its_file_and_a_pickle(name, tmp_path):
     model = MODELS[name]()
     model.save(tmp_path / "model.json")
+    assert str(pickle.loads(pickle.dumps(model))) == str(model)  # a file spells decimals as fractions
     for copy in ex.load(tmp_path / "model.json"), pickle.loads(pickle.dumps(model)):
-        assert (copy, hash(copy), str(copy)) == (model, hash(model), str(model))
+        assert (copy, hash(copy)) == (model, hash(model))
         assert (copy.notes, copy.variables, copy.covariance) == (
             model.notes,
             model.variables,

@@ -58,7 +58,7 @@ def test_the_talks_model():
     assert result and exact(result.stationary_law * 12) == [[5, 7]]
     assert ex.stationary(TALK).startprob == ex.stationary(TALK.as_mealy()).startprob == result.stationary_law
     for each in result, result.stationary:
-        assert ex.verify(each.certificate.to_json()) and "M = " in str(each.explain())
+        assert ex.verify(each.certificate.to_json()) and "Let M be the sum" in str(each.explain())
 
 
 def test_two_absorbing_states():
