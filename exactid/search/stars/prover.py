@@ -252,18 +252,18 @@ class Prover:
                 parts += [known[1]] * count
                 continue
             if count > 1:
-                if not (square := self._square(factor, strict)):
+                if not (even := self._square(factor, strict)):
                     return None
-                parts += [square] * (count // 2)
+                parts += [even] * (count // 2)
             odd += [factor] * (count % 2)
         rest = prod(odd, start=self.field.number(constant))
-        if whole := self._look_up(rest, strict) or (len(odd) == 1 and self._by_search(rest, strict)):
+        if whole := self._look_up(rest, strict):
             return product_of([*parts, whole])
         signs = [self._sign(factor, strict, True) for factor in odd] if len(odd) > 1 else [None]
         if all(signs) and constant * prod(signed[0] for signed in signs if signed) > 0:
             return product_of([*parts, *(signed[1] for signed in signs if signed)]).scaled(abs(constant))
-        whole = self._by_search(rest, strict)
-        return whole and product_of([*parts, whole])
+        searched = self._by_search(rest, strict)
+        return searched and product_of([*parts, searched])
 
     def _refuted(self, most: int, key: str, *more: Known) -> Proof | None:
         """With the small polynomial facts up to a degree. A 1 keeps the number of each other one."""
