@@ -5,6 +5,7 @@ from importlib.metadata import version as installed
 from pathlib import Path
 
 from exactid.errata import Erratum
+from exactid.models.base import Model
 
 project = "exactid"
 release = installed(project)
@@ -12,6 +13,7 @@ release = installed(project)
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx_copybutton"]
 exclude_patterns = ["_build"]
 
+smartquotes = False
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 4
 myst_dmath_double_inline = True
@@ -23,7 +25,8 @@ nb_render_markdown_format = "myst"
 default_role = "literal"
 add_module_names = False
 autodoc_member_order = "bysource"
-autodoc_typehints = "none"
+autodoc_typehints = "description"
+autodoc_typehints_description_target = "documented_params"
 autodoc_preserve_defaults = True
 toc_object_entries_show_parents = "hide"
 
@@ -59,6 +62,11 @@ def describe_erratum(app, what, name, value, options, lines):
         lines[:] = [f"{value.title}. In {value.talk}, {value.place}.", ""]
 
 
+def hide_constructor(app, what, name, value, options, signature, returns):
+    """Users build models, and only receive the other classes."""
+    return ("", None) if what == "class" and not issubclass(value, Model) else None
+
+
 def escape_signs(app, what, name, value, options, lines):
     """In the prose of a docstring, | and * are mathematics and not markup."""
     paragraphs = "\n".join(lines).split("\n\n")
@@ -72,3 +80,4 @@ def setup(app):
     app.connect("source-read", link_to_copies)
     app.connect("autodoc-process-docstring", describe_erratum)
     app.connect("autodoc-process-docstring", escape_signs)
+    app.connect("autodoc-process-signature", hide_constructor)
