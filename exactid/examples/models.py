@@ -13,7 +13,7 @@ MAX_CYCLE, MAX_TORUS = 10_000, 100
 
 
 def talk_hmm() -> HMM:
-    """The example of the first talk (Schönhuth 2009).
+    """The example of Schönhuth (2009).
 
     >>> import exactid as ex
     >>> ex.examples.talk_hmm().probability("ab")
@@ -108,7 +108,7 @@ def qubit_process() -> QuantumHMM:
 
 
 def dominant_star() -> Star:
-    """A star of the second talk (Hasan, Wei and Moharrer 2020) that CMTFA does not recover.
+    """A star of Hasan, Wei and Moharrer (2020) that CMTFA does not recover.
 
     >>> import exactid as ex
     >>> ex.cmtfa(ex.examples.dominant_star()).rank

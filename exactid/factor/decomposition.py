@@ -112,9 +112,15 @@ class Decomposition(Result):
     ) -> None:
         """The certificate is of the kind "minimum-trace" or "trace-bounds". A formula knows the rank."""
         super().__init__([model], certificate)
-        self.model, self.digits, self._formula = model, digits, formula
+        self.model = model
+        """The model of the covariance matrix Σ."""
+        self.digits = digits
+        """The number of digits that was asked for."""
+        self._formula = formula
         self.exact: bool = certificate.claim["kind"] == "minimum-trace"
+        """Whether this is the optimum itself, and not only a feasible point between proven bounds."""
         self.constrained: bool = certificate.claim["constrained"]
+        """True for CMTFA, which demands d ≥ 0, and False for MTFA."""
         self._field, self._d = certificate.field, certificate.claim["d"]
         self._nearby: Matrix | None = certificate.claim.get("nearby")
 

@@ -37,7 +37,7 @@ def nondominance_probability(sizes: Any) -> Any:
 
 
 def cluster_conditions(sizes: Any, probability: Any) -> ClusterConditions:
-    """The second talk's conditions (14) and (15), corrected, for this wanted probability.
+    """Conditions (14) and (15) of Hasan, Wei and Moharrer (2020), corrected, for this wanted probability.
 
     >>> from exactid.factor.nondominance import cluster_conditions
     >>> conditions = cluster_conditions([3, 6], "1/2")

@@ -260,12 +260,21 @@ class Ruling(Verdict):
     ) -> None:
         answer = None if certificate is None else certificate.claim["kind"] == "trace-solution"
         super().__init__(answer, [model], certificate, reason)
-        self.model, self.constrained, self._rounded = model, constrained, rounded
-        self.decomposition, self.lifted = decomposition, lifted
+        self.model = model
+        """The model of the covariance matrix Σ."""
+        self.constrained = constrained
+        """True for CMTFA, which demands d ≥ 0, and False for MTFA."""
+        self._rounded = rounded
+        self.decomposition = decomposition
+        """For a yes, the optimum with its witness. If the trace is not minimal, a better one."""
+        self.lifted = lifted
         fault = certificate.witness if certificate and not answer else {}
         self.condition = next((CONDITIONS[key] for key in fault), None)
+        """For a no, what fails. One of `entry`, `variable`, `vector` and `gap` shows it."""
         self.entry: tuple[int, int] | None = fault.get("entry")
+        """The place (i, j) off the diagonal at which the claim differs from Σ, or None."""
         self.variable: int | None = fault.get("variable")
+        """The index of a variable whose unique variance would be negative, or None."""
         self._vector = (
             certificate.field.numbers(fault["vector"])[0] if certificate and "vector" in fault else None
         )
@@ -279,10 +288,12 @@ class Ruling(Verdict):
 
     @cached_property
     def vector(self) -> tuple[Any, ...] | None:
+        """A vector v with vᵀ·Σt·v < 0, or None unless the claim fails by being indefinite."""
         return None if self._vector is None else tuple(entry.sympy() for entry in self._vector)
 
     @cached_property
     def gap(self) -> Any:
+        """How much less the trace of `decomposition` is, or None unless the claim fails by its trace."""
         return self._value.sympy() if self.condition == CONDITIONS["better"] else None
 
     def _failure(self, certificate: Certificate) -> str:
