@@ -39,14 +39,21 @@ class Step:
     """One word that was tried. Unless it was kept, its vector is a combination of those kept before it."""
 
     word: tuple[Symbol, ...]
+    """The word, as a tuple of symbols."""
     letters: Letters
+    """The same word, as places in the alphabet."""
     kept: bool
+    """Whether its vector is independent of those kept before it."""
     field: Field
+    """The field in which the entries lie."""
     row: Matrix
+    """The vector, in the library's own form."""
     earlier: Sequence[Step]  # those that were kept
+    """The steps that were kept before it."""
 
     @cached_property
     def vector(self) -> Any:
+        """The word's vector, as a SymPy row."""
         return self.field.sympy(self.row)
 
     @cached_property
@@ -62,6 +69,7 @@ class Step:
         return [(step.word, entry[0]) for step, entry in zip(self.earlier, entries, strict=True) if entry]
 
     def outcome(self, name: str) -> Line:
+        """What became of the word, as a line of the printed table."""
         if self.kept:
             return Line("kept")
         terms = self._terms
@@ -98,17 +106,26 @@ class BasisSearch(Result, HankelBasis):
         independent: Sequence[int],
     ) -> None:
         super().__init__([minimal.source], minimal.certificate)
-        self.source, self.dimension = minimal.source, minimal.dimension
+        self.source = minimal.source
+        """The model that was searched."""
+        self.dimension = minimal.dimension
+        """The dimension of its process."""
         self.dimension_bounds, self._minimal = minimal.dimension_bounds, minimal
         self._independent = independent
-        self.rows, self.columns = tuple(rows), tuple(columns)
+        self.rows = tuple(rows)
+        """The steps of the row search, one for each word tried."""
+        self.columns = tuple(columns)
+        """The steps of the column search."""
         self._field, self._process = self.source.field, self.source.process(self.source.field)
         kept = [step for step in rows if step.kept]
         self.row_words = tuple(step.word for step in kept)
+        """The words that the row search kept."""
         self._suffixes = [kept[i].letters for i in independent]
         self._prefixes = [step.letters for step in columns if step.kept]
         self.column_words = self.prefixes
+        """The words that the column search kept."""
         self.pruned = tuple(step.word for i, step in enumerate(kept) if i not in independent)
+        """The kept row words that turned out to depend on the others."""
 
     @cached_property
     def lifted(self) -> BasisSearch:
@@ -257,18 +274,18 @@ class BasisSearch(Result, HankelBasis):
 
 
 class Comparison(Verdict):
-    """`checks` has each test of the comparison that was reached, and whether the models passed it.
-
-    The verdict and certificate are those of `equivalent`, which is kept as `equivalence`.
-    """
+    """What `BasisSearch.compare` returns. The verdict and certificate are those of `equivalent`."""
 
     def __init__(self, checks: Sequence[tuple[Line, bool]], equivalence: Verdict) -> None:
         answer = bool(equivalence) if equivalence.decided else None
         super().__init__(answer, equivalence.models, equivalence.certificate, equivalence.reason)
         if equivalence.lifted is not equivalence:
             self.lifted = Comparison(checks, equivalence.lifted)
-        self.equivalence, self._checks = equivalence, checks
+        self.equivalence = equivalence
+        """The result of `equivalent` for the two models."""
+        self._checks = checks
         self.checks = tuple(passed for _, passed in checks)
+        """For each test of the comparison that was reached, whether the models passed it."""
 
     def _summary(self) -> Document:
         rows: list[list[Part | Line]] = [[test, "yes" if passed else "no"] for test, passed in self._checks]

@@ -29,10 +29,7 @@ MAX_SHOWN = 24
 
 
 class Conditions(Result):
-    """Where something holds: exactly where all `.equations` are 0, which is on the union of the `.branches`.
-
-    `split` is false if splitting the equations cost too much, so that they stand as one branch.
-    """
+    """The values of the parameters at which something holds, as equations and as branches."""
 
     def __init__(
         self, models: Sequence[ProcessModel], certificate: Certificate, split: bool, process: Process

@@ -49,7 +49,7 @@ LONGEST_READABLE = 10**14
 
 
 class Nearest(NamedTuple):
-    """`difference` is the largest gap between two corresponding entries under the relabelling."""
+    """A close matching of two models' states."""
 
     relabelling: dict[Symbol, Symbol]
     """A dict from the first model's states to the second's."""

@@ -37,17 +37,21 @@ class HankelTable(Result):
         """`basis` has the first independent rows and the first independent columns of the block."""
         super().__init__([model], None)
         self._field, self._block, alphabet = model.field, block, model.alphabet
-        self.suffixes, self.prefixes = (
-            tuple(tuple(alphabet[letter] for letter in word) for word in words)
-            for words in (suffixes, prefixes)
-        )
+        self.suffixes = tuple(tuple(alphabet[letter] for letter in word) for word in suffixes)
+        """The words v, one for each row."""
+        self.prefixes = tuple(tuple(alphabet[letter] for letter in word) for word in prefixes)
+        """The words w, one for each column."""
         self._rows, self._columns = basis
         self.rank = len(self._columns)
+        """The rank of the table, which is a lower bound on the dimension."""
         self.rank_bounds = self.rank if least_rank is None else least_rank, self.rank
+        """A rank that no rounding can lower, and `rank`."""
         if least_rank is not None:
             self.lifted = HankelTable(model, suffixes, prefixes, block, basis)
         self.basis_suffixes = tuple(self.suffixes[i] for i in self._rows)
+        """The words of the first independent rows."""
         self.basis_prefixes = tuple(self.prefixes[j] for j in self._columns)
+        """The words of the first independent columns."""
 
     @cached_property
     def matrix(self) -> Any:

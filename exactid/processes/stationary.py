@@ -22,10 +22,7 @@ from exactid.search.witnesses.sinks import sure_classes
 
 
 class StationaryLaws(Result):
-    """A law is a row with an entry a state, or for a quantum model a density matrix.
-
-    `count` is the dimension of the space that the laws span. `model` is the model whose states they are over.
-    """
+    """The stationary laws of a model. A law is a row with an entry a state, or a density matrix."""
 
     def __init__(self, model: ProcessModel, certificate: Certificate) -> None:
         super().__init__([model], certificate)

@@ -24,7 +24,9 @@ class Result(Shown):
 
     def __init__(self, models: Sequence[Model], certificate: Certificate | None) -> None:
         self.models = tuple(models)
+        """The models that the question was about, as a tuple."""
         self.certificate = certificate
+        """The `Certificate` that proves the answer, or None if nothing was proved."""
         if (results := _recorded.get()) is not None:
             results.append(self)
 
@@ -113,9 +115,11 @@ class Verdict(Result):
         super().__init__(models, certificate)
         self._answer = answer
         self.reason = reason
+        """Why the verdict is undecided. Some questions also give the reason for a no."""
 
     @property
     def decided(self) -> bool:
+        """Whether the verdict is yes or no."""
         return self._answer is not None
 
     @property

@@ -58,7 +58,7 @@ def solve_cases(star: CovarianceModel, constrained: bool, conditions: Sequence[A
 
 
 class Case(Shown):
-    """One case of the solution. `dominant` is the index of the dominant loading, or None if there is none."""
+    """One case of the solution for a star with symbolic loadings."""
 
     def __init__(self, prover: CaseProver, dominant: int | None) -> None:
         self.dominant = dominant
