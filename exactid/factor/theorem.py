@@ -69,6 +69,7 @@ class StarTheorem(Verdict):
     def __init__(self, certificate: Certificate) -> None:
         super().__init__(True, [], certificate)
         self.length: int = certificate.values["length"]
+        """The number of loadings."""
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
@@ -82,6 +83,7 @@ class StarTheorem(Verdict):
 
     @cached_property
     def alpha(self) -> tuple[Any, ...]:
+        """The symbols for the loadings, of which the first is the largest in size."""
         from sympy import Symbol
 
         return tuple(Symbol(f"alpha_{i + 1}", real=True) for i in range(self.length))
@@ -97,11 +99,13 @@ class StarTheorem(Verdict):
 
     @cached_property
     def sigma_t_dominant(self) -> Any:
+        """The solution Σt where the first loading dominates."""
         derived = derive_dominant()
         return self._matrix(derived.first_shift, derived.later_shift)
 
     @cached_property
     def sigma_t_non_dominant(self) -> Any:
+        """The solution Σt where no loading dominates."""
         return self._matrix(derive_non_dominant().shift, derive_non_dominant().shift)
 
     @cached_property
@@ -179,10 +183,12 @@ class StarIdentities(Verdict):
     """
 
     not_machine_checked = TRUSTED_STEPS + STEPS_FOR_EVERY_LENGTH
+    """The steps of the proof that the checker takes on trust. Lean checks them all."""
 
     def __init__(self, certificate: Certificate) -> None:
         super().__init__(True, [], certificate)
         self.identities: dict[str, str] = dict(certificate.values["identities"])
+        """A dict from the name of each identity that was checked to its formula."""
 
     def _summary(self) -> Document:
         return [

@@ -26,7 +26,9 @@ class Step(Shown):
 
     def __init__(self, number: int, title: str, *blocks: Line | Table) -> None:
         self.title = title
+        """What the step does, in a few words."""
         self.blocks: Document = [Heading(f"Step {number}. {title}"), *blocks]
+        """The heading and lines that it shows."""
 
     def _document(self) -> Document:
         return self.blocks
