@@ -11,6 +11,7 @@ AREAS = [
     "densities",
     "quantum",
     "minimal",
+    "large_forms",
     "realisation",
     "identifiability",
     "parameters",

@@ -3,6 +3,7 @@
 An area's module has a generator `cases()` that yields `Row`s, built with `in_products` or directly.
 """
 
+import os
 import random
 import time
 from functools import cache
@@ -21,13 +22,19 @@ class Row(NamedTuple):
     target: float | None = None
 
 
+def cpu_time():
+    """With that of finished children, in which long eliminations and checks under a limit run."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
 def seconds(job, budget=1.0):
     """The least CPU time of a job, which is run again while the runs fit in the budget."""
     times = []
     while len(times) < 200 and (sum(times) < budget or (len(times) < 2 and times[0] < 3 * budget)):
-        begin = time.process_time()
+        begin = cpu_time()
         job()
-        times.append(time.process_time() - begin)
+        times.append(cpu_time() - begin)
     return min(times)
 
 

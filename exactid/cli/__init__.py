@@ -1,14 +1,14 @@
 """The `exactid` command. Each subcommand is the function `command` of the module of its name."""
 
-import os
 import sys
 import traceback
 from importlib import import_module
 
 import click
 
-from exactid.cli.common import BAD_INPUT, INTERNAL_ERROR, INTERRUPTED
+from exactid.cli.common import BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, printing
 from exactid.fields.errors import InputError
+from exactid.fields.interrupts import dying_on_interrupt
 
 COMMANDS = [
     "equivalent",
@@ -35,15 +35,17 @@ class LazyGroup(click.Group):
         module = f"exactid.cli.{cmd_name.replace('-', '_')}"
         return import_module(module).command if cmd_name in COMMANDS else None
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with printing():  # --help and --version
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
         # Left to itself, click ends these with status 1, which here means "no".
         try:
-            super().invoke(ctx)
+            with printing():
+                super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(INTERNAL_ERROR)
         except EOFError as error:
             raise RuntimeError("a file ended early") from error
 
@@ -59,7 +61,8 @@ def group() -> None:
 
 def main() -> None:
     try:
-        group(prog_name="exactid")
+        with dying_on_interrupt():
+            group(prog_name="exactid")
     except InputError as error:
         click.echo(f"exactid: {error}", err=True)
         sys.exit(BAD_INPUT)

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import csv
+import errno
 import json
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NoReturn
 
 import click
+
+from exactid.fields.errors import InputError
 
 if TYPE_CHECKING:
     from exactid.results.result import Result
@@ -17,6 +22,22 @@ STATUS = {"yes": 0, "no": 1, "undecided": 3}
 BAD_INPUT = 2
 INTERNAL_ERROR = 70
 INTERRUPTED = 130
+CLOSED_PIPE = 141  # as a shell reports a program that SIGPIPE has ended
+
+
+@contextmanager
+def printing() -> Iterator[None]:
+    """Files report their own faults, so a failed write that comes this far is one to standard output."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+            raise
+        # Python flushes once more at exit, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno == errno.EPIPE:
+            sys.exit(CLOSED_PIPE)
+        raise InputError(f"cannot write to standard output: {error.strerror}") from None
 
 
 def split_labels(context: click.Context, option: click.Parameter, text: str | None) -> list[str] | None:

@@ -4,12 +4,14 @@ A matrix of constants of low degree becomes one integer matrix for FLINT. The ot
 fraction-free elimination.
 """
 
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from itertools import chain
+from math import isqrt
 
-from flint import fmpq_mat, fmpz_mat
+from flint import fmpq_mat
 
 from exactid.fields.field import Field, Number
+from exactid.fields.interrupts import Value, interruptible
 from exactid.fields.product import dense
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, beside
@@ -17,6 +19,8 @@ from exactid.kernel.matrix import Matrix, beside
 # At this degree a 10 × 10 inverse takes 27 ms as one integer matrix and 12 ms by elimination.
 HIGH_DEGREE = 8
 SMALL_SYSTEM = 24
+# Up to so many steps on machine words, FLINT is back within about half a second.
+LONG_WORK = 5 * 10**8
 
 
 def rref(field: Field, matrix: Matrix) -> tuple[Matrix, list[int]]:
@@ -33,29 +37,26 @@ def rref(field: Field, matrix: Matrix) -> tuple[Matrix, list[int]]:
     columns = sorted(set().union(*views.supports(matrix)))
     keys = [views.key_of(column, monomial) for column in columns for monomial in basis]
     multiples = [field.ring.shift(row, monomial) for row in matrix.rows if row for monomial in basis]
-    echelon, denominator, rank = dense(multiples, keys).rref()
-    if denominator < 0:
-        echelon, denominator = -echelon, -denominator
-    found = [
-        views.without_zeros({key: int(echelon[i, j]) for j, key in enumerate(keys)})
-        for i in range(0, rank, len(basis))
-    ]
-    result = Matrix(field.ring, matrix.width, found, [int(denominator)] * len(found))
+
+    def eliminated() -> tuple[list[views.Terms], int]:
+        echelon, denominator, rank = dense(multiples, keys).rref()
+        if denominator < 0:
+            echelon, denominator = -echelon, -denominator
+        rows = ({key: int(echelon[i, j]) for j, key in enumerate(keys)} for i in range(0, rank, len(basis)))
+        return list(map(views.without_zeros, rows)), int(denominator)
+
+    found, below = in_flint(eliminated, multiples, len(keys))
+    result = Matrix(field.ring, matrix.width, found, [below] * len(found))
     return result.reduced(), [views.split_keys(next(iter(row)))[0] for row in found]
 
 
 def solve(field: Field, a: Matrix, b: Matrix) -> Matrix | None:
     """An x with a·x = b, which is 0 in each free row, or None if there is none."""
     both = beside([a, b])
-    if field.is_rational and a.height == a.width > SMALL_SYSTEM:
-        # Lifting stops once it has the solution, while elimination always pays for the determinant.
-        with suppress(ZeroDivisionError):
-            left, right = (
-                fmpq_mat(dense(both.rows, part)) for part in (range(a.width), range(a.width, both.width))
-            )
-            above, below = left.solve(right, algorithm="dixon").numer_denom()  # type: ignore[call-arg]
-            rows = (map(int, row) for row in above.tolist())
-            return views.from_integers(field.ring, b.width, rows, [int(below)] * a.width).reduced()
+    # Lifting stops once it has the solution, while elimination always pays for the determinant.
+    is_large = field.is_rational and a.height == a.width > SMALL_SYSTEM
+    if is_large and (lifted := in_flint(lambda: lifted_solution(both), both.rows, both.width)):
+        return views.from_integers(field.ring, b.width, lifted[0], [lifted[1]] * a.width).reduced()
     reduced, pivots = rref(field, both)
     if pivots and pivots[-1] >= a.width:
         return None
@@ -64,6 +65,25 @@ def solve(field: Field, a: Matrix, b: Matrix) -> Matrix | None:
     for pivot, row, denominator in zip(pivots, part.rows, part.denominators, strict=True):
         solution.rows[pivot], solution.denominators[pivot] = row, denominator
     return field.lowest_terms(solution)
+
+
+def lifted_solution(both: Matrix) -> tuple[list[list[int]], int] | None:
+    """The numerators and denominator for a square system beside its right sides. None if it is singular."""
+    parts = range(both.height), range(both.height, both.width)
+    left, right = (fmpq_mat(dense(both.rows, part)) for part in parts)
+    try:
+        above, below = left.solve(right, algorithm="dixon").numer_denom()  # type: ignore[call-arg]
+    except ZeroDivisionError:
+        return None
+    return [list(map(int, row)) for row in above.tolist()], int(below)
+
+
+def in_flint(job: Callable[[], Value], rows: Sequence[views.Terms], width: int) -> Value:
+    """Run an elimination on these integer rows so that Ctrl-C can stop it, unless it is surely short."""
+    rank = min(len(rows), width)
+    bits = max((max(map(abs, row.values()), default=0).bit_length() for row in rows), default=0)
+    words = 1 + rank * bits // 64  # of a minor
+    return interruptible(job) if len(rows) * width * rank * words * isqrt(words) > LONG_WORK else job()
 
 
 def inverse(field: Field, matrix: Matrix) -> Matrix | None:
@@ -84,8 +104,7 @@ def nullspace(field: Field, matrix: Matrix) -> Matrix:
 def determinant(field: Field, matrix: Matrix) -> Number:
     size = matrix.height
     if field.is_rational:
-        integers: fmpz_mat = dense(matrix.rows, range(size))
-        value = field.number(int(integers.det()))
+        value = field.number(in_flint(lambda: int(dense(matrix.rows, range(size)).det()), matrix.rows, size))
     else:
         _, pivots, value = _eliminate(field, matrix, upward=False)
         if len(pivots) < size:

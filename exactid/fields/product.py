@@ -16,6 +16,7 @@ LONG_BITS = 2000
 # FLINT takes in two integers of this size in a third of the time of one that is any longer.
 WORD_BITS = 62
 SAMPLED_ENTRIES = 23
+STEPS_AT_ONCE = 3 * 10**9
 
 
 def fast_product(left: Sequence[Terms], right: Rows) -> list[Terms]:
@@ -41,14 +42,23 @@ def fast_product(left: Sequence[Terms], right: Rows) -> list[Terms]:
     if len(left) == len(outer) == len(mixed) + 1:  # A triangle times its transpose is symmetric.
         mixed, inner = list(left), list(set().union(*left))
         used = [right[key] for key in inner]
+    factor, step = dense(used, outer), rows_at_once(sample, used, len(outer))
     rows = (
         without_zeros(dict(zip(outer, row, strict=True)))
-        for row in integer_rows(dense(mixed, inner) * dense(used, outer))
+        for start in range(0, len(mixed), step)
+        for row in integer_rows(dense(mixed[start : start + step], inner) * factor)
     )
     return [
         next(rows) if len(row) > 1 or len(mixed) == len(left) else plain_product([row], right)[0]
         for row in left
     ]
+
+
+def rows_at_once(sample: Sequence[Terms], right: Sequence[Terms], width: int) -> int:
+    """How many rows FLINT can multiply in under a second. Ctrl-C must wait for each call."""
+    sides = sample, right[:SAMPLED_ROWS]
+    words = 1 + sum(max(next(iter(row.values()), 0).bit_length() for row in side) for side in sides) // 64
+    return max(SMALL, STEPS_AT_ONCE // (len(right) * width * words * (words.bit_length() + 1) + 1))
 
 
 def integer_rows(matrix: fmpz_mat) -> Iterator[Iterable[int]]:

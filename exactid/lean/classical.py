@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from exactid.lean.forms import LARGE, Form, Witness, common_denominator, integer_row
 from exactid.lean.model import Model
-from exactid.lean.numbers import ONE, Matrix
+from exactid.lean.numbers import ONE, Matrix, transposed
 from exactid.lean.polynomials import Entry
 from exactid.lean.scope import Claim, Scope
 from exactid.lean.text import listed, stacked
@@ -34,6 +34,15 @@ class Classical(Model):
     def __init__(self, name: str, data: Mapping[str, Any], alphabet: list[str], witness: Witness) -> None:
         super().__init__(name, alphabet, witness)
         self.tables = {key: self.read(data[key], depth) for key, depth in self.keys.items()}
+        if "emissions" in data and self.structure == "Automaton":
+            (move,), columns = self.tables["transitions"], transposed(self.read(data["emissions"], MATRIX))
+            self.tables["transitions"] = [
+                [
+                    [self.numbers.reduced(share * x) for x in row]
+                    for share, row in zip(shares, move, strict=True)
+                ]
+                for shares in columns
+            ]
         self.entries = list(flattened(self.tables.values()))
         self.variables = self.numbers.used(self.entries)
         self.form = self.as_form()

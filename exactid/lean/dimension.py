@@ -6,6 +6,7 @@ from typing import Any
 
 from flint import fmpq
 
+from exactid.fields.errors import InputError
 from exactid.lean.assembly import Theorem
 from exactid.lean.classical import Automaton
 from exactid.lean.forms import Form
@@ -22,6 +23,10 @@ def minimal(certificate: Mapping[str, Any], native: bool) -> Theorem:
     size = len(pair.forms[1].initial)
     if not isinstance(pair.models[1], Automaton):
         raise ValueError("the second model is not an automaton")
+    if "mixtures" in given["minor"]:
+        raise InputError(
+            f"Lean needs the exact inverse of a minor, and {size:,} states are too many for that"
+        )
     claims = [*pair.validity(), same_weights(pair, given["reductions"]), lower_bound(pair, given["minor"])]
     summary = (
         f"The first model is valid, and has dimension {size}. The second has that many states and gives "

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from exactid.fields.errors import InputError
+from exactid.fields.interrupts import unwinding_on_interrupt
 from exactid.kernel.reading import parse_json
 from exactid.kernel.theorem import Rejected
 
@@ -43,6 +44,7 @@ def write_bytes(path: FilePath, data: bytes) -> None:
         raise InputError(f"cannot write {path}: {error.strerror or error}; choose another path") from None
 
 
+@unwinding_on_interrupt()
 def replace(target: Path, data: bytes) -> None:
     draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:

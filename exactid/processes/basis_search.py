@@ -23,7 +23,7 @@ from exactid.processes.hankel_basis import HankelBasis, Letters, hankel_matrix
 from exactid.processes.minimization import MAX_SHOWN_STATES, Minimization, listed, minimize
 from exactid.processes.wording import hankel_words, representation_words
 from exactid.results.result import Result, Verdict
-from exactid.search.modular.minors import independent_rows
+from exactid.search.modular.minors import independent_rows, used_rows
 from exactid.search.witnesses.reduction import RIGHT, Reducer
 
 MAX_SHOWN_STEPS = 25
@@ -63,18 +63,26 @@ class Step:
 
     @cached_property
     def _terms(self) -> list[tuple[tuple[Symbol, ...], Any]]:
-        basis = stack([self.row.take([]), *(step.row for step in self.earlier)])
-        solution = solve(self.field, basis.transposed(), self.row.transposed())
-        entries = self.field.entries(solution) if solution else []
-        return [(step.word, entry[0]) for step, entry in zip(self.earlier, entries, strict=True) if entry]
+        for steps in self._surely_used, self.earlier:
+            if solution := solve(self.field, self._rows(steps).transposed(), self.row.transposed()):
+                entries = self.field.entries(solution)
+                return [(step.word, entry[0]) for step, entry in zip(steps, entries, strict=True) if entry]
+        return []
+
+    @cached_property
+    def _surely_used(self) -> list[Step]:
+        """The kept words whose coefficients are not 0 modulo a prime. The exact ones can take minutes."""
+        return [self.earlier[i] for i in used_rows(self.field, self._rows(self.earlier), self.row)]
+
+    def _rows(self, steps: Sequence[Step]) -> Matrix:
+        return stack([self.row.take([]), *(step.row for step in steps)])
 
     def outcome(self, name: str) -> Line:
         """What became of the word, as a line of the printed table."""
         if self.kept:
             return Line("kept")
-        terms = self._terms
-        if len(terms) > MAX_SHOWN_TERMS:
-            return Line(f"a combination of {len(terms):,} kept vectors")
+        if len(self._surely_used) > MAX_SHOWN_TERMS or len(terms := self._terms) > MAX_SHOWN_TERMS:
+            return Line("a combination of the kept vectors")
         parts: list[Part] = []
         for word, coefficient in terms:
             parts += [*factor_parts(coefficient, first=not parts), Formula(f"{name}(", f"{name}(")]
@@ -120,8 +128,7 @@ class BasisSearch(Result, HankelBasis):
         kept = [step for step in rows if step.kept]
         self.row_words = tuple(step.word for step in kept)
         """The words that the row search kept."""
-        self._suffixes = [kept[i].letters for i in independent]
-        self._prefixes = [step.letters for step in columns if step.kept]
+        self._words = [step.letters for step in columns if step.kept], [kept[i].letters for i in independent]
         self.column_words = self.prefixes
         """The words that the column search kept."""
         self.pruned = tuple(step.word for i, step in enumerate(kept) if i not in independent)

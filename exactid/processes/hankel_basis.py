@@ -27,8 +27,15 @@ class HankelBasis:
     _field: Field
     _process: Process
     dimension_bounds: tuple[int, int]
-    _suffixes: Sequence[Letters]
-    _prefixes: Sequence[Letters]
+    _words: tuple[Sequence[Letters], Sequence[Letters]]
+
+    @property
+    def _prefixes(self) -> Sequence[Letters]:
+        return self._words[0]
+
+    @property
+    def _suffixes(self) -> Sequence[Letters]:
+        return self._words[1]
 
     def _spelled(self, word: Letters) -> tuple[Symbol, ...]:
         return tuple(self._process.alphabet[letter] for letter in word)

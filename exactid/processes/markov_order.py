@@ -14,7 +14,7 @@ from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
-from exactid.search.witnesses.reduction import reduce_to_minimal
+from exactid.search.witnesses.reduction import reduce_to_minimal, with_words
 from exactid.search.witnesses.row_spaces import BLOCKS_TRIED, blocks_of_rank_two, row_spaces
 
 STEP = Formula("T(w)", "T(w)")
@@ -139,7 +139,9 @@ def markov_order(model: ProcessModel) -> MarkovOrder:
         spaces = [{"basis": s.basis, "pivots": s.pivots, "next": s.next} for s in found]
 
         def blocks() -> Any:
-            return [None] if longest is None else blocks_of_rank_two(reduced, minimal["minor"], longest)
+            if longest is None:
+                return [None]
+            return blocks_of_rank_two(reduced, with_words(reduced, minimal["minor"]), longest)
 
         witnesses = ({"reductions": minimal["reductions"], "spaces": spaces, "block": b} for b in blocks())
     certificate = first_accepted(field, ((claim, {**witness, **interior}) for witness in witnesses))

@@ -10,20 +10,23 @@ from exactid.display.prose import say
 from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.inputs.names import counted
+from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.robust import without
 from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import Origin, ProcessModel, require_process
 from exactid.processes.generic import interior_witness
-from exactid.processes.hankel_basis import HankelBasis
+from exactid.processes.hankel_basis import HankelBasis, Letters
 from exactid.processes.rounding import robust_minimal
 from exactid.processes.wording import hankel_words, representation_words
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
+from exactid.search.forms import move_terms
 from exactid.search.proposal import OutOfReach
-from exactid.search.witnesses.reduction import reduce_to_minimal
+from exactid.search.witnesses.reduction import reduce_to_minimal, with_words
 
 MAX_SHOWN_STATES = 6
 MAX_SHOWN_WORDS = 12
+MAX_SPELLED_ENTRIES = 2000
 
 
 class Minimization(Result, HankelBasis):
@@ -47,9 +50,11 @@ class Minimization(Result, HankelBasis):
         )
         self.dimension_bounds = lower, self.dimension
         self._field, self._process = model.field, model.process(model.field)
-        self._suffixes, self._prefixes = (
-            certificate.witness["minor"][key] for key in ("suffixes", "prefixes")
-        )
+
+    @cached_property
+    def _words(self) -> tuple[Sequence[Letters], Sequence[Letters]]:
+        minor = with_words(self._process, self.proof.witness["minor"])
+        return minor["prefixes"], minor["suffixes"]
 
     @cached_property
     def lifted(self) -> "Minimization":
@@ -107,6 +112,10 @@ class Minimization(Result, HankelBasis):
         if not self.dimension:
             return [*lines, Line("No state is left, so every word has weight 0.")]
         lines.append(Line(f"So the dimension is at most {self.dimension:,}."))
+        lower = self.proof.values.get("lower")
+        margin = [Line(f"Another block keeps rank {lower:,} under any rounding.")] if lower else []
+        if "mixtures" in witness["minor"]:
+            return [*lines, explain_sequence(self.dimension, witness["minor"]["modulus"]), *margin]
         if self.dimension <= MAX_SHOWN_STATES:
             cells = self._field.numbers(self._minor)
             rows: list[list[Part]] = [[Word(v), *row] for v, row in zip(self.suffixes, cells, strict=True)]
@@ -119,7 +128,6 @@ class Minimization(Result, HankelBasis):
                 Line("Take the block of the Hankel matrix with the prefixes ", *listed(self.prefixes)),
                 Line("and the suffixes ", *listed(self.suffixes), "."),
             ]
-        lower = self.proof.values.get("lower")
         where = " at one value of the parameters" if self._field.parameters else ""
         return [
             *lines,
@@ -128,7 +136,7 @@ class Minimization(Result, HankelBasis):
                 f"determinant is not 0, the dimension is {self.dimension:,}, and no model with fewer states "
                 "has these weights."
             ),
-            *([Line(f"Another block keeps rank {lower:,} under any rounding.")] if lower else []),
+            *margin,
         ]
 
     def _facts(self) -> dict[str, Any]:
@@ -158,9 +166,26 @@ def explain_reductions(certificate: Certificate) -> Document:
     return lines or [Line("The model's own matrices need no reduction.")]
 
 
+def explain_sequence(dimension: int, modulus: int) -> Line:
+    return Line(
+        "The certificate names a sum A of multiples of the T(a) and their products. Let s(k) be the initial "
+        "vector times Aᵏ times the final vector, which depends only on the weights of words. Two vectors in "
+        f"the certificate show, modulo {modulus}, that the matrix with the entries s(i + j) has rank "
+        f"{dimension:,}. No representation with fewer states can give it that rank."
+    )
+
+
 def listed(words: Sequence[Sequence[Any]]) -> list[Part]:
     parts = joined(map(Word, words[:MAX_SHOWN_WORDS]))
     return [*parts, f", … ({len(words):,} words)"] if len(words) > MAX_SHOWN_WORDS else parts
+
+
+def brief_claim(claim: dict[str, Any], reduced: Process) -> dict[str, Any]:
+    """A large automaton whose states emit stands in a claim with one matrix, and not with one a symbol."""
+    entries = len(reduced.alphabet) * move_terms(reduced)
+    if reduced.emission is None or reduced.ring.parameters or entries <= MAX_SPELLED_ENTRIES:
+        return claim
+    return {**claim, "transitions": (reduced.moves[0].reduced(),), "emissions": reduced.emission}
 
 
 def minimize(a: ProcessModel) -> Minimization:
@@ -180,7 +205,7 @@ def minimize(a: ProcessModel) -> Minimization:
     interior = interior_witness(a)
     reduced, witness = reduce_to_minimal(a.process(field), field)
     automaton = WeightedAutomaton.from_process(reduced, a, a.origin or Origin(a.on_symbols, reduced, witness))
-    claim = {"kind": "minimal", "models": [a.claim(field), automaton.claim(field)]}
+    claim = {"kind": "minimal", "models": [a.claim(field), brief_claim(automaton.claim(field), reduced)]}
     witness = {**witness, **interior}
     if a.lifting.rounded:
         with suppress(OutOfReach):

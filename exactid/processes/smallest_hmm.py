@@ -83,7 +83,7 @@ class SmallestHMM(Result):
 
     def _proof(self) -> Document:
         reason = self.proof.witness["reason"]
-        dimension = len(self.proof.witness["minor"]["prefixes"])
+        dimension = self.proof.values["dimension"]
         lines: Document = [
             Line(
                 "The dimension of a process is the rank of the table of the probabilities of uv, with a row "

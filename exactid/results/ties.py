@@ -12,6 +12,7 @@ from exactid.fields.product import fast_product
 from exactid.kernel import views
 from exactid.kernel.check import check
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.classical import by_symbols
 from exactid.kernel.reading import map_matrices, matrices_in, read_matrix, read_ring
 from exactid.kernel.theorem import Rejected, Theorem, require
 from exactid.models.base import Model, common_field, same_data
@@ -46,7 +47,8 @@ def ties(data: dict[str, Any], models: Sequence[Model]) -> list[str]:
         matrix = finer.embed(matrix, own)
         return views.divided(matrix.times(poles), poles)
 
-    claimed = dict(enumerate(map_matrices(data["claim"]["models"], moved)))
+    plain = [by_symbols(model, ring) for model in data["claim"]["models"]]
+    claimed = dict(enumerate(map_matrices(plain, moved)))
     field = finer
     sentences, processes = [], {}
     for number, model in enumerate(models, 1):

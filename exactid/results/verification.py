@@ -6,6 +6,7 @@ from typing import Any
 
 from exactid.display.document import Document, Heading, Line
 from exactid.fields.errors import InputError
+from exactid.fields.interrupts import unwinding_on_interrupt
 from exactid.fields.product import fast_product
 from exactid.kernel.check import check, full_statement
 from exactid.kernel.limit import AT_THE_LIMIT, within_limit
@@ -96,7 +97,8 @@ def verify(
     if patient or isinstance(certificate, Certificate | Result):  # The library's own has passed once.
         status, statement = outcome(proved)
     else:
-        status, statement = within_limit(lambda: outcome(proved), size_of(data)) or (3, AT_THE_LIMIT)
+        with unwinding_on_interrupt():
+            status, statement = within_limit(lambda: outcome(proved), size_of(data)) or (3, AT_THE_LIMIT)
     if status not in (0, 1, 3):
         raise RuntimeError(f"the checker crashed, which is no verdict:\n{statement}")
     if status:
@@ -106,7 +108,8 @@ def verify(
     from exactid.lean.export import check_with_lean
     from exactid.lean.runner import SECONDS
 
-    report = check_with_lean(encode(data), native, None if patient else SECONDS)
+    with unwinding_on_interrupt():
+        report = check_with_lean(encode(data), native, None if patient else SECONDS)
     if report.verdict == "yes":
         return Verification(True, f"{statement}\n{report.reason}", models, report.axioms)
     return Verification(False if report.verdict == "no" else None, report.reason)

@@ -223,8 +223,13 @@ def read_mealy(model, numbers, alphabet, signs):
 
 
 def read_automaton(model, numbers, alphabet, signs):
-    initial, steps, final, *_ = fields(model, "initial transitions final type alphabet")
+    initial, steps, final, *_ = fields(model, "initial transitions final type alphabet", "emissions")
     size = len(initial := numbers.row(initial))
+    if "emissions" in model:
+        (move,), emission = steps, numbers.matrix(model["emissions"], size, len(alphabet))
+        move = numbers.matrix(move, size, size)
+        steps = {a: emission[:, [k]] * move for k, a in enumerate(alphabet)}
+        return Process(initial, steps, numbers.column(final, size))
     return Process(initial, read_steps(steps, numbers, alphabet, size), numbers.column(final, size))
 
 

@@ -39,12 +39,24 @@ def read_mealy(model: Any, ring: Ring) -> Process:
 
 
 def read_automaton(model: Any, ring: Ring) -> Process:
-    read_object(model, "an automaton", "type alphabet initial transitions final")
+    model = read_object(by_symbols(model, ring), "an automaton", "type alphabet initial transitions final")
     require(model["type"] == "automaton", "an automaton has another type")
     alphabet = read_alphabet(model["alphabet"])
     initial = read_matrix(model["initial"], ring, "initial", 1)
     moves = read_transitions(model["transitions"], ring, len(alphabet), initial.width)
     return Process(alphabet, initial, moves, read_matrix(model["final"], ring, "final", initial.width, 1))
+
+
+def by_symbols(model: Any, ring: Ring) -> Any:
+    """An automaton with `emissions` E has one matrix M, and each T(a) is diag(E[:, a])·M."""
+    if not isinstance(model, dict) or "emissions" not in model:
+        return model
+    read_object(model, "an automaton", "type alphabet initial transitions emissions final")
+    letters = len(read_alphabet(model["alphabet"]))
+    emission = read_matrix(model["emissions"], ring, "emissions", None, letters)
+    (move,) = read_transitions(model["transitions"], ring, 1, emission.height)
+    plain = {key: value for key, value in model.items() if key != "emissions"}
+    return {**plain, "transitions": tuple(move.scale_rows(emission.columns([a])) for a in range(letters))}
 
 
 def read_alphabet(data: Any) -> list[Symbol]:

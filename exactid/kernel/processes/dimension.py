@@ -1,5 +1,6 @@
 """The rule for the claim that an automaton is a minimal representation of a model."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from exactid.kernel.matrix import Matrix
@@ -7,6 +8,7 @@ from exactid.kernel.processes.interior import valid_near
 from exactid.kernel.processes.meaning import read_processes
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import Residue, hankel_block, read_words
+from exactid.kernel.processes.sequence import prove_minimal_by_sequence, sparsest
 from exactid.kernel.processes.subspace import emission_classes
 from exactid.kernel.reading import read_flag, read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
@@ -60,12 +62,14 @@ def graded_emission(process: Process, vectors: Matrix) -> Matrix | None:
     return process.emission and process.emission.take(min(row) & COLUMN for row in vectors.rows)
 
 
-def prove_minimal(process: Process, witness: Any) -> None:
-    """No representation of the same weights has fewer states.
+def prove_minimal(process: Process, witness: Any, earlier: Sequence[Process] = ()) -> None:
+    """No representation of the same weights has fewer states. The `earlier` forms have those weights too.
 
     With n states, every block of the Hankel matrix is a product of matrices with n columns and n rows, and
     so has rank at most n. This block is invertible, and as large as the process.
     """
+    if isinstance(witness, dict) and "mixtures" in witness:
+        return prove_minimal_by_sequence(sparsest([*earlier, process]), process.size, witness)
     read_object(witness, "the minor", "modulus point prefixes suffixes inverse")
     residue = Residue(witness, process.ring)
     prefixes = read_words(witness["prefixes"], "the list of prefixes", process, process.size)
@@ -77,9 +81,10 @@ def prove_minimal(process: Process, witness: Any) -> None:
 
 def minimal_form(process: Process, witness: dict[str, Any]) -> Process:
     """The minimal representation to which the witness's reductions lead."""
+    earlier: list[Process] = []
     for step in read_list(witness["reductions"], "the list of reductions"):
-        process = restricted(process, step)
-    prove_minimal(process, witness["minor"])
+        earlier, process = [sparsest([*earlier, process])], restricted(process, step)
+    prove_minimal(process, witness["minor"], earlier)
     return process
 
 

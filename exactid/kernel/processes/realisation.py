@@ -167,7 +167,8 @@ def check_smallest_hmm(claim: dict[str, Any], witness: Any, ring: Ring) -> Theor
     rule = reason.get("rule") if isinstance(reason, dict) else None
     prove = chosen(REASONS, rule, "the reason's rule")
     require(kind == "hmm" or rule not in ONLY_IF_STATES_EMIT, "this reason is for models whose states emit")
-    proved = prove(minimal_form(process, witness), reason)
+    reduced = minimal_form(process, witness)
+    proved, values = prove(reduced, reason), {"dimension": reduced.size}
     if claim["lower"] is None:
         require(proved is None, "the reason leaves room for a finite model")
         statement = f"No model of type {kind}, with real entries and any number of states,"
@@ -178,7 +179,7 @@ def check_smallest_hmm(claim: dict[str, Any], witness: Any, ring: Ring) -> Theor
     statement += " gives every word the same weight as model 1."
     if not found:
         require(witness["subspace"] is None, "a subspace needs a second model")
-        return Theorem(statement)
+        return Theorem(statement, values)
     require(claim["models"][1]["type"] == kind, "model 2 is of another type")
     prove_zero(difference(process, found[0]), witness["subspace"])
-    return Theorem(f"{statement} Model 2 does, with {found[0].size}.")
+    return Theorem(f"{statement} Model 2 does, with {found[0].size}.", values)

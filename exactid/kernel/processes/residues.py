@@ -10,7 +10,7 @@ from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import read_index, read_indices, read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
-from exactid.kernel.terms import without_zeros
+from exactid.kernel.terms import by_column, without_zeros
 from exactid.kernel.theorem import require
 
 MAX_RESIDUE = 1 << 64
@@ -55,8 +55,28 @@ class Residue:
 
 
 def prove_independent(columns: Matrix, witness: Any, what: str) -> None:
-    residue = Residue(read_object(witness, f"the proof for {what}", "modulus point inverse"), columns.ring)
+    read_object(witness, f"the proof for {what}", "modulus point inverse", "singles")
+    residue = Residue(witness, columns.ring)
+    if "singles" in witness:
+        columns = without_singles(columns, read_indices(witness["singles"], "the singles", columns.height))
     residue.require_independent(residue.of(columns), witness["inverse"], what)
+
+
+def without_singles(columns: Matrix, singles: Sequence[int]) -> Matrix:
+    """Strike out each of these rows in turn, with the one column left in which it is not 0.
+
+    No dependence can involve that column, so the columns are independent if those that remain are.
+    """
+    struck: set[int] = set()
+    for i in singles:
+        entries = {j: entry for j, entry in by_column(columns.rows[i]).items() if j not in struck}
+        require(
+            len(entries) == 1 and columns.ring.is_nonzero(*entries.values()),
+            "a single row does not have exactly one entry left",
+        )
+        struck.update(entries)
+    rest = columns.take(sorted(set(range(columns.height)) - set(singles)))
+    return rest.columns([j for j in range(columns.width) if j not in struck])
 
 
 def require_diagonal(square: Matrix, reason: str) -> None:

@@ -38,6 +38,14 @@ class TermArrays:
             self.monomials = monomials.tolist()
         self._last: tuple[int, Any] = (0, None)
 
+    @cached_property
+    def used_rows(self) -> Indices:
+        return np.bincount(self.rows).nonzero()[0]
+
+    @cached_property
+    def used_columns(self) -> Indices:
+        return np.bincount(self.columns).nonzero()[0]
+
     def terms(self, place: Place) -> Any:
         """Each term's residue. Raises ZeroDivisionError where the place divides a denominator."""
         prime, matrix = place.prime, self.matrix
@@ -91,6 +99,11 @@ def apply(matrix: Any, columns: Floats, prime: int) -> Floats:
     return balanced((exact % prime).astype(float), prime)
 
 
+def live_columns(columns: Floats, states: Indices) -> Indices:
+    """The places of the columns that are not 0 on all these states."""
+    return columns[states].any(axis=0).nonzero()[0]
+
+
 class ModularProcess:
     """A process that is ready to be reduced. Iterating gives, prime by prime, the places where it can be."""
 
@@ -117,6 +130,13 @@ class ModularProcess:
 
     def first_image(self) -> ProcessImage:
         return self.at(next(iter(self))[0])
+
+    @cached_property
+    def emitters(self) -> list[Indices]:
+        """For each letter, the states that can emit it."""
+        emission = self.steps[-1]
+        ends = np.cumsum(np.bincount(emission.columns, minlength=emission.matrix.width))
+        return np.split(emission.rows[np.argsort(emission.columns)], ends[:-1])
 
     @cached_property
     def class_of(self) -> Indices:
@@ -150,6 +170,13 @@ class ProcessImage:
         """T(letter)ᵀ · columns."""
         return apply(self.transposed_moves[letter], columns, self.prime)
 
+    def extensions(self, columns: Floats, left: bool) -> Iterator[tuple[int, Indices, Floats]]:
+        """Each letter, the places of the columns that it can extend, and their images under T(a) or T(a)ᵀ."""
+        for letter, arrays in enumerate(self.modular.steps):
+            if len(live := live_columns(columns, arrays.used_rows if left else arrays.used_columns)):
+                move = self.transposed_moves[letter] if left else self.moves[letter]
+                yield letter, live, apply(move, columns[:, live], self.prime)
+
     def mixed(self, column: Floats, shares: Floats) -> Floats:
         """Σ shares[a] · T(a) · column."""
         return apply(np.hstack(list(self.successors(column))), shares, self.prime)
@@ -182,6 +209,12 @@ class EmittingImage(ProcessImage):
 
     def after(self, columns: Floats, letter: int) -> Floats:
         return super().after(self._emitted(columns, letter), 0)
+
+    def extensions(self, columns: Floats, left: bool) -> Iterator[tuple[int, Indices, Floats]]:
+        columns = columns if left else self._moved(columns)
+        for letter, states in enumerate(self.modular.emitters):
+            if len(live := live_columns(columns, states)):
+                yield letter, live, (self.after if left else self._emitted)(columns[:, live], letter)
 
     def mixed(self, column: Floats, shares: Floats) -> Floats:
         return balanced(apply(self.emission, shares, self.prime) * self._moved(column), self.prime)

@@ -13,7 +13,7 @@ from exactid.fields.field import Field
 from exactid.fields.linear import rref
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, stack
-from exactid.kernel.processes.residues import Residue, hankel_block
+from exactid.kernel.processes.residues import Residue, hankel_block, without_singles
 from exactid.kernel.ring import Ring
 from exactid.kernel.theorem import Rejected
 from exactid.search.modular.echelon import MAX_INNER, Echelon, Floats, balanced
@@ -21,6 +21,9 @@ from exactid.search.modular.images import ModularProcess, TermArrays, apply
 from exactid.search.modular.places import MAX_PRIMES_TRIED, Place, places
 from exactid.search.modular.span import Span
 from exactid.search.proposal import Witness, Word
+
+FEW_COLUMNS = 32
+FEW_PRIMES = 5
 
 
 def first_places(modular: ModularProcess) -> Iterator[Place]:
@@ -80,14 +83,36 @@ def left_inverse(residue: Residue, columns: Matrix) -> Matrix | None:
 
 def independence(field: Field, columns: Matrix, trials: int = MAX_PRIMES_TRIED) -> Witness | None:
     """The proof that columns are independent. With trials to spare, None means that they are not."""
+    singles = single_rows(columns) if columns.width > FEW_COLUMNS else []
+    if singles:
+        columns = without_singles(columns, singles)
     for trial, group in enumerate(islice(places(field.ring, False, False), trials)):
         if trial == 1 and len(rref(field, columns)[1]) < columns.width:
             break
         witness, residue = residue_at(group[0], field.ring)
         with suppress(Rejected):
             if inverse := left_inverse(residue, residue.of(columns)):
-                return {**witness, "inverse": inverse}
+                return {**witness, "inverse": inverse, **({"singles": singles} if singles else {})}
     return None
+
+
+def single_rows(columns: Matrix) -> list[int]:
+    """Rows that each have one entry outside the columns of those before. They need no share of an inverse."""
+    left = views.supports(columns)
+    rows_of: list[list[int]] = [[] for _ in range(columns.width)]
+    for i, support in enumerate(left):
+        for j in support:
+            rows_of[j].append(i)
+    singles, pending = [], [i for i, support in enumerate(left) if len(support) == 1]
+    for i in pending:
+        if left[i]:
+            singles.append(i)
+            (column,) = left[i]
+            for other in rows_of[column]:
+                left[other].remove(column)
+                if len(left[other]) == 1:
+                    pending.append(other)
+    return singles
 
 
 def minor_witness(modular: ModularProcess, place: Place, left: WordBasis, right: WordBasis) -> Witness | None:
@@ -126,3 +151,14 @@ def independent_rows(field: Field, known: list[Matrix], rows: Matrix, rank: int)
             tried = batch.stop
             advance(len(batch))
     return found
+
+
+def used_rows(field: Field, basis: Matrix, row: Matrix) -> list[int]:
+    """Independent rows whose coefficients in a combination `row` are surely not 0. Mostly no other's is."""
+    for group in islice(places(field.ring, False, False), FEW_PRIMES):
+        _, residue = residue_at(group[0], field.ring)
+        with suppress(Rejected):
+            vectors, target = (residue.of(views.numerators(rows)).transposed() for rows in (basis, row))
+            if inverse := left_inverse(residue, vectors):
+                return [i for i, entry in enumerate(residue.of(residue.of(inverse) @ target).rows) if entry]
+    return []

@@ -13,6 +13,8 @@ from exactid.search.modular.echelon import Echelon, Floats, Indices
 from exactid.search.modular.images import ProcessImage, apply
 from exactid.search.proposal import Word
 
+BLOCK = 256
+
 
 class Span:
     """A graded span has the classes of states that emit alike for its letters: T(c) = P(c)·M, with P(c)
@@ -48,9 +50,17 @@ class Span:
     def _candidates(self) -> Iterator[tuple[int, list[Word], Floats]]:
         image, (words, columns) = self.image, self._frontier
         if not self.graded:
-            backwards = (image.after(columns, letter) for letter in image.letters)
-            for letter, moved in enumerate(backwards if self.left else image.successors(columns)):
-                yield 0, [(letter, *word) for word in words], moved
+            # Each block costs a pass over the echelon form, so the thin ones of many letters go together.
+            longer: list[Word] = []
+            blocks = []
+            for letter, live, moved in image.extensions(columns, self.left):
+                longer += [(letter, *words[j]) for j in live.tolist()]
+                blocks.append(moved)
+                if len(longer) >= min(self.size, BLOCK):
+                    yield 0, longer, np.hstack(blocks)
+                    longer, blocks = [], []
+            if longer:
+                yield 0, longer, np.hstack(blocks)
             return
         moved = apply(image.moves[0], columns, image.prime)
         for part in np.unique(image.modular.class_of[moved.any(axis=1)]).tolist():

@@ -22,7 +22,7 @@ from exactid.search.realisation.shrinking import (
     with_emitting_states,
     without_mixtures,
 )
-from exactid.search.witnesses.reduction import reduce_to_minimal
+from exactid.search.witnesses.reduction import reduce_to_minimal, with_words
 
 MAX_INVERTED_STATES = 150
 
@@ -46,6 +46,10 @@ class Bounds:
         self.reduced, self.minimal = reduce_to_minimal(process, field)
         self.lower = Reason(self.reduced.size, {"rule": "dimension"}, field)
         self.best: Realisation | None = None
+
+    @cached_property
+    def _minor(self) -> Witness:
+        return with_words(self.reduced, self.minimal["minor"])
 
     @property
     def is_open(self) -> bool:
@@ -72,7 +76,7 @@ class Bounds:
             yield from self._models(*found)
         if raise_lower:
             if self.emitting and self.reduced.size <= MAX_INVERTED_STATES // 3:
-                for reason in self._operators.refutations(self.minimal["minor"]):
+                for reason in self._operators.refutations(self._minor):
                     yield from self._checked(field, reason)
                     if self.lower.states > self.reduced.size:
                         break
@@ -81,7 +85,7 @@ class Bounds:
         for process in invariant_polytopes(self.reduced, field):
             yield from self._models(process, field)
         if raise_lower and small:
-            yield from self._checked(field, fooling_set(self.reduced, self.minimal["minor"]))
+            yield from self._checked(field, fooling_set(self.reduced, self._minor))
 
     def _models(self, process: Process, field: Field) -> Iterator[Realisation]:
         if not is_nonnegative(process):

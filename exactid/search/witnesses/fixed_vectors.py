@@ -3,11 +3,11 @@
 from exactid.display.progress import progress
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.fields.linear import nullspace, solve
+from exactid.fields.linear import solve
+from exactid.fields.sparse import Substitutions, private_unknowns
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.ergodicity import change
 from exactid.kernel.processes.process import Process
-from exactid.kernel.views import numerators, supports
 from exactid.search.modular.minors import independence
 from exactid.search.modular.places import MAX_PRIMES_TRIED
 from exactid.search.proposal import Witness
@@ -19,8 +19,8 @@ UNBOUNDED = "the automaton is not a process: its weights have no long-run averag
 
 
 def basis_witness(field: Field, matrix: Matrix, basis: Matrix, trials: int = MAX_PRIMES_TRIED) -> Witness:
-    """For a basis of a null space in which each row has its last state to itself."""
-    private = list(map(max, supports(basis)))
+    """For a basis of a null space in which each row has a state to itself."""
+    private = private_unknowns(basis)
     others = matrix.columns(sorted(set(range(matrix.width)) - set(private)))
     return {"private": private, "others": independence(field, others, trials)}
 
@@ -30,7 +30,7 @@ def fixed_columns(field: Field, process: Process) -> Witness:
     moved, fixed = change(process), process.final.transposed()
     witness = basis_witness(field, moved, fixed, trials=1)
     if witness["others"] is None:
-        fixed = nullspace(field, moved)
+        fixed = Substitutions(field, moved).nullspace()
         witness = basis_witness(field, moved, fixed)
     return {"fixed": fixed, **witness}
 
@@ -44,10 +44,9 @@ def require_within_reach(size: int) -> None:
 
 
 def left_null_space(field: Field, matrix: Matrix) -> Matrix:
-    """The rows' denominators are set aside, since a transpose would bring them all to one."""
-    require_within_reach(matrix.height)
-    scales = Matrix(field.ring, matrix.height, [{i: d} for i, d in enumerate(matrix.denominators)])
-    return nullspace(field, numerators(matrix).transposed()) @ scales
+    system = Substitutions.on_the_left(field, matrix)
+    require_within_reach(len(system.kept))
+    return system.nullspace()
 
 
 def with_total_one(field: Field, row: Matrix, final: Matrix) -> Matrix:

@@ -7,7 +7,7 @@ lumping, and the graded spans, which leave one transition matrix. Those go from 
 chains the other order gives far longer entries.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice, zip_longest
@@ -18,13 +18,16 @@ from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.conditions import mirrored
 from exactid.kernel.processes.dimension import restricted
 from exactid.kernel.processes.process import Process
+from exactid.kernel.processes.sequence import sparsest
 from exactid.kernel.theorem import Rejected
 from exactid.search.forms import states_emit
 from exactid.search.modular.images import ModularProcess
-from exactid.search.modular.minors import WordBasis, first_places, minor_witness, spanning
+from exactid.search.modular.minors import WordBasis, first_places, minor_witness, residue_at, spanning
 from exactid.search.modular.places import MAX_PRIMES_TRIED, Place
+from exactid.search.modular.sequence import sequence_witness, suits_a_sequence
 from exactid.search.modular.span import Span
 from exactid.search.proposal import Witness, Word
+from exactid.search.structure.dependence import without_dependent_states
 from exactid.search.structure.lumping import Lumping, is_worth_lumping
 from exactid.search.structure.support import reachable_states
 from exactid.search.witnesses.subspaces import SubspaceRecovery
@@ -38,8 +41,9 @@ LEFT, RIGHT = True, False
 class Reducer:
     """Finds the next restriction of one process, or shows it to be minimal. It keeps the spans it has met."""
 
-    def __init__(self, process: Process, field: Field) -> None:
-        self.process, self.field = process, field
+    def __init__(self, process: Process, field: Field, earlier: Sequence[Process] = ()) -> None:
+        """The `earlier` forms are those that were reduced to this one."""
+        self.process, self.field, self.sparsest = process, field, sparsest([*earlier, process])
         self._spans: dict[tuple[Place, bool], WordBasis] = {}
 
     @cached_property
@@ -54,6 +58,18 @@ class Reducer:
     def place(self) -> Place:
         return next(first_places(self.modular))
 
+    @cached_property
+    def sequence(self) -> Witness | None:
+        """The proof that a large sparse process is minimal, if it comes at once. Then no span is needed."""
+        return self._sequence(depth=1)
+
+    def _sequence(self, depth: int) -> Witness | None:
+        size = self.modular.process.size
+        if not suits_a_sequence(self.sparsest, size):
+            return None
+        modular = self.modular if self.sparsest is self.process else ModularProcess(self.sparsest)
+        return sequence_witness(modular, size, depth)
+
     def words(self, left: bool) -> list[Word]:
         return self._span(self.place, left).words
 
@@ -67,10 +83,22 @@ class Reducer:
         rounds = zip_longest(*(self._attempts(left, graded) for left in sides))
         return first_restriction(self.process, chain.from_iterable(rounds))
 
+    def sparse_reduction(self) -> tuple[Witness, Process] | None:
+        """Most of what the graded span on the right would remove from a large sparse process."""
+        process = self.process
+        is_sparse = suits_a_sequence(process, process.size)
+        if not is_sparse or not states_emit(process) or self.field.parameters or self.sequence:
+            return None
+        return first_restriction(process, [without_dependent_states(process, self.field)])
+
     def _attempts(self, left: bool, graded: bool) -> Iterator[Witness | None]:
         """What each further prime gives. It ends at once if the span is the whole space."""
         size = self.process.size
-        if len(self.words(left)) == size or (graded and not states_emit(self.process)):
+        if graded and not states_emit(self.process):
+            return
+        # A graded span is the cheaper of the two, unless it has more classes than there are letters.
+        is_cheaper = graded and len(self.modular.classes) <= len(self.process.alphabet)
+        if self.sequence or (not is_cheaper and len(self.words(left)) == size):
             return
         modular = ModularProcess(left_as_right(self.process, graded)) if left else self.modular
         recovery = SubspaceRecovery(modular, self.field)
@@ -88,6 +116,8 @@ class Reducer:
 
     def minor(self) -> Witness:
         """For a process that is minimal."""
+        if brief := self.sequence or self._sequence(depth=2):
+            return brief
         if (size := self.process.size) > MAX_DIMENSION:
             raise InputError(f"the dimension is about {size:,}; the limit for a proof is {MAX_DIMENSION:,}")
         for place in first_places(self.modular):
@@ -96,6 +126,18 @@ class Reducer:
                 if found := minor_witness(self.modular, place, left, right):
                     return found
         raise RuntimeError("no prime showed the reduced process to be minimal")
+
+
+def with_words(process: Process, minor: Witness) -> Witness:
+    """The place and words of an invertible minor of a minimal process. A proof by a sequence has no words."""
+    if "prefixes" in minor:
+        return minor
+    modular = ModularProcess(process)
+    for place in first_places(modular):
+        prefixes, suffixes = (spanning(modular, place, side).words for side in (LEFT, RIGHT))
+        if len(prefixes) == len(suffixes) == process.size:
+            return {**residue_at(place, process.ring)[0], "prefixes": prefixes, "suffixes": suffixes}
+    raise RuntimeError("no prime showed the reduced process to be minimal")
 
 
 def first_restriction(process: Process, steps: Iterable[Witness | None]) -> tuple[Witness, Process] | None:
@@ -138,15 +180,19 @@ def merging(process: Process) -> Witness | None:
 
 def reduce_to_minimal(process: Process, field: Field) -> tuple[Process, Witness]:
     """A minimal process with the same weights, and the witness from which the kernel derives it."""
-    steps = []
+    steps, reducer = [], Reducer(process, field)
+
+    def after(step: Witness, smaller: Process) -> Reducer:
+        steps.append(step)
+        return Reducer(smaller, field, [reducer.sparsest])
+
     for propose in trimming, merging:
-        if found := first_restriction(process, [propose(process)]):
-            steps.append(found[0])
-            process = found[1]
-    reducer = Reducer(process, field)
+        if found := first_restriction(reducer.process, [propose(reducer.process)]):
+            reducer = after(*found)
     for sides, graded in ([LEFT], True), ([RIGHT], True), ([LEFT, RIGHT], False):
+        if sides == [RIGHT] and (found := reducer.sparse_reduction()):
+            reducer = after(*found)
         while found := reducer.reduction(sides, graded):
-            steps.append(found[0])
             sides.remove(found[0]["left"])
-            reducer = Reducer(found[1], field)
+            reducer = after(*found)
     return reducer.process, {"reductions": steps, "minor": reducer.minor()}
