@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import chain
 from math import ceil, floor
 from typing import Any, NamedTuple
 
@@ -86,13 +87,16 @@ def from_formula(task: Task) -> Iterator[Proposal]:
 def from_solver(task: Task) -> Iterator[Proposal]:
     """Nothing if Σ is indefinite."""
     # Closed forms need no floats, and so do not wait for NumPy to load.
-    from exactid.search.semidefinite import Optimum, Reduction, answers, examine
+    from exactid.search.semidefinite import Optimum, Reduction, answers, answers_by_elimination, examine
 
     require_few_variables("the covariance matrix, which has to be written out,", task.sigma.size)
     field, sigma = task.field, task.sigma.dense
     if isinstance(split := examine(field, sigma), list):
         return
-    for answer in answers(Reduction(field, sigma, split, task.constrained), task.digits, task.exact):
+    quick = answers_by_elimination(field, sigma, split, task.digits, task.exact) if task.constrained else ()
+    for answer in chain(
+        quick, answers(Reduction(field, sigma, split, task.constrained), task.digits, task.exact)
+    ):
         if isinstance(answer, Optimum):
             yield from with_dual(task, *answer)
         else:
@@ -144,6 +148,7 @@ def lifted(merged: Merged, small: Proposal, digits: int) -> Proposal | None:
     for noise in (4 * (small.bounds[1] - small.bounds[0]), 0) if small.bounds else (0,):
         if (lift := merged.lift(small.d, noise)) is None:
             continue
+        witness: dict[str, Any]
         if small.bounds is None:
             witness = {"semidefinite": lift.semidefinite, "dual": merged.dual(small.witness["dual"])}
             structure = Structure(lift.latent, lift.added_rank, sigma.loadings)

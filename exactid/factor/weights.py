@@ -96,7 +96,10 @@ def root_below(value: Fraction, digits: int) -> Fraction:
 def weighted_proposals(method: Method, task: Task, weights: Weights) -> Iterator[Proposal]:
     degree = LOW_DEGREE // task.field.degree if len(weights) <= FEW_VARIABLES else 1
     exact = exact_roots(task.field, weights, degree)
-    field, roots = exact or (task.field, [root_below(w, task.digits + SPARE_DIGITS) for w in weights])
+    field, roots = exact or (
+        task.field,
+        [task.field.number(root_below(w, task.digits + SPARE_DIGITS)) for w in weights],
+    )
     sigma, r = embedded(task.sigma, task.field, field), field.matrix([[root] for root in roots])
     if sigma.plain:
         scaled = plain_gaussian((sigma.dense @ r.as_diagonal()).scale_rows(r))

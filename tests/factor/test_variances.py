@@ -60,3 +60,17 @@ def test_alpha_and_lambda_2(model):
 def test_one_variable_has_no_alpha():
     result = ex.cmtfa([[2]])
     assert (result.alpha, result.lambda_2, result.factors, result.loadings.shape) == (None, None, 0, (1, 0))
+
+
+def test_a_near_dependence_is_eliminated(monkeypatch):
+    scores = np.random.default_rng(0).integers(-(10**5), 10**5, (50, 14)).astype(object)
+    scores[:, -1] = scores[:, 0] + scores[:, 1] + np.arange(50) % 3
+    matrix = (scores.T @ scores).tolist()
+    quick = ex.cmtfa(matrix)
+    monkeypatch.setattr("exactid.search.semidefinite.elimination.NEAR_BITS", 1000)
+    general = ex.cmtfa(matrix)
+    assert (
+        not any(quick.d[i] for i in (0, 1, 13))
+        and quick.certificate.to_json() != general.certificate.to_json()
+    )
+    assert quick.trace_bounds[0] <= general.trace and general.trace_bounds[0] <= quick.trace

@@ -7,7 +7,14 @@ from typing import Any
 from exactid.lean.assembly import Theorem
 from exactid.lean.factor.models import Model, covariance, read_model
 from exactid.lean.factor.sheet import MATRIX, Sheet, column, flag, read_claim, shaped
-from exactid.lean.factor.witnesses import less, read_squares, semidefinite, shortfalls, written_squares
+from exactid.lean.factor.witnesses import (
+    Squares,
+    less,
+    read_squares,
+    semidefinite,
+    shortfalls,
+    written_squares,
+)
 from exactid.lean.numbers import ONE, ZERO, Matrix, Numbers, fraction
 from exactid.lean.polynomials import Entry, Written
 from exactid.lean.scope import Claim
@@ -117,6 +124,9 @@ def weighted(split: Decomposition) -> Theorem:
     sheet.mentions("Weighted")
     sheet.uses("Weighted")
     weights = column(numbers, claim["weights"], n)
+    lower: Entry
+    upper: Entry
+    squares: Squares
     if claim["kind"] == "trace-bounds":
         lower, upper = fraction(claim["lower"]), fraction(claim["upper"])
         vectors = shaped(numbers, split.witness["vectors"], None, n)

@@ -18,10 +18,12 @@ from exactid.fields.field import Field, Number
 from exactid.kernel.factor.gaussian import Gaussian, row_products
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.views import from_integers
+from exactid.models.star import margin
 from exactid.search.stars.closed_form import (
     Square,
     Vector,
     padded_dominant_form,
+    polygon,
     semidefinite_witness,
     spell_squares,
 )
@@ -105,15 +107,34 @@ class Merged:
         What is dropped are the blocks between clusters of a remainder that F annihilates, up to the noise.
         """
         field, small = self.field, self.small
-        shared, rest = peeled(
-            field, vectors.transposed() @ vectors.scale_rows(weights), small.loadings, noise
+        gram, units = (
+            vectors.transposed() @ vectors.scale_rows(weights),
+            Matrix.identity(field.ring, small.size),
         )
-        units = [Matrix.identity(field.ring, small.size).take(places) for places in self.places]
-        blocks = (pick.transposed() @ (pick @ rest @ pick.transposed()) @ pick for pick in units)
-        return [
-            shared,
-            *(peeled(field, block, pick, noise)[0] for block, pick in zip(blocks, units, strict=True)),
-        ]
+        shared, rest = peeled(field, gram, small.loadings, noise)
+        diagonal, private = [y for (y,) in field.numbers(gram.diagonal())], []
+        sums = [field.numbers(v @ small.loadings.transposed())[0] for _, v in shared]
+        rows = [field.numbers(v)[0] for _, v in shared]
+        for k, places in enumerate(self.places):
+            sides = {place: self.sizes[place] for place in places}
+            if (
+                len(sides) < 3
+                or margin(field, sides.values()) > 0
+                or noise
+                or any(diagonal[p] != 1 for p in places)
+            ):
+                pick = units.take(places)
+                block = pick.transposed() @ (pick @ rest @ pick.transposed()) @ pick
+                private.append(peeled(field, block, pick, noise)[0])
+                continue
+            # Shorter numbers: each leaf takes an equal part of the cluster's sum, and a polygon the rest.
+            left = field.one
+            for (weight, _), total, row in zip(shared, sums, rows, strict=True):
+                part = total[k] / sum(sides.values())
+                left -= weight * part * part
+                row[places[0] : places[-1] + 1] = [part] * len(places)
+            private.append([(left * w, field.sparse([v], small.size)) for w, v in polygon(sides) if left])
+        return [[(w, field.matrix([row])) for (w, _), row in zip(shared, rows, strict=True)], *private]
 
     def short_vectors(self, vectors: Matrix, gap: Fraction) -> Matrix:
         """Few rows for a dual of the merged tree that proves nearly as much, and has no larger diagonal."""
@@ -145,7 +166,9 @@ class Merged:
         weights, vectors = squares["weights"], squares["vectors"]
         if self.groups and size >= LEAVES_A_GROUP * self.small.size:
             few = list(chain(*self._split_dual(weights, vectors, 0)))
-            weights, vectors = self.field.matrix([[w] for w, _ in few]), stack([v for _, v in few])
+            # Whole numbers in the vectors, since the checker would bring all rows to one denominator.
+            weights = self.field.matrix([[w / v.denominators[0] ** 2] for w, v in few])
+            vectors = stack([v.times(v.denominators[0]).reduced() for _, v in few])
         vectors @= self.signs
         if len(self.alpha) < size:
             weights = stack([weights, Matrix.constant(ring, 1)])

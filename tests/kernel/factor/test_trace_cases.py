@@ -148,5 +148,5 @@ def test_weights_are_the_diagonal_of_the_dual():
     witness = {"signs": [], "lemmas": [], "cases": [case], "cover": None}
     witness["form"] = form | {"proofs": [by([1, 1]), by([2, 1])]}
     data = {"format": 1, "field": {"parameters": []}, "claim": claim, "witness": witness}
-    assert "for w = [1, 4], is attained at\n  d = [1, 5/2]" in check(data).statement
+    assert "for w = [[1, 4]]) of Sigma_t is attained at\n  d = [1, 5/2]" in check(data).statement
     assert "does not fit a role" in reason(altered(data, "witness.cases.0.dual", matrix([[1, -1], [-1, 1]])))
