@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from fractions import Fraction
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from math import ceil, floor, isqrt
 from typing import Any, NamedTuple
 
@@ -18,12 +18,10 @@ from exactid.fields.field import Field, Number
 from exactid.kernel.factor.gaussian import Gaussian, row_products
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.views import from_integers
-from exactid.models.star import margin
 from exactid.search.stars.closed_form import (
     Square,
     Vector,
     padded_dominant_form,
-    polygon,
     semidefinite_witness,
     spell_squares,
 )
@@ -31,7 +29,7 @@ from exactid.search.stars.closed_form import (
 Groups = list[list[list[int]]]  # for each cluster, the leaves of each of its groups
 Row = tuple[Number, Matrix]  # a weight w and a row v, which stand for w·vᵀv
 
-LEAVES_A_GROUP = 4  # from here on a sparse dual repays the work of finding it
+LEAVES_A_GROUP = 4  # from here on a dual of few rows repays the work of finding it
 
 
 class Lift(NamedTuple):
@@ -101,40 +99,18 @@ class Merged:
             ]
         self.small = Gaussian(sigma.core, loadings, field.matrix([[x] for x in self.spare], 1))
 
-    def _split_dual(self, weights: Matrix, vectors: Matrix, noise: Fraction | int) -> list[list[Row]]:
+    def _split_dual(self, vectors: Matrix, noise: Fraction) -> list[list[Row]]:
         """Y as a few squares that give FYFᵀ, and then for each cluster squares on its own leaves alone.
 
         What is dropped are the blocks between clusters of a remainder that F annihilates, up to the noise.
         """
-        field, small = self.field, self.small
-        gram, units = (
-            vectors.transposed() @ vectors.scale_rows(weights),
-            Matrix.identity(field.ring, small.size),
-        )
-        shared, rest = peeled(field, gram, small.loadings, noise)
-        diagonal, private = [y for (y,) in field.numbers(gram.diagonal())], []
-        sums = [field.numbers(v @ small.loadings.transposed())[0] for _, v in shared]
-        rows = [field.numbers(v)[0] for _, v in shared]
-        for k, places in enumerate(self.places):
-            sides = {place: self.sizes[place] for place in places}
-            if (
-                len(sides) < 3
-                or margin(field, sides.values()) > 0
-                or noise
-                or any(diagonal[p] != 1 for p in places)
-            ):
-                pick = units.take(places)
-                block = pick.transposed() @ (pick @ rest @ pick.transposed()) @ pick
-                private.append(peeled(field, block, pick, noise)[0])
-                continue
-            # Shorter numbers: each leaf takes an equal part of the cluster's sum, and a polygon the rest.
-            left = field.one
-            for (weight, _), total, row in zip(shared, sums, rows, strict=True):
-                part = total[k] / sum(sides.values())
-                left -= weight * part * part
-                row[places[0] : places[-1] + 1] = [part] * len(places)
-            private.append([(left * w, field.sparse([v], small.size)) for w, v in polygon(sides) if left])
-        return [[(w, field.matrix([row])) for (w, _), row in zip(shared, rows, strict=True)], *private]
+        field, units = self.field, Matrix.identity(self.field.ring, self.small.size)
+        shared, rest = peeled(field, vectors.transposed() @ vectors, self.small.loadings, noise)
+        parts = [shared]
+        for pick in map(units.take, self.places):
+            block = pick.transposed() @ (pick @ rest @ pick.transposed()) @ pick
+            parts.append(peeled(field, block, pick, noise)[0])
+        return parts
 
     def short_vectors(self, vectors: Matrix, gap: Fraction) -> Matrix:
         """Few rows for a dual of the merged tree that proves nearly as much, and has no larger diagonal."""
@@ -142,7 +118,7 @@ class Merged:
         if self.sigma.size < LEAVES_A_GROUP * size or not field.is_rational:
             return vectors
         noise = gap / (4 * size * size)
-        shared, *private = self._split_dual(Matrix.constant(field.ring, 1, vectors.height), vectors, noise)
+        shared, *private = self._split_dual(vectors, noise)
         unit = (
             1
             << ceil(
@@ -163,13 +139,7 @@ class Merged:
     def dual(self, squares: dict[str, Matrix]) -> dict[str, Matrix]:
         """A variable with no loading has a zero row in Σt, so any unit vector serves as its row of T."""
         ring, size = self.field.ring, self.sigma.size
-        weights, vectors = squares["weights"], squares["vectors"]
-        if self.groups and size >= LEAVES_A_GROUP * self.small.size:
-            few = list(chain(*self._split_dual(weights, vectors, 0)))
-            # Whole numbers in the vectors, since the checker would bring all rows to one denominator.
-            weights = self.field.matrix([[w / v.denominators[0] ** 2] for w, v in few])
-            vectors = stack([v.times(v.denominators[0]).reduced() for _, v in few])
-        vectors @= self.signs
+        weights, vectors = squares["weights"], squares["vectors"] @ self.signs
         if len(self.alpha) < size:
             weights = stack([weights, Matrix.constant(ring, 1)])
             vectors = stack(
