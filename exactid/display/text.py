@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from exactid.fields.field import Number
+from exactid.fields.rationals import Notation
 from exactid.kernel.spelling import spell_fraction
 
 from .document import Document, Formula, Name, Part, Symbolic, Unabridged, Word
@@ -22,8 +23,8 @@ def text(document: Document) -> str:
     return "\n".join(paragraph(LAYOUT.pieces(block)) for block in document)
 
 
-def part_text(part: Part, room: Room) -> str:
-    return inline(LAYOUT.line(part, room))
+def part_text(part: Part, room: Room, notation: Notation = Notation.FRACTIONS) -> str:
+    return inline(Layout(LAYOUT.measure, False, notation).line(part, room))
 
 
 def paragraph(pieces: Cell) -> str:

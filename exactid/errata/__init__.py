@@ -1,4 +1,6 @@
-"""The claims of the two talks that fail as printed, each with its correction and a checked counterexample.
+"""The claims of Schönhuth (2009) and of Hasan, Wei and Moharrer (2020) that fail as printed.
+
+Each has its correction and a checked counterexample.
 
 Show this module to list them. Nothing is listed that may only be a symbol lost from a copy of the slides.
 
@@ -70,7 +72,7 @@ class _Catalogue(Shown, ModuleType):
             document += [Heading(f"Errata to {talk}"), Table(["Entry", "Place", "What fails"], rows)]
         return [
             *document,
-            Line("The main results of both talks stand once these are corrected."),
+            Line("The main results of both sources stand once these are corrected."),
             Line("errata.rank shows an entry, and errata.rank() computes and checks its counterexample."),
         ]
 

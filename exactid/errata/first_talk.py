@@ -1,4 +1,4 @@
-"""Errata to the talk on the identifiability problem."""
+"""Errata to Schönhuth (2009), on the identifiability problem."""
 
 from fractions import Fraction
 from typing import Any
@@ -12,12 +12,12 @@ from exactid.processes.basis_search import basis_search
 from exactid.processes.equivalence import equivalent
 from exactid.processes.minimization import minimize
 
-TALK = "the first talk (Schönhuth 2009)"
+TALK = "Schönhuth (2009)"
 ROWS, COLUMNS = Formula("A_row", r"A_{\mathrm{row}}"), Formula("A_col", r"A_{\mathrm{col}}")
 
 
 def minor(model: HMM, suffixes: Any, prefixes: Any, letter: str = "") -> Any:
-    """The talk's V, or with a letter its W."""
+    """Schönhuth's V, or with a letter his W."""
     return Matrix([[model.probability([*w, *letter, *v]) for w in prefixes] for v in suffixes])
 
 
@@ -41,7 +41,7 @@ def final_vector(found: Counterexample) -> None:
     minimal, square = minimize(model), minor(model, suffixes, prefixes)
     found.check(
         minimal.dimension == len(suffixes) and square.det() != 0,
-        "The talk's own HMM has dimension 2, and v = (ε, b) with w = (ε, a) gives an invertible V.",
+        "Schönhuth's own HMM has dimension 2, and v = (ε, b) with w = (ε, a) gives an invertible V.",
         model=model,
         minimal=minimal,
     )

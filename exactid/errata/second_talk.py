@@ -1,4 +1,4 @@
-"""Errata to the talk on minimum trace factor analysis. Positions in words count from 1, as the talk's do."""
+"""Errata to Hasan, Wei and Moharrer (2020). Positions in words count from 1, as theirs do."""
 
 from collections.abc import Sequence
 from math import factorial
@@ -14,7 +14,7 @@ from exactid.factor.referee import check_cmtfa
 from exactid.factor.theorem import star_theorem
 from exactid.models.star import Star
 
-TALK = "the second talk (Hasan, Wei and Moharrer 2020)"
+TALK = "Hasan, Wei and Moharrer (2020)"
 HALF = Rational(1, 2)
 DOMINANT = Formula("Σt,DM", r"\Sigma_{t,\mathrm{DM}}")
 BETA = Formula("β", r"\beta")

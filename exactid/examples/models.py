@@ -1,4 +1,4 @@
-"""The models of the two talks, and the classics."""
+"""The models of Schönhuth (2009) and of Hasan, Wei and Moharrer (2020), and the classics."""
 
 from __future__ import annotations
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from exactid.display.document import Document, Formula, Grid, Heading, Line, Name, Part, joined
 from exactid.display.numbers import IN_PROSE, Rounded, digit_count, enclosure, proven_decimal, readable
+from exactid.display.prose import formula, indexed, say
 from exactid.factor.optimum import Problem, nearby_problems
 from exactid.factor.proposals import Method, Proposal, Structure, from_clusters, from_formula, from_solver
 from exactid.factor.rank import least_rank, rank_as_read, rounding_cushions, survives_rounding
@@ -17,7 +18,10 @@ from exactid.factor.reliability import Reliability
 from exactid.factor.reversal import better_reversal
 from exactid.factor.variances import Bounds, VarianceTable
 from exactid.factor.weights import Weights
+from exactid.factor.wording import duality_words, lower_bound_words, split_words
+from exactid.fields.advice import advice
 from exactid.fields.field import Number
+from exactid.fields.rationals import Notation
 from exactid.inputs.names import counted
 from exactid.inputs.record import EXACT
 from exactid.inputs.squares import require_few_variables
@@ -33,13 +37,8 @@ MAX_DIGITS = 10_000
 LARGEST_RETRIED = 64
 GUARD_DIGITS = 20
 COEFFICIENT_DIGITS = 6
-NEARBY_NOTE = (
-    "The matrix is singular, and rounding has left it just short of semidefinite. "
-    "The answer is for a semidefinite matrix within the rounding (.nearby)."
-)
 
 SIGMA_T = Formula("Σt", r"\Sigma_t")
-SPLIT = Formula("Σ = Σt + D", r"\Sigma = \Sigma_t + D")
 LAMBDA_2 = Formula("λ₂", r"\lambda_2")
 TOTAL = Formula("1ᵀΣ1", r"\mathbf{1}^\top \Sigma \mathbf{1}")
 
@@ -127,7 +126,13 @@ class Decomposition(Result):
     @property
     def notes(self) -> tuple[str, ...]:
         """How the input was read."""
-        return self.model.notes if self._nearby is None else (*self.model.notes, NEARBY_NOTE)
+        if self._nearby is None:
+            return self.model.notes
+        return (
+            *self.model.notes,
+            "The matrix is singular, and rounding has left it just short of semidefinite. "
+            f"The answer is for a semidefinite matrix within the rounding{advice(' (.nearby)')}.",
+        )
 
     @cached_property
     def nearby(self) -> Any:
@@ -363,7 +368,10 @@ class Decomposition(Result):
         if lower == upper and not isinstance(readable(lower, IN_PROSE), Rounded):
             if str(lower).lstrip("-").isdigit():
                 return [lower]
-            return [lower, " = " if lower.fraction() == decimal else " ≈ ", f"{decimal:g}"]
+            if self._notation() is not Notation.DATA:
+                return [spelled_out(lower), " = " if lower.fraction() == decimal else " ≈ ", f"{decimal:g}"]
+            if lower.fraction() == decimal:
+                return [f"{decimal:g}"]
         return [f"≈ {decimal:g} ({counted(digit_count(decimal), 'proven digit')})"]
 
     def _summary(self) -> Document:
@@ -403,28 +411,28 @@ class Decomposition(Result):
         return Line("Variances: ", Grid(self._field, table, self.model.variables, ["common", "unique (d)"]))
 
     def _proof(self) -> Document:
-        if self.exact:
-            return self._optimality()
-        lower, upper = self._trace_bounds
-        return [
-            Line(
-                "Upper bound: the decomposition ",
-                SPLIT,
-                " below is exactly feasible, so the minimum is at most ",
-                upper,
-                ".",
+        form = self.constrained, "weights" in self.certificate.claim
+        feasible: Document = [
+            split_words(*form),
+            say(
+                "The certificate proves this split feasible. Off its diagonal $Σt$ equals $Σ$, and its "
+                "diagonal holds the common variances."
             ),
             self._exact_variances(),
-            Line(
-                "Lower bound: the certificate holds a semidefinite Y that is feasible for the dual problem. "
-                "By weak duality no feasible trace is below ",
-                lower,
-                ".",
-            ),
-            Line(
-                "Each variable: let ε be the gap between these bounds. By the inequality of Cauchy and "
-                "Schwarz, the squared distance from a unique variance above to the optimal one is at most ε "
-                "times the common variance beside it (over its weight, if there are weights)."
+        ]
+        if self.exact:
+            return [*feasible, *duality_words(*form), *self._optimality()]
+        lower, upper = self._trace_bounds
+        return [
+            *feasible,
+            Line("Upper bound: this split shows that the least trace is at most ", upper, "."),
+            lower_bound_words(*form),
+            Line("Here it shows that no feasible trace is below ", lower, "."),
+            say(
+                "Each variable: let $ε$ be the gap between these bounds. By the inequality of Cauchy and "
+                "Schwarz, the squared distance from a unique variance above to the optimal one is at most "
+                "$ε$ times the common variance beside it",
+                ", over its weight." if form[1] else ".",
             ),
         ]
 
@@ -465,36 +473,17 @@ class Decomposition(Result):
         """The witness of the optimality theorem of Hasan, Wei and Moharrer (2020)."""
         field, dual, mu = self._field, self.certificate.witness["dual"], self.certificate.values["mu"]
         vectors: Matrix = dual["vectors"]
-        columns = [f"v{k}" for k in range(vectors.height)]
+        columns = [formula(indexed("v", k + 1)) for k in range(vectors.height)]
+        table = beside([vectors.transposed(), mu]) if self.constrained else vectors.transposed()
         return [
-            Line(
-                "Feasible: ",
-                SPLIT,
-                " with D diagonal and non-negative" if self.constrained else " with D diagonal",
-                ", and the certificate proves ",
-                SIGMA_T,
-                " semidefinite. Off the diagonal it equals Σ.",
-            ),
-            self._exact_variances(),
-            Line(
-                "Optimal: let T have the columns ",
-                Formula("√cₖ·vₖ", r"\sqrt{c_k}\,v_k"),
-                " below. Then ",
-                Formula("Σt·T = 0", r"\Sigma_t T = 0"),
-                ", and row i of T has the squared norm ",
-                *(
-                    ["its weight plus ", Formula("μᵢ", r"\mu_i")]
-                    if "weights" in self.certificate.claim
-                    else [Formula("1 + μᵢ", r"1 + \mu_i")]
-                ),
-                ", where μ is non-negative and is 0 outside I(D), the variables with d = 0."
-                if self.constrained
-                else ", where μ is 0.",
-                " By the optimality theorem no feasible decomposition has a smaller trace.",
-            ),
-            Line("Coefficients c: ", Grid(field, dual["weights"].transposed(), None, columns)),
-            Line(
-                "Vectors: ",
-                Grid(field, beside([vectors.transposed(), mu]), self.model.variables, [*columns, "μ"]),
-            ),
+            say("Here $T$ has the columns $√cₖ·vₖ$, with these numbers $cₖ$ and vectors $vₖ$."),
+            say("$c = $", Grid(field, dual["weights"].transposed())),
+            Line(Grid(field, table, self.model.variables, [*columns, formula("μ")][: table.width])),
         ]
+
+
+def spelled_out(number: Number) -> Part:
+    """In any notation, for a number that its decimal follows."""
+    if (value := number.fraction()) is None:
+        return number
+    return Formula(str(value), rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}")

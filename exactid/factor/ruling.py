@@ -9,6 +9,7 @@ from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line
 from exactid.display.numbers import proven_decimal
+from exactid.display.prose import say
 from exactid.factor.decomposition import (
     MAX_DIGITS,
     SIGMA_T,
@@ -21,6 +22,8 @@ from exactid.factor.decomposition import (
 from exactid.factor.optimum import Problem, errors_claim, negative_vectors
 from exactid.factor.proposals import Proposal, Task, with_dual
 from exactid.factor.weights import WEIGHTED, Weights, weighted_proposals
+from exactid.factor.wording import split_words
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.axes import order_of
@@ -321,7 +324,11 @@ class Ruling(Verdict):
             document.append(Line("Reason: ", self.reason, "."))
         if self.lifted is not None:
             document.append(
-                Line("For the numbers exactly as read (.lifted), ", self.lifted.reason or "it is", ".")
+                Line(
+                    f"For the numbers exactly as read{advice(' (.lifted)')}, ",
+                    self.lifted.reason or "it is",
+                    ".",
+                )
             )
         return document + [Line(note) for note in self.model.notes]
 
@@ -331,7 +338,14 @@ class Ruling(Verdict):
         if self:
             return self.decomposition._proof()
         d = Grid(self.certificate.field, self.certificate.witness["better"]["d"], self.model.variables, ["d"])
-        return [Line("Taking these unique variances from the diagonal leaves a semidefinite matrix: ", d)]
+        return [
+            split_words(self.constrained, "weights" in self.certificate.claim),
+            say(
+                "One feasible split with a smaller trace refutes the claim. The certificate proves that "
+                "taking these unique variances from the diagonal of $Σ$ leaves a semidefinite matrix: ",
+                d,
+            ),
+        ]
 
     def _facts(self) -> dict[str, Any]:
         facts = {

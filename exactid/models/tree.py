@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from reprlib import repr as brief
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from exactid.display.document import Document, Grid, Line
 from exactid.fields import linear
@@ -15,6 +15,7 @@ from exactid.inputs.containers import read_table
 from exactid.inputs.lift import Block, lift, lift_tables, spell
 from exactid.inputs.names import as_name, as_names, counted
 from exactid.inputs.squares import MAX_VARIABLES, mirrored, read_square, upper_triangle
+from exactid.inputs.substitution import substitute
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.clusters import read_clusters
@@ -23,6 +24,14 @@ from exactid.models.star import dominance_words, is_dominant, require_few_loadin
 
 Neighbours = dict[Symbol, dict[Symbol, Number]]
 SHOWN_CLUSTERS = 12
+
+
+class Edges(NamedTuple):
+    """The pairs of nodes, and a row of their weights."""
+
+    ends: list[tuple[Symbol, Symbol]]
+    field: Field
+    weights: Matrix
 
 
 class LatentTree(CovarianceModel):
@@ -35,6 +44,7 @@ class LatentTree(CovarianceModel):
     """
 
     type = "latent-tree"
+    _edges: Edges | None = None  # as the user gave them, for a picture
 
     def __init__(
         self, clusters: Any, correlations: Any, names: Any = None, parameters: Iterable[Any] = ()
@@ -91,7 +101,19 @@ class LatentTree(CovarianceModel):
             "variables": tuple(leaf for cluster in clusters.values() for leaf in cluster),
             "reading": Reading(),
         }
-        return cls.assemble(field, data, names, lifted.lifting.derived()).validated()
+        given = Edges([(tail, head) for tail, head, _ in triples], field, lifted.matrices[0])
+        return cls.assemble(field, data, names, lifted.lifting.derived(), _edges=given).validated()
+
+    def subs(self, values: Mapping[Any, Any]) -> Self:
+        """The tree with values in place of some of its parameters."""
+        tree = super().subs(values)
+        if edges := self._edges:
+            field, (weights,) = substitute(edges.field, [edges.weights], values)
+            vars(tree).update(_edges=Edges(edges.ends, field, weights))
+        return tree
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return *super().__reduce__(), {"_edges": self._edges}
 
     @property
     def clusters(self) -> Any:

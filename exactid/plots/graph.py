@@ -8,8 +8,10 @@ from pathlib import Path
 
 from exactid.display.document import Part
 from exactid.display.numbers import IN_CELL
+from exactid.display.shown import Shown
 from exactid.display.text import part_text
 from exactid.fields.errors import InputError
+from exactid.fields.rationals import Notation
 from exactid.models.storage import FilePath, write_bytes
 from exactid.plots.extras import extra
 
@@ -97,8 +99,10 @@ def require_drawable(nodes: int, edges: int, mend: str) -> None:
         )
 
 
-def label(*parts: Part) -> str:
-    return "".join(part_text(part, IN_CELL) for part in parts)
+def label(*parts: Part, of: Shown | None = None) -> str:
+    """With numbers as the model that they are `of` shows them."""
+    notation = Notation.FRACTIONS if of is None else of._notation()
+    return "".join(part_text(part, IN_CELL, notation) for part in parts)
 
 
 def attributes(**values: str) -> str:

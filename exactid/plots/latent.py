@@ -2,54 +2,96 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import combinations
 
 from exactid.display.document import Name
+from exactid.display.prose import indexed
 from exactid.fields.errors import InputError
-from exactid.fields.field import Number
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.reading import Symbol
 from exactid.models.star import Star, constant_margin
-from exactid.models.tree import LatentTree, Neighbours, path_weights
+from exactid.models.tree import Edges, LatentTree, Neighbours, path_weights
 from exactid.plots.graph import GREY, ORANGE, PALE_ORANGE, Diagram, Graph, label, require_drawable
 
-SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+LATENT, OBSERVED = {"shape": "circle", "fillcolor": "white"}, {"shape": "box", "width": "0.5"}
+STRESSED_BOX = {"color": ORANGE, "fillcolor": PALE_ORANGE}
+STRESSED_LINE = {"color": ORANGE, "fontcolor": ORANGE, "penwidth": "2"}
 
 
 def latent_diagram(model: Star | LatentTree) -> Diagram:
     """Latent variables as circles and observed ones as boxes. A dominant loading is orange.
 
+    A tree from edges is drawn as it was given, with its own names and its root on top.
     Correlations multiply along solid lines. A dashed line gives one that no such path explains.
 
     >>> import exactid as ex
-    >>> "9/10" in ex.plots.latent_diagram(ex.Star([0.9, 0.3, 0.2])).dot
+    >>> "0.9" in ex.plots.latent_diagram(ex.Star([0.9, 0.3, 0.2])).dot
     True
     """
     if not isinstance(model, Star | LatentTree):
         raise InputError(f"the model is a {type(model).__name__}; give a Star or a LatentTree")
-    field = model.field
     clusters = [model.data["alpha"]] if isinstance(model, Star) else model.data["clusters"]
-    size = len(model.variables)
-    require_drawable(
-        size + len(clusters), size + len(clusters) * (len(clusters) - 1) // 2, "draw fewer variables"
-    )
-    graph, names = Graph("Latent variable diagram"), iter(model.variables)
-    for k, row in enumerate(clusters):
-        name = f"y{k}".translate(SUBSCRIPTS) if len(clusters) > 1 else "y"
-        graph.node(k, name, shape="circle", fillcolor="white")
-        (loadings,), margin = field.numbers(row), constant_margin(field, row)
-        dominant = max(map(abs, loadings)) if margin is not None and margin > 0 else None
-        for i, loading in enumerate(loadings):
-            stressed = dominant is not None and abs(loading) == dominant
-            box = {"color": ORANGE, "fillcolor": PALE_ORANGE} if stressed else {}
-            line = {"color": ORANGE, "fontcolor": ORANGE, "penwidth": "2"} if stressed else {}
-            graph.node((k, i), label(Name(next(names))), shape="box", width="0.5", **box)
-            graph.edge(k, (k, i), label(loading), **line)
-    if isinstance(model, LatentTree):
-        join_latents(graph, field.numbers(model.data["correlations"]))
+    graph, stressed = Graph("Latent variable diagram"), dominant_variables(model, clusters)
+    if isinstance(model, LatentTree) and model._edges:
+        draw_edges(graph, model, model._edges, stressed)
+    else:
+        draw_clusters(graph, model, clusters, stressed)
     return graph.diagram()
 
 
-def join_latents(graph: Graph, correlations: list[list[Number]]) -> None:
+def dominant_variables(model: Star | LatentTree, clusters: Sequence[Matrix]) -> set[Symbol]:
+    found, start = set(), 0
+    for row in clusters:
+        if (margin := constant_margin(model.field, row)) is not None and margin > 0:
+            sizes = list(map(abs, model.field.numbers(row)[0]))
+            found.add(model.variables[start + sizes.index(max(sizes))])
+        start += row.width
+    return found
+
+
+def draw_clusters(
+    graph: Graph, model: Star | LatentTree, clusters: Sequence[Matrix], stressed: set[Symbol]
+) -> None:
+    size, count, names = len(model.variables), len(clusters), iter(model.variables)
+    require_drawable(size + count, size + count * (count - 1) // 2, "draw fewer variables")
+    for k, row in enumerate(clusters):
+        graph.node(k, indexed("F", k) if count > 1 else "F", **LATENT)
+        for loading in model.field.numbers(row)[0]:
+            name = next(names)
+            graph.node((k, name), label(Name(name)), **OBSERVED, **STRESSED_BOX if name in stressed else {})
+            graph.edge(k, (k, name), label(loading, of=model), **STRESSED_LINE if name in stressed else {})
+    if isinstance(model, LatentTree):
+        join_latents(graph, model)
+
+
+def draw_edges(graph: Graph, model: LatentTree, edges: Edges, stressed: set[Symbol]) -> None:
+    require_drawable(len(edges.ends) + 1, len(edges.ends), "draw fewer variables")
+    (weights,) = edges.field.numbers(edges.weights)
+    neighbours: Neighbours = {}
+    for (tail, head), weight in zip(edges.ends, weights, strict=True):
+        neighbours.setdefault(tail, {})[head] = neighbours.setdefault(head, {})[tail] = weight
+    drawn: list[Symbol] = []
+    for node in path_weights(neighbours, root_of(edges, neighbours), edges.field.zero):
+        shape = OBSERVED if len(neighbours[node]) == 1 else LATENT
+        graph.node(node, label(Name(node)), **shape, **STRESSED_BOX if node in stressed else {})
+        for parent in filter(neighbours[node].__contains__, drawn):
+            line = STRESSED_LINE if stressed & {node, parent} else {}
+            graph.edge(parent, node, label(neighbours[node][parent], of=model), **line)
+        drawn.append(node)
+
+
+def root_of(edges: Edges, neighbours: Neighbours) -> Symbol:
+    """The node that all edges lead away from, or all towards, and otherwise the first inner one."""
+    for ends in {head for _, head in edges.ends}, {tail for tail, _ in edges.ends}:
+        if len(others := neighbours.keys() - ends) == 1:
+            return others.pop()
+    return next(node for node, near in neighbours.items() if len(near) > 1)
+
+
+def join_latents(graph: Graph, model: LatentTree) -> None:
     """The strongest correlations are joined first, which recovers the tree when they come from one."""
+    correlations = model.field.numbers(model.data["correlations"])
 
     def strength(pair: tuple[int, int]) -> float:
         constant = correlations[pair[0]][pair[1]].constant()
@@ -61,6 +103,15 @@ def join_latents(graph: Graph, correlations: list[list[Number]]) -> None:
         implied = path_weights(solid, k, value.field.one).get(m)
         if implied is None and value:
             solid[k][m] = solid[m][k] = value
-            graph.edge(k, m, label(value), dir="none", minlen="0")
+            graph.edge(k, m, label(value, of=model), dir="none", minlen="0")
         elif implied is not None and implied != value:
-            graph.edge(k, m, label(value), dir="none", minlen="0", style="dashed", color=GREY, fontcolor=GREY)
+            graph.edge(
+                k,
+                m,
+                label(value, of=model),
+                dir="none",
+                minlen="0",
+                style="dashed",
+                color=GREY,
+                fontcolor=GREY,
+            )

@@ -36,7 +36,7 @@ def state_diagram(model: ProcessModel) -> Diagram:
     graph = Graph("State diagram", rankdir="LR", nodesep="0.35")
     emitted = field.entries(process.emission) if process.emission else [{}] * process.size
     for i, (state, row) in enumerate(zip(model.names["states"], emitted, strict=True)):
-        lines = [label(Name(model.alphabet[a]), ": ", row[a]) for a in sorted(row)]
+        lines = [label(Name(model.alphabet[a]), ": ", row[a], of=model) for a in sorted(row)]
         shape = {"shape": "box", "style": "filled,rounded"} if lines else {"shape": "circle"}
         graph.node(i, "\n".join([label("state " if lines else "", Name(state)), *lines]), **shape)
     moves: dict[tuple[int, int], list[str]] = defaultdict(list)
@@ -44,7 +44,7 @@ def state_diagram(model: ProcessModel) -> Diagram:
         symbol = "" if process.emission else label(Name(model.alphabet[a]), ": ")
         for i, row in enumerate(field.entries(move)):
             for j in sorted(row):
-                moves[i, j].append(symbol + label(row[j]))
+                moves[i, j].append(symbol + label(row[j], of=model))
     for (i, j), lines in moves.items():
         graph.edge(i, j, "\n".join(lines))
     ends = {"start": process.initial} | ({"end": process.final.transposed()} if "final" in model.data else {})
@@ -52,7 +52,7 @@ def state_diagram(model: ProcessModel) -> Diagram:
         graph.node(end, end, shape="plain", style="", fontcolor=GREY)
         for i, weight in sorted(field.entries(weights)[0].items()):
             tail, head = (end, i) if end == "start" else (i, end)
-            graph.edge(tail, head, label(weight), color=GREY, fontcolor=GREY, style="dashed")
+            graph.edge(tail, head, label(weight, of=model), color=GREY, fontcolor=GREY, style="dashed")
     return graph.diagram()
 
 
@@ -66,7 +66,7 @@ def walk_diagram(walk: QuantumWalk) -> Diagram:
         graph.node(v, label(Name(vertex)), shape="circle", **stress)
     for e, (tail, head) in enumerate(walk.data["edges"]):
         if e in state:
-            graph.edge(tail, head, label(state[e]), color=ORANGE, fontcolor=ORANGE, penwidth="2")
+            graph.edge(tail, head, label(state[e], of=walk), color=ORANGE, fontcolor=ORANGE, penwidth="2")
         else:
             graph.edge(tail, head)
     return graph.diagram()

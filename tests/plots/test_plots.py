@@ -38,7 +38,7 @@ def test_a_mealy_diagram_has_every_move_and_start():
 
 def test_an_hmm_state_lists_its_emissions():
     found = edges(plots.state_diagram(examples.talk_hmm()))
-    assert found[r"state 1\na: 1/4\nb: 1/2\nc: 1/4", r"state 2\na: 1/4\nb: 3/10\nc: 9/20"] == "7/10"
+    assert found[r"state 1\na: 0.25\nb: 0.5\nc: 0.25", r"state 2\na: 0.25\nb: 0.3\nc: 0.45"] == "0.7"
 
 
 def test_an_automaton_shows_final_weights_surds_and_parameters():
@@ -70,20 +70,38 @@ def test_a_name_stays_text_in_a_figure():
 
 
 def test_a_tree_is_recovered_from_its_correlations():
-    chain = [("u", "v", "1/2"), ("v", "w", "1/3"), ("u", "a", "1/5"), ("v", "b", "1/7"), ("w", "c", "1/9")]
-    assert edges(plots.latent_diagram(ex.LatentTree.from_edges(chain))) == {
-        ("y₀", "y₁"): "1/2",
-        ("y₁", "y₂"): "1/3",
-        ("y₀", "a"): "1/5",
-        ("y₁", "b"): "1/7",
-        ("y₂", "c"): "1/9",
+    correlations = [[1, "1/2", "1/6"], ["1/2", 1, "1/3"], ["1/6", "1/3", 1]]
+    tree = ex.LatentTree([["1/5"], ["1/7"], ["1/9"]], correlations, names="abc")
+    assert edges(plots.latent_diagram(tree)) == {
+        ("F₀", "F₁"): "1/2",
+        ("F₁", "F₂"): "1/3",
+        ("F₀", "a"): "1/5",
+        ("F₁", "b"): "1/7",
+        ("F₂", "c"): "1/9",
     }
+
+
+OWN_TREE = {("u", "a"): "0.9", ("u", "b"): "0.3", ("g", "u"): "0.5", ("g", "v"): "0.4", ("v", "c"): "0.72"}
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["parent first", "child first"])
+def test_a_tree_from_edges_is_drawn_as_given(order):
+    """The root g has no observed child, so the clusters alone do not show it."""
+    tree = ex.LatentTree.from_edges([(*ends[::order], weight) for ends, weight in OWN_TREE.items()])
+    for copy in tree, pickle.loads(pickle.dumps(tree)):
+        assert edges(plots.latent_diagram(copy)) == OWN_TREE
+
+
+def test_a_drawn_tree_follows_substitution():
+    given = [("g", "u", "p"), ("g", "v", "q"), ("u", "a", "1/2"), ("v", "b", "1/3")]
+    tree = ex.LatentTree.from_edges(given, parameters=["p", "q"]).subs({"p": 0}).subs({"q": "1/5"})
+    assert list(edges(plots.latent_diagram(tree)).values()) == ["0", "1/5", "1/2", "1/3"]
 
 
 def test_a_correlation_that_no_path_explains_is_dashed():
     tree = ex.LatentTree([[0.5, 0.5]] * 3, [[1, 0.5, 0.4], [0.5, 1, 0.3], [0.4, 0.3, 1]])
     (dashed,) = (line for line in plots.latent_diagram(tree).dot.splitlines() if "dashed" in line)
-    assert "3/10" in dashed
+    assert "0.3" in dashed
 
 
 def test_only_a_dominant_loading_is_stressed():
@@ -92,7 +110,7 @@ def test_only_a_dominant_loading_is_stressed():
         for line in plots.latent_diagram(ex.Star([0.2, -0.9, 0.3])).dot.splitlines()
         if "penwidth" in line
     )
-    assert "-9/10" in stressed
+    assert "-0.9" in stressed
     assert "penwidth" not in plots.latent_diagram(ex.Star([0.5, 0.3, 0.2])).dot
 
 

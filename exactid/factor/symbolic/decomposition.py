@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 
 from exactid.display.document import Document, Formula, Heading, Line, Symbolic, Table, joined
+from exactid.display.prose import indexed, say
 from exactid.display.shown import Shown
 from exactid.factor.decomposition import SIGMA_T, decompose
 from exactid.factor.symbolic.case_proof import (
@@ -24,6 +25,8 @@ from exactid.factor.symbolic.hypotheses import Hypotheses, ambient_conditions, s
 from exactid.factor.symbolic.substitution import substituted
 from exactid.factor.symbolic.unit_rows import sign_column, unit_rows
 from exactid.factor.symbolic.wording import DIGITS, assumed, case_proof_words, factored, without_even_bars
+from exactid.factor.wording import split_words
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.inputs.containers import describe
 from exactid.models.covariance import CovarianceModel
@@ -134,6 +137,14 @@ class Case(Shown):
         )
         return sympy.ImmutableMatrix([[sign * x for x in row] for sign, row in zip(signs, rows, strict=True)])
 
+    def _title(self) -> Line:
+        """The mathematics counts loadings from 1, and `name` and `dominant` from 0."""
+        return (
+            Line(self.name)
+            if self.dominant is None
+            else say(f"${indexed('α', self.dominant + 1)}$ dominates")
+        )
+
     def _condition_line(self) -> Line:
         if len(self._relations) > 3:
             return Line("no loading is larger than the sum of the others, in absolute value")
@@ -147,7 +158,7 @@ class Case(Shown):
 
     def _document(self) -> Document:
         return [
-            Heading(self.name.capitalize()),
+            Heading("Case: ", *self._title().parts),
             Line("When ", *self._condition_line().parts),
             *self._solution(),
         ]
@@ -305,29 +316,38 @@ class SymbolicDecomposition(Result):
         title = f"{'CMTFA' if self.constrained else 'MTFA'}: the exact optimum"
         if len(self.cases) == 1:
             (case,) = self.cases
-            name = case.name if case.dominant is None else f"{case.name} or equals the sum of the others"
-            return [Heading(title), *assumed(self._hypotheses), Line(f"Case: {name}"), *case._solution()]
+            tie = "" if case.dominant is None else " or equals the sum of the others"
+            return [
+                Heading(title),
+                *assumed(self._hypotheses),
+                Line("Case: ", *case._title().parts, tie),
+                *case._solution(),
+            ]
         shown = [*self.cases[:-1][: MOST_CASES_SHOWN - 1], self.cases[-1]]
         squares = Formula("‖α‖²", r"\|\alpha\|^2")
         rows: list[list[str | Line]] = [
-            [case.name, Line("otherwise"), Line(squares)]
+            [case._title(), Line("otherwise"), Line(squares)]
             if case.dominant is None
-            else [case.name, case._condition_line(), Line(squares, " − ", Symbolic(case._saving))]
+            else [case._title(), case._condition_line(), Line(squares, " − ", Symbolic(case._saving))]
             for case in shown
         ]
         hidden = len(self.cases) - len(shown)
         return [
             Heading(f"{title}, in {len(self.cases)} cases"),
             *assumed(self._hypotheses),
+            say("The loadings are $α₁, α₂, …$ in the order given, and $‖α‖²$ is the sum of their squares."),
             Table(["Case", "When", "Minimum trace"], rows),
             Line(
-                f"{hidden} more are in .cases. " if hidden else "",
-                "Select one with .assuming(...) or .case(...).",
+                f"{hidden} more are in {advice('.cases', 'the output of --json')}. " if hidden else "",
+                advice("Select one with .assuming(...), or with .case(k), where k counts from 0."),
             ),
         ]
 
     def _proof(self) -> Document:
-        document: Document = [Line("Off its diagonal, ", SIGMA_T, " is the covariance matrix.")]
+        document: Document = [
+            split_words(self.constrained),
+            Line("Off its diagonal, ", SIGMA_T, " is the covariance matrix."),
+        ]
         if len(self.cases) > 1:
             document += [block for case in self.cases[:MOST_CASES_SHOWN] for block in case._document()]
         return document + case_proof_words(self.certificate)

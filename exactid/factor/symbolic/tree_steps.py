@@ -7,25 +7,14 @@ import sympy
 from exactid.display.document import Document, Formula, Heading, Line, Part, Symbolic
 from exactid.factor.decomposition import SIGMA_T
 from exactid.factor.theorem_steps import Step
+from exactid.factor.wording import duality_words, split_words
 from exactid.fields.field import field_of
 from exactid.inputs.names import counted
 from exactid.results.certificate import Certificate
 from exactid.search.stars.shapes import FREE, Form, Role, rank_one
 
 PSI, SHORTEST = Formula("Ψ", r"\Psi"), Formula("ℓₖ", r"\ell_k")
-DUALITY = Line(
-    "Only the diagonal of ",
-    SIGMA_T,
-    " is free. Give each variable i a vector ",
-    Formula("tᵢ", "t_i"),
-    " of length 1, or of length at least 1 if its unique variance ",
-    Formula("dᵢ", "d_i"),
-    " is held at 0, and let T have these rows. A semidefinite ",
-    SIGMA_T,
-    " with ",
-    Formula("Σt·T = 0", r"\Sigma_t T = 0"),
-    " has the least trace, since any other choice of the diagonal that has a smaller one is negative on T.",
-)
+DUALITY = Line(*(part for line in [split_words(True), *duality_words(True)] for part in (*line.parts, "\n")))
 SHAPES = Line(
     "If T is one column t, its entries are ±1 where d is not 0, and the rows of ",
     Formula("Σt·t = 0", r"\Sigma_t t = 0"),

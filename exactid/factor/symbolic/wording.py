@@ -5,7 +5,8 @@ from typing import Any
 
 import sympy
 
-from exactid.display.document import Document, Formula, Heading, Line, Part, Symbolic, joined
+from exactid.display.document import Document, Heading, Line, Part, Symbolic, joined
+from exactid.display.prose import say
 from exactid.factor.symbolic.hypotheses import Hypotheses
 from exactid.fields.field import Number
 from exactid.fields.polynomials import factors
@@ -63,23 +64,17 @@ def case_proof_words(certificate: Certificate) -> Document:
     length = certificate.claim["models"][0]["alpha"].width
     impossible = sum("impossible" in case for case in cases)
     return [
-        Heading("What the kernel checked"),
-        Line(
-            f"The theorem for all loadings of length {length}, which star_theorem({length}) derives. With ",
-            Formula("δₖ", r"\delta_k"),
-            " the size of loading k less the sum of the other sizes, the solution is ",
-            Formula("ααᵀ", r"\alpha\alpha^\top"),
-            " if no ",
-            Formula("δₖ", r"\delta_k"),
-            " is positive. If ",
-            Formula("δₖ ≥ 0", r"\delta_k \ge 0"),
-            ", then ",
-            Formula("δₖ|αᵢ|", r"\delta_k |\alpha_i|"),
-            " is taken from diagonal entry i = k and added to each other one.",
+        Heading("What the checker checked"),
+        say(
+            f"First, the theorem for all stars of {length} loadings, which star_theorem({length}) derives. "
+            "Let $α$ be the column of the loadings $α₁, α₂, …$, and $δₖ$ the size of $αₖ$ less the sum of "
+            "the other sizes. If no $δₖ$ is positive, then $Σt = ααᵀ$. If $δₖ ≥ 0$, then $αₖ$ dominates: "
+            "$δₖ|αₖ|$ is taken from diagonal entry $k$ of $ααᵀ$, and $δₖ|αᵢ|$ is added to each other "
+            "diagonal entry $i$."
         ),
         Line(
-            "For each case, that the matrix is the theorem's as an identity in the parameters, and that the "
-            "theorem's condition holds: its opposite and the assumptions add up to 0 > 0.",
+            "Then, for each case, that the matrix is the theorem's as an identity in the parameters, and "
+            "that the theorem's condition holds: its opposite and the assumptions add up to 0 > 0.",
             f" Of the {len(cases)} cases, {impossible} cannot occur." if impossible else "",
         ),
     ]

@@ -73,7 +73,7 @@ def test_cases(alpha, expected):
     assert assert_agrees_at_points(alpha, result, Random(1), 8)
     assert ex.check_cmtfa(star, result.sigma_t)
     assert [open_cases(result.case(k)) for k in expected] == [[k] for k in expected]
-    assert "What the kernel checked" in result.explain()
+    assert "What the checker checked" in result.explain()
 
 
 @pytest.mark.parametrize(
