@@ -7,6 +7,7 @@ from importlib import import_module
 AREAS = [
     "fields",
     "equivalence",
+    "cliffs",
     "distance",
     "densities",
     "quantum",

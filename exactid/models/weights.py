@@ -11,7 +11,9 @@ from exactid.fields.field import Field
 from exactid.fields.product import dense
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.equivalence import letters_of
 from exactid.kernel.processes.process import Process
+from exactid.kernel.reading import Symbol
 
 # From this length on, FLINT's integers are so much faster than Python's that converting pays.
 LONG_BITS = 10_000
@@ -54,6 +56,12 @@ def exact_weight(field: Field, process: Process, word: Sequence[int]) -> Any:
     from exactid.fields.symbolic import of_fraction
 
     return of_fraction(by_halves(process, word))
+
+
+def exact_weight_of(field: Field, process: Process, symbols: Sequence[Symbol]) -> Any:
+    """The same for symbols, of which the process may lack some."""
+    wider = process.over(list(dict.fromkeys([*process.alphabet, *symbols])))
+    return exact_weight(field, wider, letters_of(wider, symbols))
 
 
 def by_halves(process: Process, word: Sequence[int]) -> fmpq:

@@ -30,12 +30,13 @@ from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.processes.process import Process, aligned, difference
 from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel, comparison_field
-from exactid.processes.rounding import beyond_rounding
+from exactid.models.weights import exact_weight_of
+from exactid.processes.rounding import beyond_rounding, with_enclosures
 from exactid.processes.wording import representation_words, side_by_side_words
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
-from exactid.search.forms import move_terms
+from exactid.search.forms import has_longer_entries
 from exactid.search.proposal import OutOfReach, Proposal
 from exactid.search.structure.relabelling import find_relabelling
 from exactid.search.witnesses.separation import zero_proposals
@@ -71,9 +72,12 @@ class Equivalence(Verdict):
         super().__init__(answer, models, certificate, reason)
         self.pair = tuple(models)
         """The two models that were compared."""
-        self._claim = certificate.claim if certificate else {}
         if lifted is not None:
             self.lifted = lifted
+
+    @property
+    def _claim(self) -> dict[str, Any]:
+        return self.certificate.claim if self.certificate else {}
 
     @property
     def word(self) -> tuple[Symbol, ...] | None:
@@ -88,6 +92,10 @@ class Equivalence(Verdict):
     @cached_property
     def probabilities(self) -> tuple[Any, ...] | None:
         """The weight of `word` in each model."""
+        if "enclosed" in self._claim:
+            field = self.proof.field
+            processes = (model.process(field) for model in self.pair)
+            return tuple(exact_weight_of(field, process, self._claim["word"]) for process in processes)
         return tuple(weight.sympy() for weight in self._weights("weights")) or None
 
     @cached_property
@@ -164,7 +172,7 @@ class Equivalence(Verdict):
         return {name: second[j] for name, j in zip(first, order, strict=True)}
 
     def _weights(self, key: str) -> list[Number]:
-        if self.word is None:
+        if self.word is None or "enclosed" in self._claim:
             return []
         field = self.proof.field if key == "weights" else self.proof.field.constants
         return [field.scalar(weight) for weight in self.proof.values[key]]
@@ -199,13 +207,19 @@ class Equivalence(Verdict):
     def _disagreement(self, word: Sequence[Symbol]) -> Document:
         if self._contrast:
             return self._contrast.summary()
-        first, second = self._weights("weights")
         noun = "probability" if all(model.gives_probabilities for model in self.pair) else "weight"
-        # The digits of a rounded model's weights mean nothing after the first few.
-        exact = not self.rounded
         lines: Document = [
             Heading("different"),
             Line("A shortest separating word: " if self.shortest else "A separating word: ", Word(word)),
+        ]
+        if "enclosed" in self._claim:
+            from exactid.processes.enclosure import enclosed_weights
+
+            return [*lines, *enclosed_weights(self.proof, noun)]
+        first, second = self._weights("weights")
+        # The digits of a rounded model's weights mean nothing after the first few.
+        exact = not self.rounded
+        lines += [
             Line(f"Its {noun} in the first model: ", Unabridged(first) if exact else first),
             Line(f"Its {noun} in the second model: ", Unabridged(second) if exact else second),
         ]
@@ -267,6 +281,10 @@ class Equivalence(Verdict):
     def _proof_of_difference(self, word: Sequence[Symbol]) -> Document:
         if self._contrast:
             return self._contrast.proof()
+        if "enclosed" in self._claim:
+            from exactid.processes.enclosure import enclosed_proof
+
+            return enclosed_proof()
         field = self.proof.field
         processes = [model.process(field) for model in self.pair]
         prefixes = [word[:length] for length in sorted({*range(min(len(word), 6)), len(word)})]
@@ -304,6 +322,10 @@ class Equivalence(Verdict):
         }
         if all(model.type == "quantum-walk" for model in self.pair):
             facts["basis_change"] = self._shown_change and self._shown_change.to_json()
+        if "enclosed" in self._claim:
+            from exactid.processes.enclosure import enclosures
+
+            facts["probability_bounds"] = enclosures(self.proof)[:2]
         if self.point is not None:
             facts["point"] = {symbol.name: str(value) for symbol, value in self.point.items()}
         if self.rounded and self.verdict != "yes" and self._nearest is not None:
@@ -312,6 +334,18 @@ class Equivalence(Verdict):
         if self._closeness:
             facts["distance"] = {"length": self._closeness[0], "upper": str(self._closeness[1])}
         return facts
+
+
+class ImpliedDifference(Equivalence):
+    """The no for the numbers as read, implied by one beyond rounding. Its proof is made on demand."""
+
+    def __init__(self, models: Sequence[ProcessModel]) -> None:
+        super().__init__(False, models, None)
+        del self.certificate
+
+    @cached_property
+    def certificate(self) -> Certificate:  # type: ignore[override]
+        return compare_exactly(*self.pair).proof
 
 
 def arrows(relabelling: dict[Symbol, Symbol]) -> list[Part]:
@@ -335,8 +369,11 @@ def equivalent(a: ProcessModel, b: ProcessModel) -> Equivalence:
     >>> bool(result), result.word, result.probabilities
     (False, ('a', 'a'), (1/4, 1/2))
     """
-    lifted = compare_exactly(a, b)
+    lifted = compare_exactly(a, b, may_enclose=True)
     if not lifted.rounded or lifted.verdict != "no":
+        return lifted
+    if "enclosed" in lifted.proof.claim:
+        lifted.lifted = ImpliedDifference([a, b])
         return lifted
     try:
         return Equivalence(False, [a, b], beyond_rounding([a, b], lifted.proof), lifted=lifted)
@@ -345,11 +382,14 @@ def equivalent(a: ProcessModel, b: ProcessModel) -> Equivalence:
 
 
 @without_collection
-def compare_exactly(a: ProcessModel, b: ProcessModel) -> Equivalence:
+def compare_exactly(a: ProcessModel, b: ProcessModel, may_enclose: bool = False) -> Equivalence:
     """The answer for the models as they were lifted, whether or not they are rounded."""
     field = comparison_field(a, b, densities=True)
+    tried = attempts(a, b, field)
+    if may_enclose and (a.lifting.rounded or b.lifting.rounded):
+        tried = with_enclosures([a, b], field, tried)
     try:
-        certificate = first_accepted(field, attempts(a, b, field))
+        certificate = first_accepted(field, tried)
     except OutOfReach as limit:
         return Equivalence(None, [a, b], None, str(limit))
     if certificate is None:
@@ -380,10 +420,10 @@ def attempts(a: ProcessModel, b: ProcessModel, field: Field) -> Iterator[Attempt
 
 
 def proposals(first: Process, second: Process, field: Field) -> Iterator[Proposal]:
-    """The search writes the later states in terms of the earlier. With parameters that is far shorter if
-    the model with the longer entries, which likely arose from the other, comes first.
+    """The search writes the later states in terms of the earlier. That is far shorter if the model with the
+    longer entries, which likely arose from the other, comes first.
     """
-    if not field.parameters or move_terms(first) >= move_terms(second):
+    if not has_longer_entries(second, first):
         yield from zero_proposals(difference(first, second), field)
         return
     order = [*range(second.size, second.size + first.size), *range(second.size)]

@@ -16,10 +16,14 @@ from exactid.kernel.processes.robust import robust_rank
 from exactid.kernel.processes.rounding import Rounding
 from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel
+from exactid.models.weights import FEW_LETTERS, step_bits
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.search.proposal import OutOfReach, Word
 from exactid.search.witnesses.sinks import sink_witness
+
+# In states times squared bits: some tenths of a second.
+MAX_EXACT_WORK = 10**11
 
 
 def errors_of(model: ProcessModel, field: Field) -> dict[str, Any] | None:
@@ -136,11 +140,44 @@ def beyond_rounding(models: Sequence[ProcessModel], exact: Certificate) -> Certi
         yield claim, exact.witness
         # The shortest separating word may show only noise, while a longer one shows a real difference.
         if is_real_constant(field):
-            from exactid.search.witnesses.noise import promising_words
-
-            for word in promising_words(roundings_of(models, field), field):
-                yield {**claim, "word": word, "shortest": False}, None
+            yield from on_longer_words(models, field, claim)
 
     if certificate := first_accepted(field, attempts()):
         return certificate
     raise OutOfReach("no difference beyond rounding found")
+
+
+def on_longer_words(models: Sequence[ProcessModel], field: Field, claim: dict[str, Any]) -> Iterator[Attempt]:
+    from exactid.search.witnesses.noise import drawn_words, promising_words
+
+    roundings = roundings_of(models, field)
+    for search in (promising_words, drawn_words):
+        for word in search(roundings, field):
+            form = {"enclosed": True} if is_better_enclosed(models, field, len(word)) else {}
+            yield {**claim, "word": word, "shortest": False, **form}, None
+
+
+def is_better_enclosed(models: Sequence[ProcessModel], field: Field, length: int) -> bool:
+    """Whether the exact weights of such a word would take long, and balls can stand in for them."""
+    if length <= FEW_LETTERS or not field.is_rational:
+        return False
+    if not all(model.emits_symbols and model.source is model for model in models):
+        return False
+    processes = [model.process(field) for model in models]
+    return max(process.size * (length * step_bits(process)) ** 2 for process in processes) > MAX_EXACT_WORK
+
+
+def with_enclosures(
+    models: Sequence[ProcessModel], field: Field, attempts: Iterable[Attempt]
+) -> Iterator[Attempt]:
+    """Before a difference with costly exact weights, those beyond rounding, which imply it."""
+    for claim, witness in attempts:
+        if "word" in claim and is_better_enclosed(models, field, len(claim["word"])):
+            from exactid.search.witnesses.noise import is_promising
+
+            with suppress(OutOfReach):
+                robust = {**claim, "errors": [errors_of(model, field) for model in models], "enclosed": True}
+                if is_promising(roundings_of(models, field), field, claim["word"]):
+                    yield robust, witness
+                yield from on_longer_words(models, field, robust)
+        yield claim, witness

@@ -26,3 +26,11 @@ def state_tables(process: Process) -> list[Matrix]:
 def move_terms(process: Process) -> int:
     """The size of the moves, which measures the cost of a step."""
     return sum(map(views.term_count, process.moves))
+
+
+def has_longer_entries(process: Process, other: Process) -> bool:
+    """In terms where there are parameters, and else in digits. A small excess says nothing."""
+    if process.ring.parameters:
+        return move_terms(process) > move_terms(other)
+    own, others = (max((d for m in p.moves for d in m.denominators), default=1) for p in (process, other))
+    return own.bit_length() > 64 + others.bit_length() * 3 // 2

@@ -141,3 +141,14 @@ def test_out_of_reach_is_refused(monkeypatch):
     monkeypatch.setattr(locus, "STRATEGIES", [("lex", 10, False)])
     with pytest.raises(ex.InputError, match="out of reach"):
         ex.equivalence_conditions(symmetric(p, q), symmetric(r, s))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("power", ["u**300", "u**300 - 1"])
+def test_a_high_power_is_never_expanded(power, order):
+    first, second = [power, "u - (x + y + z + w + v)**2"][::order]
+    automaton = ex.WeightedAutomaton([1], {"a": [[first]], "b": [[second]]}, [1], parameters=list("uvwxyz"))
+    conditions = ex.equivalence_conditions(automaton, ex.WeightedAutomaton([1], {"a": [[0]]}, [1]))
+    root, rest = int(power.endswith("1")), dict.fromkeys("vwyz", 0)
+    assert {"u": root, "x": root, **rest} in conditions
+    assert {"u": root, "x": 2, **rest} not in conditions

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 import exactid as ex
+from benchmarks.cliffs import left_to_right
 from exactid.kernel.check import check
+from exactid.processes import rounding
 from tests.forgery import altered
 
 
@@ -257,3 +259,36 @@ def test_against_uses_the_errors_of_the_given_models():
     assert "model 1 is exact" in check(forged).statement
     data = ex.identifiable(ex.HMM([0.5, 0.5], MOVE, APART)).lifted.certificate.to_json()
     assert "as read" in ex.verify(data, against=ex.HMM([0.5, 0.5], MOVE, APART), patient=True).statement
+
+
+def forward(arrays, word):
+    row, move, emit = map(np.array, arrays)
+    for letter in word:
+        row = row * emit[:, letter] @ move
+    return row.sum()
+
+
+@pytest.mark.parametrize("states", [24, 90])
+def test_a_difference_at_the_end_of_a_long_line(states, monkeypatch):
+    monkeypatch.setattr(rounding, "MAX_EXACT_WORK", 0)
+    pair = left_to_right(states), left_to_right(states, [0.97, 0.01, 0.01, 0.01])
+    result = ex.equivalent(*(ex.HMM(*arrays) for arrays in pair))
+    facts = result.to_json()
+    assert (facts["verdict"], facts["lifted"], facts["probabilities"]) == ("no", "no", None)
+    for arrays, (low, high) in zip(pair, facts["probability_bounds"], strict=True):
+        assert float(low) < forward(arrays, result.word) < float(high) < 1.001 * float(low)
+    assert "do not meet" in str(result.explain())
+    if states == 24:
+        exact = list(map(float, result.probabilities))
+        assert exact == pytest.approx([forward(arrays, result.word) for arrays in pair], rel=1e-12, abs=0)
+        # The last state is 12 double steps away, and then emits.
+        assert (len(result.lifted.word), result.lifted.shortest) == (13, True)
+        assert "errors" not in result.lifted.certificate.claim
+
+
+def test_noise_at_the_end_of_a_long_line_is_no_difference(monkeypatch):
+    monkeypatch.setattr(rounding, "MAX_EXACT_WORK", 0)
+    arrays = left_to_right(20)
+    other = left_to_right(20, np.nextafter(arrays[2][-1], [0, 1, 0, 1]))
+    result = ex.equivalent(ex.HMM(*arrays), ex.HMM(*other))
+    assert (result.verdict, result.lifted.verdict) == ("undecided", "no")

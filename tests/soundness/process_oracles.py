@@ -158,7 +158,19 @@ def radius(process, errors, word, numbers):
     return weight(1) - weight(0)
 
 
+def enclosed_difference(claim, numbers):
+    pair, word = processes(claim, numbers, "word shortest errors enclosed"), list(map(symbol, claim["word"]))
+    noise = sum(radius(p, errors, word, numbers) for p, errors in zip(pair, claim["errors"], strict=True))
+    return (
+        flag(claim["enclosed"])
+        and abs(pair[0].weight(word) - pair[1].weight(word)) > noise + TINY
+        and (not flag(claim["shortest"]) or first_difference(*pair) >= len(word))
+    )
+
+
 def different(claim, numbers, witness, statement):
+    if "enclosed" in claim:
+        return enclosed_difference(claim, numbers)
     keys = "word shortest", "point errors"
     word, there = list(map(symbol, claim["word"])), numbers.at(map(fraction, claim.get("point", [])))
     pair = processes(claim, there, *keys, signs=True)

@@ -48,6 +48,8 @@ def check_relabelled(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem
 
 def check_different(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     """The kernel works out both weights of the word itself."""
+    if "enclosed" in claim:
+        return check_enclosed_difference(claim, witness, ring)
     read_object(claim, "the claim", "kind models word shortest", "point errors")
     processes = read_processes(claim, ring, 2)
     symbols = [read_symbol(symbol, "the word") for symbol in read_list(claim["word"], "the word")]
@@ -56,11 +58,7 @@ def check_different(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
         f"The word {spell_symbols(symbols)} has weight {spell_number(weights[0])} in model 1 "
         f"and {spell_number(weights[1])} in model 2."
     )
-    if read_flag(claim["shortest"], "shortest"):
-        prove_zero_below(difference(*processes), len(symbols), witness)
-        statement += " They agree on every shorter word."
-    else:
-        require(witness is None, "a word that is not claimed to be shortest needs no witness")
+    statement += on_shorter_words(claim, processes, witness)
     point = read_point(claim.get("point", []), ring)
     if point:
         processes = processes_at(claim["models"], ring, point)
@@ -81,6 +79,35 @@ def check_different(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
         opening = "At that point, any" if point else "Any"
         statement += f" {opening} two models within {whose} differ on this word." + spell_errors(roundings)
     return Theorem("Models 1 and 2 differ. " + statement, values)
+
+
+def check_enclosed_difference(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
+    """The exact weights of a long word have too many digits, and two disjoint balls around them suffice.
+
+    Each ball holds the weight in every model within the rounding, and so in the model itself.
+    """
+    read_object(claim, "the claim", "kind models word shortest errors enclosed")
+    require(claim["enclosed"] is True, "enclosed is not true")
+    processes = read_processes(claim, ring, 2)
+    symbols = [read_symbol(symbol, "the word") for symbol in read_list(claim["word"], "the word")]
+    roundings = read_roundings(claim, processes)
+    require(not any(rounding.source for rounding in roundings), "an enclosed weight is that of a source")
+    first, second = (rounding.enclose(lambda p: weight_of(p, symbols)) for rounding in roundings)
+    require((first + -second).nonzero()[0], "rounding could explain the gap")
+    shorter = on_shorter_words(claim, processes, witness).replace("They", "Models 1 and 2")
+    statement = (
+        f"Models 1 and 2 differ on the word {spell_symbols(symbols)}, and so do any two models within their "
+        f"roundings.{shorter}{spell_errors(roundings)}"
+    )
+    return Theorem(statement, {"balls": [first, second]})
+
+
+def on_shorter_words(claim: dict[str, Any], processes: Sequence[Process], witness: Any) -> str:
+    if not read_flag(claim["shortest"], "shortest"):
+        require(witness is None, "a word that is not claimed to be shortest needs no witness")
+        return ""
+    prove_zero_below(difference(*processes), len(claim["word"]), witness)
+    return " They agree on every shorter word."
 
 
 def letters_of(process: Process, symbols: Sequence[object]) -> list[int]:

@@ -15,6 +15,7 @@ from typing import Any
 from exactid.search.parametric.ordered import OrderedRing, Polynomial, rational_relations
 
 MAX_POINTS = 64
+MAX_SUBSTITUTED_TERMS = 2_000_000
 SMALL_GAP = 4  # in degree, up to which a quotient cannot be much longer than what is divided
 _serials = count()
 
@@ -292,6 +293,14 @@ def quotient_terms(dividend: Polynomial, divisor: Polynomial) -> int:
     return min(by_terms, by_degree, prod(depth * degree + 1 for degree in growing))
 
 
+def product_terms(values: Sequence[Polynomial], exponents: Sequence[int]) -> int:
+    """A bound on the terms of a product of powers."""
+    powers = [(x, int(n)) for x, n in zip(values, exponents, strict=True) if n and x]
+    by_terms = prod(comb(len(x) + n - 1, n) for x, n in powers)
+    degrees = zip(*([n * int(degree) for degree in x.degrees()] for x, n in powers), strict=True)
+    return min(by_terms, prod(sum(column) + 1 for column in degrees))
+
+
 def ancestors(facts: list[Fact], known: set[Fact]) -> list[Fact]:
     """The facts and all that they rest on, but for the known ones, oldest first."""
     needed = set()
@@ -313,6 +322,9 @@ def solved_values(ring: OrderedRing, equations: Sequence[Polynomial]) -> list[Po
             if (slope := equation.derivative(place)) and slope.is_constant()
         )
         if (choice := next(choices, None)) is None:
+            return None
+        highest = max(p.degrees()[choice[0]] for p in (*values, *equations))
+        if product_terms([choice[1]], [highest]) > MAX_SUBSTITUTED_TERMS:
             return None
         images = [*ring.parameters, *constants]
         images[choice[0]] = choice[1]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from math import comb, prod
 from typing import NamedTuple
 
 from exactid.fields.field import Field
@@ -14,7 +13,7 @@ from exactid.kernel.processes.conditions import mirrored, substituted_process
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.processes.residues import word_rows
 from exactid.search.parametric.at_a_point import hankel_words, zero_subspace
-from exactid.search.parametric.branches import Brancher, Fact, TooCostly
+from exactid.search.parametric.branches import MAX_SUBSTITUTED_TERMS, Brancher, Fact, TooCostly, product_terms
 from exactid.search.parametric.ordered import Polynomial, rational_relations
 from exactid.search.proposal import Witness, Word
 
@@ -23,7 +22,6 @@ MINORS_AT_ONCE = 3
 SHORT_WORDS = 8  # the letters past the bound up to which a span is tried before the whole one
 PRIMES_TRIED = 20
 PRODUCT_COST = 250  # of two of the kernel's polynomials, at the least, in the units of the budget
-MAX_SUBSTITUTED_TERMS = 2_000_000
 
 Cofactors = dict[Fact, Polynomial]
 
@@ -208,15 +206,8 @@ class Branch:
 
 def substituted_terms(process: Process, values: Sequence[Polynomial]) -> int:
     """A bound on the terms that the process's monomials give, with the values in the parameters' places."""
-    total = 0
-    for name in set().union(*map(views.monomials, [process.initial, process.final, *process.moves])):
-        powers = [
-            (x, n) for x, n in zip(values, views.exponents(name, len(values))[2:], strict=True) if n and x
-        ]
-        by_terms = prod(comb(len(x) + n - 1, n) for x, n in powers)
-        degrees = zip(*([n * int(degree) for degree in x.degrees()] for x, n in powers), strict=True)
-        total += min(by_terms, prod(sum(column) + 1 for column in degrees))
-    return total
+    names = set().union(*map(views.monomials, [process.initial, process.final, *process.moves]))
+    return sum(product_terms(values, views.exponents(name, len(values))[2:]) for name in names)
 
 
 def realisation(

@@ -10,6 +10,7 @@ from exactid.kernel.processes.process import difference
 from exactid.kernel.processes.rounding import Rounding
 from exactid.kernel.reading import Symbol
 from exactid.search.floats import floats
+from exactid.search.forms import move_terms
 from exactid.search.modular.echelon import MAX_INNER, Floats
 from exactid.search.modular.images import ModularProcess
 from exactid.search.modular.span import Span
@@ -17,7 +18,12 @@ from exactid.search.proposal import OutOfReach, Word
 
 # Floats misjudge a ratio near 1, so words from this ratio up are worth an exact look.
 PROMISING = 0.7
+CLEAR = 4
 MAX_CANDIDATES = 6
+FEW_STATES = 12  # short words reach them all
+PATHS = 4
+STEP_WORK = 10_000  # what NumPy's calls for one letter cost, in entries of a matrix
+MAX_DRAWING_WORK = 100_000_000
 MAX_DENSE = 300
 MANY_LETTERS = 100  # as a large chain has, whose basis words have too many extensions to try
 MAX_STRONG_WORDS = 500
@@ -139,9 +145,58 @@ def promising_words(roundings: Sequence[Rounding], field: Field) -> list[list[Sy
     if len(gap.alphabet) <= MANY_LETTERS or len(gap.alphabet) * gap.size**2 <= MAX_WORK // 10:
         kept = set(Span(ModularProcess(gap).first_image()).grow().words[0])
     ratios = dict(gap_ratios(roundings, field, gap.alphabet, kept))
-    clear = sorted((word for word, ratio in ratios.items() if ratio > 4), key=len)
+    clear = sorted((word for word, ratio in ratios.items() if ratio > CLEAR), key=len)
     best = sorted((word for word, ratio in ratios.items() if ratio > PROMISING), key=lambda w: -ratios[w])
     return [[gap.alphabet[a] for a in word] for word in dict.fromkeys(clear[:1] + best[:MAX_CANDIDATES])]
+
+
+@np.errstate(all="ignore")
+def is_promising(roundings: Sequence[Rounding], field: Field, symbols: Sequence[Symbol]) -> bool:
+    alphabet = list(dict.fromkeys(symbols))
+    word = tuple(map(alphabet.index, symbols))
+    suffixes = {word[start + 1 :] for start in range(len(word))}
+    return bool(dict(gap_ratios(roundings, field, alphabet, suffixes))[word] > PROMISING)
+
+
+@np.errstate(all="ignore")
+def drawn_words(roundings: Sequence[Rounding], field: Field) -> list[list[Symbol]]:
+    """The first word whose gap is clear, along a few paths that the models draw in turn.
+
+    Short words reach a distant state only by luck, and weigh it by less than the noise. A drawn path gets
+    there as surely as the model does.
+    """
+    alphabet = [s for s in roundings[0].process.alphabet if s in roundings[1].process.alphabet]
+    size = max(rounding.process.size for rounding in roundings)
+    terms = sum(move_terms(r.process) // len(r.process.moves) for r in roundings)
+    if size <= FEW_STATES or not alphabet:
+        return []
+    steps = min(4 * size, MAX_DRAWING_WORK // ((terms + 10 * size + STEP_WORK) * len(alphabet)))
+    sides = [NoisyProcess(rounding, field, suffixes=False) for rounding in roundings]
+    letters = [list(map(r.process.alphabet.index, alphabet)) for r in roundings]
+    pair, paths = [side.start.columns([0] * PATHS) for side in sides], np.arange(PATHS)
+    draw, drawn = np.random.default_rng(0), list[Any]()
+    for _ in range(steps):
+        # Column a·PATHS + p is path p with the letter a.
+        pair = [
+            Vectors.beside([side.after(vectors, a) for a in own])
+            for side, vectors, own in zip(sides, pair, letters, strict=True)
+        ]
+        first, second = (v.times(*(m.T for m in side.end)) for v, side in zip(pair, sides, strict=True))
+        ratios = np.nan_to_num(gap_ratio(first, second))
+        if ratios.max() > CLEAR:
+            last, path = divmod(int(ratios.argmax()), PATHS)
+            return [[*(alphabet[chosen[path]] for chosen in drawn), alphabet[last]]]
+        chances = np.where(paths % 2, first.sizes.reshape(-1, PATHS), second.sizes.reshape(-1, PATHS))
+        drawn.append((chances / draw.exponential(size=chances.shape)).argmax(axis=0))
+        columns = (drawn[-1] * PATHS + paths).tolist()
+        scale = np.maximum(first.sizes, second.sizes)[0, columns] + TINY  # against underflow
+        pair = [vectors.columns(columns, scale) for vectors in pair]
+    return []
+
+
+def gap_ratio(first: Vectors, second: Vectors) -> Any:
+    """For the weights of some words in two models: each gap in units of its noise."""
+    return (abs(first.values - second.values) / (first.noise + second.noise + TINY))[0]
 
 
 def gap_ratios(
@@ -153,8 +208,7 @@ def gap_ratios(
     pair = [side.start for side in sides]
     while words:
         first, second = (v.times(*(m.T for m in side.end)) for v, side in zip(pair, sides, strict=True))
-        ratios = abs(first.values - second.values) / (first.noise + second.noise + TINY)
-        yield from zip(words, ratios[0], strict=True)
+        yield from zip(words, gap_ratio(first, second), strict=True)
         live = [j for j, word in enumerate(words) if word in kept]
         words = [(letter, *words[j]) for letter in range(len(alphabet)) for j in live]
         scale = np.vstack([v.sizes[:, live] for v in pair]).max(axis=0, initial=TINY)  # against underflow

@@ -1,6 +1,7 @@
 """From spans modulo primes to exact subspaces, spelled as the kernel's witnesses."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import word_rows
 from exactid.search.modular.images import ModularProcess
-from exactid.search.modular.places import Place
+from exactid.search.modular.places import MAX_PRIMES_TRIED, Place
 from exactid.search.modular.reconstruction import Residues
 from exactid.search.modular.span import Span
 from exactid.search.parametric.interpolation import interpolated_subspace
@@ -19,6 +20,7 @@ from exactid.search.proposal import Witness, selector
 
 # After this many primes, exact elimination is the cheaper way to entries that long.
 MAX_PRIMES = 48
+PRIMES_A_GUESS = 16  # past those, where a guess costs more than a prime
 # Without all conjugates, or with parameters, residues can give only entries that are plain fractions.
 MAX_PRIMES_FOR_A_GUESS = 5
 
@@ -32,6 +34,13 @@ class SubspaceRecovery:
         self.monomials = views.monomial_basis(self.degree, modular.imaginary)
         # An unlucky prime has other pivots, so it never spoils the residues of the lucky ones.
         self._residues: dict[object, Residues] = {}
+
+    @cached_property
+    def _patience(self) -> int:
+        """A change of basis may be as long as the entries that it made, and elimination is far longer."""
+        rows = (row for move in self.modular.process.moves for row in move.rows)
+        bits = max((abs(x).bit_length() for row in rows for x in row.values()), default=0)
+        return min(MAX_PRIMES + bits // 10, MAX_PRIMES_TRIED // 2)
 
     def witness(self, group: Sequence[Place], span: Span) -> Witness | None:
         """Take in the closed span at the first place of a prime. Returns a subspace once one is likely."""
@@ -48,11 +57,13 @@ class SubspaceRecovery:
             self._residues[key] = Residues((span.size, len(pivots)), states, vectors, monomials)
         residues = self._residues[key]
         residues.add(group[: len(spans)], np.array([each.entries() for each in spans]))
-        patience = MAX_PRIMES if complete and not self.field.parameters else MAX_PRIMES_FOR_A_GUESS
+        patience = self._patience if complete and not self.field.parameters else MAX_PRIMES_FOR_A_GUESS
         if len(residues.primes) == patience and (interpolated := interpolated_subspace(span)):
             return interpolated
         if len(residues.primes) > patience:
             return exact_subspace(self.field, span)
+        if len(residues.primes) > MAX_PRIMES and len(residues.primes) % PRIMES_A_GUESS:
+            return None
         if (basis := residues.guess(self.field.ring)) is None:
             return None
         return {"basis": basis, "dual": selector(basis, pivots), "graded": span.graded}

@@ -19,6 +19,7 @@ def with_error(name, part, absolute):
     ("name", "part", "error", "reason"),
     [
         ("different-absolute-errors", "emission", "1/2", "could explain the gap"),
+        ("different-enclosed", "emission", "1/2", "could explain the gap"),
         ("different-from-a-source", "errors.emission", "1/2", "could explain the gap"),
         ("minimal-rounded", "emission", "1/6", "could lower the rank"),
         ("identifiable-rounded-similarity", "emission", "1/6", "emit alike"),
@@ -105,3 +106,17 @@ def test_a_ball_holds_the_products_of_its_corners(cases):
         product = first @ second
         off = corner(*pairs[0]) @ corner(*pairs[1]) - product.middle
         assert (product.radius - off).negative_entry() is (product.radius + off).negative_entry() is None
+
+
+def test_an_enclosed_difference_needs_each_of_its_conditions():
+    honest = certificate("different-enclosed")
+    assert_rejected(altered(honest, "claim.enclosed", 1), "enclosed is not true")
+    assert_rejected(altered(honest, "claim.word", []), "could explain the gap")
+    assert_rejected(altered(honest, "claim.word", honest["claim"]["word"] * 2), "differ on a shorter word")
+    sourced = certificate("different-from-a-source")
+    assert_rejected({**sourced, "claim": {**sourced["claim"], "enclosed": True}}, "that of a source")
+    symbolic = certificate("different-at-a-point")
+    claim = {key: value for key, value in symbolic["claim"].items() if key != "point"}
+    assert_rejected(
+        {**symbolic, "claim": {**claim, "enclosed": True, "errors": [None] * 2}}, "has parameters"
+    )
