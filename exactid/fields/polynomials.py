@@ -11,6 +11,7 @@ from typing import Any
 from flint import fmpq, fmpq_poly, fmpz_poly
 
 from exactid.fields.field import Number
+from exactid.fields.precision import working_precision
 from exactid.fields.rationals import exact_midpoint, rational
 
 ZERO = fmpq(0)
@@ -113,7 +114,9 @@ def real_roots(polynomial: Number, place: int) -> Iterator[Fraction]:
         if factor.degree() == 1:
             yield Fraction(-int(factor[0]), int(factor[1]))
         else:
-            yield from (exact_midpoint(z.real) for z, _ in factor.complex_roots() if z.imag.is_zero())
+            with working_precision(53):
+                roots = factor.complex_roots()
+            yield from (exact_midpoint(z.real) for z, _ in roots if z.imag.is_zero())
 
 
 def _parts(polynomial: Number) -> tuple[Any, Any]:
