@@ -16,6 +16,16 @@ from exactid.fields.rationals import Notation, rounded
 TINY = Fraction(1, 10**900)
 
 
+class Error(Fraction):
+    """A fraction that takes formats such as ".3f", which those of Python 3.11 refuse."""
+
+    def __format__(self, spec: str) -> str:
+        return format(rounded(self, 17), spec) if spec else str(self)
+
+    def __repr__(self) -> str:
+        return repr(Fraction(self))
+
+
 @dataclass(frozen=True, repr=False)
 class Lifting:
     """What changed when a model's floats and decimals became exact numbers, and by how much.
@@ -53,7 +63,7 @@ class Lifting:
     @property
     def worst(self) -> Fraction:
         """The largest error of any row, or 0."""
-        return max((max(set(rows), default=Fraction(0)) for _, rows in self.bounds), default=Fraction(0))
+        return Error(max((max(set(rows), default=NO_ERROR) for _, rows in self.bounds), default=NO_ERROR))
 
     def with_errors(self, errors: Mapping[str, Iterable[Fraction | float]]) -> Lifting:
         """The same record for the same model, with its matrices arranged another way."""

@@ -74,3 +74,10 @@ def test_a_near_dependence_is_eliminated(monkeypatch):
         and quick.certificate.to_json() != general.certificate.to_json()
     )
     assert quick.trace_bounds[0] <= general.trace and general.trace_bounds[0] <= quick.trace
+
+
+def test_numbers_take_a_fixed_format():
+    result = ex.cmtfa([[1, 1 / 3.1], [1 / 3.1, 1]], weights=[1, 2])
+    lifting = ex.Covariance([[1, 0.5**0.5], [0.5**0.5, 1]]).lifting
+    assert f"{result.trace:.3f} {result.d_bounds[1][0]:.3f}" == f"{8**0.5 / 3.1:.3f} {1 - 0.5**0.5 / 3.1:.3f}"
+    assert f"{lifting.worst:.3f}" == "0.000"
