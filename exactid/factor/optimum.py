@@ -46,11 +46,6 @@ class Problem(NamedTuple):
     def sigma(self) -> Gaussian:
         return self.model.gaussian if self.nearby is None else plain_gaussian(self.nearby)
 
-    def sigma_over(self, field: Field) -> Gaussian:
-        if self.nearby is None:
-            return self.model.gaussian_over(field)
-        return plain_gaussian(field.embed(self.nearby, self.model.field))
-
     def posed(self, field: Field, kind: str) -> dict[str, Any]:
         """The keys that every claim about this problem has."""
         claim = {"kind": kind, "models": [self.model.claim(field)], "constrained": self.constrained}

@@ -10,6 +10,7 @@ from typing import Any
 
 from flint import acb, arb, fmpq, fmpq_mpoly_ctx, fmpq_poly, fmpz_poly
 
+from exactid.fields.coefficients import common_factor
 from exactid.fields.errors import InputError
 from exactid.fields.field import RATIONALS, Field, Number, field_of, rational_root
 from exactid.fields.limits import (
@@ -223,20 +224,13 @@ def _complex_root(polynomial: fmpz_poly, ball: Balls) -> Number:
 
 
 def _mirrored_factor(coefficients: Sequence[int], total: Number) -> list[Number]:
-    """The coefficients of the greatest common divisor of g(x) and g(total − x), by Euclid's algorithm."""
+    """The coefficients of the greatest common divisor of g(x) and g(total − x)."""
     first = list(map(total.field.number, coefficients))
     second = [
         (-1) ** j * sum((c * comb(k, j) * total ** (k - j) for k, c in enumerate(first) if k >= j), total * 0)
         for j in range(len(first))
     ]
-    while second:
-        while len(first) >= len(second):
-            quotient, start = first[-1] / second[-1], len(first) - len(second)
-            first[start:] = [a - quotient * b for a, b in zip(first[start:], second, strict=True)]
-            while first and not first[-1]:
-                first.pop()
-        first, second = second, first
-    return first
+    return common_factor(first, second)
 
 
 def root_between(coefficients: Sequence[int], low: Fraction | int, high: Fraction | int) -> Number:

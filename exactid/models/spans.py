@@ -9,6 +9,7 @@ from exactid.fields.linear import rref, solve
 from exactid.inputs.reach import reachable
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, stack
+from exactid.kernel.processes import conditions
 from exactid.kernel.processes.ergodicity import change
 from exactid.kernel.processes.process import Level, Process
 
@@ -66,5 +67,4 @@ def fixed_start(field: Field, process: Process) -> Matrix:
 def mirrored(field: Field, process: Process) -> Process:
     """The reversal of any stationary process: the transposes read a word from its end."""
     require_stationary(field, process)
-    moves = [move.transposed() for move in process.by_letters().moves]
-    return Process(process.alphabet, process.final.transposed(), moves, process.initial.transposed())
+    return conditions.mirrored(process.by_letters())

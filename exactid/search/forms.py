@@ -34,3 +34,16 @@ def has_longer_entries(process: Process, other: Process) -> bool:
         return move_terms(process) > move_terms(other)
     own, others = (max((d for m in p.moves for d in m.denominators), default=1) for p in (process, other))
     return own.bit_length() > 64 + others.bit_length() * 3 // 2
+
+
+def is_nonnegative(process: Process) -> bool:
+    return all(matrix.negative_entry() is None for matrix in all_matrices(process))
+
+
+def in_basis(process: Process, rows: Matrix, back: Matrix) -> Process:
+    """With these combinations of states as its states. `back` gives a row's coordinates among them."""
+    moves = [(rows @ move @ back).reduced() for move in process.moves]
+    initial, final = (process.initial @ back).reduced(), (rows @ process.final).reduced()
+    return Process(
+        process.alphabet, initial, moves, final, process.emission and (rows @ process.emission).reduced()
+    )

@@ -29,20 +29,17 @@ FLAT = 1e-6
 MAX_EQUATIONS_TRIED = 4
 
 
-def interior_point(field: Field, matrices: Iterable[Matrix], nonzero: Iterable[Matrix] = ()) -> Point | None:
+def interior_point(field: Field, matrices: Iterable[Matrix]) -> Point | None:
     """A point at which each entry that is not identically 0 is positive, and no divisor is 0.
 
-    The entries of the `nonzero` matrices may have any sign. None does not prove that there is no such point.
+    None does not prove that there is no such point.
     """
-    matrices, others = list(matrices), list(nonzero)
-    positive, avoided = (
-        [x for matrix in group for row in field.entries(matrix) for x in row.values()]
-        for group in (matrices, others)
-    )
+    matrices = list(matrices)
+    positive = [x for matrix in matrices for row in field.entries(matrix) for x in row.values()]
     if any(x.imag for x in positive):
         return None
-    divisors = [field.scalar(views.divisor(matrix)) for matrix in matrices + others]
-    return next(Region(field, positive=positive, nonzero=avoided + divisors).points(), None)
+    divisors = [field.scalar(views.divisor(matrix)) for matrix in matrices]
+    return next(Region(field, positive=positive, nonzero=divisors).points(), None)
 
 
 class Region:

@@ -10,13 +10,13 @@ from exactid.fields.field import Field
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.realisation import REASONS
 from exactid.kernel.theorem import Rejected
+from exactid.search.forms import is_nonnegative
 from exactid.search.proposal import Witness
 from exactid.search.realisation.emissions import EmissionOperators, embedded
 from exactid.search.realisation.fooling import fooling_set
 from exactid.search.realisation.periods import period_reasons
 from exactid.search.realisation.polytopes import invariant_polytopes
 from exactid.search.realisation.shrinking import (
-    is_nonnegative,
     normalised,
     shrunk,
     with_emitting_states,

@@ -8,6 +8,7 @@ from itertools import combinations, product
 from random import Random
 from typing import Any
 
+from exactid.fields.coefficients import divided, product_of, value_of
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number, join_all
 from exactid.fields.linear import inverse, nullspace, solve
@@ -82,8 +83,8 @@ class EmissionOperators:
         """Columns that sum to the final vector, by Lagrange's interpolation."""
         polynomial, rows = [field.number(c) for c in self.mixture[2]], []
         for root in map(field.number, roots):
-            others = spectra.divided(polynomial, [-root, field.one])[0]
-            scale = 1 / spectra.value_of(others, root)
+            others = divided(polynomial, [-root, field.one])[0]
+            scale = 1 / value_of(others, root)
             rows.append([c * scale for c in others])
         powers = spectra.krylov(final.transposed(), matrix.transposed(), len(roots))
         return (field.matrix(rows) @ powers).reduced().transposed().reduced()
@@ -137,11 +138,4 @@ class EmissionOperators:
         for root, _ in roots:
             if root.imag.is_zero():
                 near: Fraction = exact_midpoint(root.real).limit_denominator(10**12)
-                yield spectra.divided(polynomial, [field.number(-near), field.one])[0]
-
-
-def product_of(first: list[Number], second: list[Number]) -> list[Number]:
-    total = [first[0] * 0] * (len(first) + len(second) - 1)
-    for (i, a), (j, b) in product(enumerate(first), enumerate(second)):
-        total[i + j] += a * b
-    return total
+                yield divided(polynomial, [field.number(-near), field.one])[0]

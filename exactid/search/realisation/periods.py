@@ -6,13 +6,14 @@ from itertools import islice, product
 
 import numpy as np
 
+from exactid.fields.coefficients import common_factor, divided, trimmed, value_of
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number, join_all
 from exactid.kernel.processes.order import word_matrix
 from exactid.kernel.processes.process import Process
 from exactid.search.proposal import Witness, Word
 from exactid.search.realisation import spectra
-from exactid.search.realisation.cones import dense
+from exactid.search.realisation.mixtures import dense
 
 MAX_DIMENSION = 40
 MAX_WORDS = 40
@@ -56,14 +57,14 @@ def swinging_roots(
     radius, degree = field.number(radius), len(recurrence) - 1
     scaled = [field.number(c) / radius ** (degree - j) for j, c in enumerate(recurrence)]
     # The reciprocal of a root inside the circle is no root, so the shared roots are those on it.
-    circle = spectra.common_factor(scaled, spectra.trimmed(scaled[::-1]))
+    circle = common_factor(scaled, trimmed(scaled[::-1]))
     cosines = spectra.exact_real_roots(field, in_the_cosine(circle))
     field = join_all([field, *(c.field for c in cosines)])
     rest, factors = [field.number(c) for c in scaled], []
     one = field.one
     pairs = [[one, -2 * field.number(c), one] for c in cosines if abs(c) < 1]
     for divisor in [-one, one], [one, one], *pairs:
-        while not (division := spectra.divided(rest, divisor))[1]:
+        while not (division := divided(rest, divisor))[1]:
             rest = division[0]
             factors.append(divisor[:-1])
     if (inner := contracting_multiple(rest)) is None:
@@ -82,8 +83,8 @@ def in_the_cosine(polynomial: list[Number]) -> list[Number]:
     """A polynomial with the root cos φ for each root e^{iφ}: the real part, by Chebyshev's recurrence."""
     zero = polynomial[0] * 0
     for end in 1, -1:
-        while len(polynomial) > 1 and not spectra.value_of(polynomial, zero + end):
-            polynomial = spectra.divided(polynomial, [zero - end, zero + 1])[0]
+        while len(polynomial) > 1 and not value_of(polynomial, zero + end):
+            polynomial = divided(polynomial, [zero - end, zero + 1])[0]
     half = len(polynomial) // 2
     total, earlier, later = [polynomial[half], *[zero] * half], [1], [0, 1]
     for coefficient in polynomial[half + 1 :]:

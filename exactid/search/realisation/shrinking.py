@@ -6,7 +6,8 @@ from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.conditions import mirrored
 from exactid.kernel.processes.process import Process
-from exactid.search.realisation.cones import combination, dense, used_rows
+from exactid.search.forms import in_basis
+from exactid.search.realisation.mixtures import combination, dense, used_rows
 from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer, first_restriction, merging, trimming
 
 MAX_MIXED_STATES = 400
@@ -18,10 +19,7 @@ def normalised(process: Process, field: Field) -> Process:
     kept = [i for i, row in enumerate(finals) if row]
     up = field.sparse([{kept.index(i): row[0]} if row else {} for i, row in enumerate(finals)], len(kept))
     down = field.sparse([{i: 1 / finals[i][0]} for i in kept], process.size)
-    moves = [(down @ move @ up).reduced() for move in process.moves]
-    return Process(
-        process.alphabet, (process.initial @ up).reduced(), moves, (down @ process.final).reduced()
-    )
+    return in_basis(process, down, up)
 
 
 def futures(process: Process, field: Field) -> Matrix | None:
@@ -87,8 +85,3 @@ def with_emitting_states(mealy: Process, field: Field) -> Process:
     enter = field.sparse(entering, len(laws))
     ones, emission = Matrix.constant(field.ring, 1, len(laws)), field.sparse(emissions, len(mealy.alphabet))
     return Process(mealy.alphabet, mealy.initial @ enter, [(stack(laws) @ enter).reduced()], ones, emission)
-
-
-def is_nonnegative(process: Process) -> bool:
-    parts = [process.initial, process.final, *process.moves, *filter(None, [process.emission])]
-    return all(part.negative_entry() is None for part in parts)

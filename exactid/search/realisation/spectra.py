@@ -1,12 +1,12 @@
-"""Polynomials in one variable over a field of real constants, as lists with the constant term first."""
+"""Minimal polynomials and recurrences over a field of real constants, and their real roots."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
 from flint import fmpq_mat, fmpq_poly
 
 from exactid.fields.algebraic import indexed_root
+from exactid.fields.coefficients import Coefficients, trimmed, value_of
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number, field_of
 from exactid.fields.linear import nullspace
@@ -16,7 +16,6 @@ from exactid.fields.roots import isolating_intervals
 from exactid.fields.univariate import integers
 from exactid.kernel.matrix import Matrix, stack
 
-Coefficients = list[Number]
 MAX_ROOT_DEGREE = 6
 VARIABLE = field_of(parameters=["z"])
 
@@ -41,35 +40,6 @@ def minimal_polynomial_of(field: Field, matrix: Matrix) -> Coefficients:
         return [field.number(as_fraction(c)) for c in found.coeffs()]
     row = field.matrix([[Fraction((j + 2) ** 3 % 1009) for j in range(matrix.width)]])
     return first_relation(field, krylov(row, matrix, matrix.height + 1))
-
-
-def trimmed(polynomial: Coefficients) -> Coefficients:
-    while polynomial and not polynomial[-1]:
-        polynomial = polynomial[:-1]
-    return polynomial
-
-
-def divided(polynomial: Sequence[Number], divisor: Sequence[Number]) -> tuple[Coefficients, Coefficients]:
-    """The quotient and the remainder."""
-    rest, quotient = list(polynomial), []
-    while len(rest) >= len(divisor):
-        quotient.append(rest[-1] / divisor[-1])
-        start = len(rest) - len(divisor)
-        rest[start:] = [a - quotient[-1] * b for a, b in zip(rest[start:-1], divisor, strict=False)]
-    return quotient[::-1], trimmed(rest)
-
-
-def common_factor(first: Coefficients, second: Coefficients) -> Coefficients:
-    while second:
-        first, second = second, divided(first, second)[1]
-    return [c / first[-1] for c in first]
-
-
-def value_of(polynomial: Sequence[Number], point: Number) -> Number:
-    total = point * 0
-    for coefficient in reversed(polynomial):
-        total = total * point + coefficient
-    return total
 
 
 def rational_multiple(field: Field, polynomial: Coefficients) -> fmpq_poly:

@@ -10,7 +10,7 @@ from exactid.kernel.processes.isolation import constraints, laws
 from exactid.kernel.processes.process import Process
 from exactid.search.modular.minors import independence
 from exactid.search.proposal import Witness, Word
-from exactid.search.witnesses.cones import independent_at_a_prime, inner_point
+from exactid.search.witnesses.inner_points import independent_at_a_prime, inner_point
 
 # The exact combination has about as many digits as the whole Jacobian has in a column.
 MAX_ENTRIES = 200

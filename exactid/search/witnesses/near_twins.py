@@ -14,8 +14,9 @@ from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import emission_classes
-from exactid.search.witnesses.cones import inner_point
-from exactid.search.witnesses.twins import STEPS_A_CURVE, Candidate, is_valid, round_steps
+from exactid.search.forms import in_basis, is_nonnegative
+from exactid.search.witnesses.inner_points import inner_point
+from exactid.search.witnesses.twins import STEPS_A_CURVE, Candidate, round_steps
 
 MAX_STATES = 200
 MAX_UNKNOWNS = 1000
@@ -50,7 +51,7 @@ class NearTwins:
             states = tuple(i for i, row in enumerate(change.rows) if row)
             for inverted in False, True:
                 twins = (self._along(change, step, inverted) for step in islice(round_steps(), STEPS_TRIED))
-                for twin in islice(filter(is_valid, filter(None, twins)), STEPS_A_CURVE):
+                for twin in islice(filter(is_nonnegative, filter(None, twins)), STEPS_A_CURVE):
                     yield Candidate(twin, "basis", states)
 
     def _tangents(self) -> Iterator[Matrix]:
@@ -100,11 +101,8 @@ class NearTwins:
             if None in bent:
                 return None
             rows = stack(list(filter(None, bent)))
-        if (back := inverse(field, rows)) is None:
-            return None
-        moves = [(rows @ move @ back).reduced() for move in process.moves]
-        emission = process.emission and (rows @ process.emission).reduced()
-        return Process(process.alphabet, (process.initial @ back).reduced(), moves, process.final, emission)
+        back = inverse(field, rows)
+        return back and in_basis(process, rows, back)
 
     def _bent(self, row: Matrix, emission: Matrix) -> Matrix | None:
         """A state near the row that emits as it does, since states may lie on a curve and not a line."""

@@ -19,7 +19,7 @@ from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import emission_classes
 from exactid.kernel.views import supports
-from exactid.search.forms import step_matrices
+from exactid.search.forms import is_nonnegative
 from exactid.search.structure.support import reachable_states
 from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer, reduce_to_minimal
 
@@ -44,12 +44,8 @@ def round_steps() -> Iterator[Fraction]:
     yield from (Fraction(1, 10 ** (2 + k + k**3 // 100)) for k in count())
 
 
-def is_valid(process: Process) -> bool:
-    return all(matrix.negative_entry() is None for matrix in (process.initial, *step_matrices(process)))
-
-
 def follow(curve: Curve) -> Iterator[Process]:
-    return islice(filter(is_valid, map(curve, round_steps())), STEPS_A_CURVE)
+    return islice(filter(is_nonnegative, map(curve, round_steps())), STEPS_A_CURVE)
 
 
 def primitive(row: Matrix) -> Matrix:
