@@ -25,8 +25,13 @@ class Exercise(Shown):
         solution: Document,
         notation: Notation = Notation.FRACTIONS,
     ) -> None:
-        self.models, self.answer, self._problem = tuple(models), answer, in_notation(problem, notation)
+        self.models = tuple(models)
+        """The models of the problem."""
+        self.answer = answer
+        """The certified result."""
+        self._problem = in_notation(problem, notation)
         self.solution = Explanation(in_notation([Heading("Solution"), *solution], notation))
+        """The working."""
 
     def _document(self) -> Document:
         return [Heading("Exercise"), *self._problem]

@@ -27,6 +27,7 @@ class HankelBasis:
     _field: Field
     _process: Process
     dimension_bounds: tuple[int, int]
+    """A dimension that no rounding can lower, and that of the numbers as read."""
     _words: tuple[Sequence[Letters], Sequence[Letters]]
 
     @property

@@ -23,10 +23,7 @@ from exactid.results.ties import ties
 
 
 class Verification(Verdict):
-    """Yes with the `.statement` that was proved; otherwise no or undecided, with the `.reason`.
-
-    A no does not refute the claim. `.axioms` are those that Lean's proof uses, if Lean was asked.
-    """
+    """What `verify` returns. A no has a `.reason`, and does not refute the claim."""
 
     def __init__(
         self,
