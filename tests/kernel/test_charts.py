@@ -2,9 +2,13 @@
 
 import pytest
 
+from exactid.kernel.charts import require_in_range
 from exactid.kernel.check import check
+from exactid.kernel.extension import Extension
+from exactid.kernel.theorem import Rejected
 from tests.fixtures.make import certificate as fixture
 from tests.forgery import altered, assert_rejected, automaton, certificate, matrix
+from tests.kernel.expressions import Formulas
 
 T = [[1, 0, 0, 1]]
 ANGLE, ROOT, ROOTS = "tan(`x`/4)", "sqrt(1 - 3/4*`x`)", "tan(asin(sqrt(`x`))/2)"
@@ -78,3 +82,38 @@ def test_a_pole_has_no_equations():
     data = fixture("agreement-conditions-tangent")
     assert "a denominator is 0." in check(data).statement
     assert_rejected(altered(data, "claim.ends.0", {"equations": 0, "branches": []}), "is a pole")
+
+
+@pytest.mark.parametrize(("name", "value"), [(ROOT, 0), (ROOTS, 0), (ROOTS, 1)])
+def test_an_end_of_a_range_is_outside_it_in_any_place(name, value):
+    with pytest.raises(Rejected, match="range of a root"):
+        require_in_range([5, value], Extension(parameters=["p", name]))
+
+
+def test_a_claim_with_no_model_has_no_angle():
+    assert_rejected(certificate("star-identities", [], {}, {"parameters": [ANGLE]}), "only a process")
+
+
+def two_angles():
+    """One state has a dimension below 2 everywhere. Its weight t[3]/p has a pole where t[3] has no value."""
+    weight = Formulas("pst").json("t", over="p")
+    model = automaton([1], {"a": [[1]]}, [1]) | {"transitions": [weight]}
+    nothing, steps = matrix([], 1), [{"target": 0, "cofactors": matrix([], 0)}]
+    end = {"equations": nothing, "branches": [nothing]}
+    branch = {"left": None, "right": None, "cofactors": matrix([], 0)}
+    proof = {"minors": [], "necessary": steps, "cover": steps, "branches": [branch]}
+    field, witness = {"parameters": ["p", ANGLE, "tan(`y`/2)"]}, proof | {"ends": [proof, None, None]}
+    return certificate("drop-conditions", [model], witness, field, dimension=2, **end, ends=[end, None, None])
+
+
+def test_every_set_of_angles_has_its_end():
+    lines = check(two_angles()).statement.split("\n")
+    assert lines[1].startswith("Where the tangents with no value are t[2] and none of p is 0, model 1 has")
+    assert lines[2:4] == [
+        f"Where the tangents with no value are {angles}, a denominator is 0."
+        for angles in ("t[3]", "t[2], t[3]")
+    ]
+    assert lines[-1].startswith('t[3] is "tan(`y`/2)"')
+    assert "no value are t[1], models" in check(fixture("agreement-conditions-angle")).statement
+    assert_rejected(altered(two_angles(), "witness.ends.2", {}), "is a pole")
+    assert_rejected(altered(two_angles(), "witness.ends.0.note", 0), "unknown key")

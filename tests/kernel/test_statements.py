@@ -1,6 +1,7 @@
 """What the checker prints. A reader trusts these words, so a slip in them would be a wrong answer."""
 
 import json
+from unittest.mock import Mock
 
 import pytest
 
@@ -10,6 +11,7 @@ from exactid.kernel.extension import Extension
 from exactid.kernel.reading import map_matrices, read_matrix
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_matrix, spell_number
+from exactid.kernel.theorem import Rejected, Undecided
 from tests.forgery import altered, certificate, hmm, matrix
 from tests.kernel.factor.covariance_claims import ONES, better, refutation
 from tests.kernel.smallest_claim import VALID
@@ -88,3 +90,18 @@ def test_a_crash_of_the_checker_is_no_verdict(run, monkeypatch):
     monkeypatch.setattr(main, "check", lambda certificate: 1 // 0)
     status, output, errors = run("true.json")
     assert (status, output) == (70, "") and "ZeroDivisionError" in errors
+
+
+@pytest.mark.parametrize(
+    ("error", "expected"),
+    [(Rejected("no"), (1, "no")), (Undecided("open"), (3, "open")), (MemoryError(), (3, main.AT_THE_LIMIT))],
+)
+def test_each_outcome_has_its_status(error, expected):
+    assert main.outcome(Mock(side_effect=error)) == expected
+    assert main.outcome(Mock(side_effect=KeyError))[0] == 70
+
+
+def test_only_a_patient_check_passes_the_limit(run, monkeypatch):
+    monkeypatch.setattr(main, "within_limit", lambda job, size: None)
+    assert run("true.json") == (3, f"undecided: {main.AT_THE_LIMIT}\n", "")
+    assert run("--patient", "true.json")[0] == 0

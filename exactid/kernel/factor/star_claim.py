@@ -18,7 +18,6 @@ class StarClaim(ParametricClaim):
     """A claim's star, whose loadings are from −1 to 1."""
 
     def __init__(self, claim: dict[str, Any], ring: Ring) -> None:
-        require(not ring.imaginary, "this claim needs a real field")
         (model,) = read_list(claim["models"], "the list of models", 1)
         require(isinstance(model, dict) and model.get("type") == "star", "the model is not a star")
         self.size, self.alpha = read_gaussian(model, ring).size, read_matrix(model["alpha"], ring, "alpha")

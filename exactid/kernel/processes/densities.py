@@ -56,7 +56,7 @@ class Densities:
             else:
                 require(min(component) >= 0, f"{self.place(k)} has a negative rate")
         self.radii: list[Component] = [[] for _ in self.components]
-        self.bounds = {name: Matrix.constant(ring, 0, 1, 2) for name in laws}
+        self.bounds: dict[str, Matrix] = {}
         if errors is not None:
             read_object(errors, "the errors", " ".join([*laws, keys]))
             self.radii = self._read_components(errors)
@@ -128,13 +128,14 @@ class Densities:
 
     def errors_of_names(self) -> dict[str, Any] | None:
         """The errors of that hmm. Each of its emission probabilities is a sum of at most m weights."""
-        errors = {
+        if self.errors is None:
+            return None
+        return {
             "initial": self.bounds["startprob"],
             "moves": [self.bounds["transmat"]],
             "emission": self.bounds["weights"].times(self.weights.width),
             "final": Matrix.constant(self.ring, 0),
         }
-        return None if self.errors is None else errors
 
 
 def has_positive_pivots(rows: list[list[Any]], divide: Callable[[Any, Any], Any]) -> bool:
