@@ -6,6 +6,7 @@ import pytest
 from exactid.kernel.check import check
 from exactid.kernel.processes.cells import CELL_UNIT, cell_law
 from exactid.kernel.processes.densities import Densities
+from exactid.kernel.processes.density_distance import below_by_cells, expected_cost
 from exactid.kernel.ring import Ring
 from tests.forgery import altered, assert_rejected, certificate, hmm, matrix
 from tests.kernel.processes.density_claims import NO_ERRORS, errors, gaussian, poisson
@@ -97,3 +98,52 @@ def test_gaussian_cells_against_the_error_function():
                 abs(int(sum(law[: k + 1]) * CELL_UNIT) - mpmath.ncdf(cut, -1, mpmath.sqrt(6)) * CELL_UNIT)
                 < 0.6
             )
+
+
+STAY = [[1, 0], [0, 1]]
+
+
+def by_targets(models, targets, **more):
+    witness = {"bases": [[None] * len(own) for own in targets], "targets": targets, "upper": EXACT_SUM}
+    return certificate("density-distance", models, witness | {"cells": None}, length=1, **more)
+
+
+def test_the_worst_component_and_the_transitions_of_either_model_count():
+    """A rate may move by 1/100, and a row of transitions by 1/1000."""
+    models = [poisson([[0, 0]]), poisson([[5, 0], [0, 0]], [0, 1], STAY)]
+    item = NO_ERRORS | {"lambdas": matrix([[0, 0], [0, "1/100"]]), "transmat": matrix([[0, "1/1000"]])}
+    data = by_targets(models, [[0], [1, 2]], errors=[None, item])
+    assert bounds(data) == pytest.approx((0, 0.0105))
+    statement = check(data).statement
+    assert (
+        "any two models within the roundings of models 1 and 2 is at least 0 and at most 0.0105" in statement
+    )
+    assert (
+        "model 2 may also move each entry of a component by its radius in the claim's errors: 0 to 1e-2"
+        in statement
+    )
+
+
+def test_the_costs_of_the_targets_add_to_the_distance_of_their_names():
+    """Half the time a rate moves by 1/10, and the starts are 1/4 apart."""
+    models = [poisson([[1], [0]], ["1/2", "1/2"], STAY), poisson([[1], ["1/10"]], ["1/4", "3/4"], STAY)]
+    data = by_targets(models, [[0, 3], [2, 3]])
+    assert bounds(data) == pytest.approx((0, 0.3)) and "rounding" not in check(data).statement
+    assert_rejected(altered(data, "claim.models", [*models, models[0]]), "3 items")
+
+
+def test_a_component_costs_only_when_it_is_drawn():
+    move = [[1, 0, 0, 0], [1, 0, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0]]
+    model = Densities(
+        gaussian([[0]] * 8, [[1]] * 8, [0, 0, 1, 0], move, weights=[["1/4", "3/4"]] * 4), Ring()
+    )
+    costs = [float(expected_cost(model, [0] * 7 + [1], length)) for length in (1, 2, 100)]
+    assert costs == pytest.approx([0, 0.75, 0.75])
+
+
+@pytest.mark.parametrize("steps", [0, 3])
+def test_each_cut_of_each_step_of_each_model_loses_a_unit(steps):
+    models = [Densities(normal(0), Ring())] * 2
+    cells = {"direction": matrix([[1]]), "cuts": matrix([range(4)]), "length": steps, "proofs": []}
+    assert below_by_cells(models, 5, cells) == (steps, Fraction(-8 * steps, CELL_UNIT))
+    assert_rejected(altered(claim(normal(0), normal(1)), "witness.cells.length", -1), "cells is negative")

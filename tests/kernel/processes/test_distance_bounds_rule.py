@@ -1,7 +1,11 @@
 """Each condition of the rule, on certificates that are built without the search."""
 
 from fractions import Fraction
+from functools import reduce
+from itertools import chain, product
+from math import prod
 
+import numpy as np
 import pytest
 
 from exactid.kernel.check import check
@@ -128,3 +132,111 @@ def test_forged_claims():
     assert_rejected(
         altered(fixture("distance-bounds-quantum"), "claim.errors", errors), "quantum model has errors"
     )
+
+
+PAIRS = [
+    ("3/5", "4/5"),
+    (-1, 0),
+    ("-4/5", "3/5"),
+    (0, "-1/2"),
+    ("5/13", "-12/13"),
+    (0, 1),
+    (1, 0),
+    ("1/2", "1/2"),
+]
+CHAIN = hmm(["1/3", "2/3"], [["1/4", "3/4"], ["3/5", "2/5"]], [["1/5", "4/5"], ["9/10", "1/10"]])
+
+
+def mean_phase(model, block, count):
+    """The sum of φ(w)·p(w), word by word."""
+    start, move, emit = (
+        np.array(model[key]["rows"]) / np.c_[model[key]["denominators"]]
+        for key in ("startprob", "transmat", "emissionprob")
+    )
+    phases = [complex(*map(Fraction, pair)) for pair in PAIRS]
+    blocks, total = dict(zip(product((0, 1), repeat=block), phases, strict=False)), 0
+    for word in product(blocks, repeat=count):
+        row = reduce(lambda row, letter: row * emit[:, letter] @ move, chain(*word), start)
+        total += prod(map(blocks.get, word)) * row.sum()
+    return total
+
+
+def with_phases(block, count):
+    return PHASES | {"block": block, "count": count, "phases": matrix(PAIRS[: 2**block])}
+
+
+@pytest.mark.parametrize(("block", "count"), [(1, 6), (3, 2), (2, 1)])
+def test_phases_against_the_sum_over_words(block, count):
+    expected = abs(mean_phase(CHAIN, block, count) - mean_phase(BENT, block, count)) / 2
+    assert bounds([with_phases(block, count)], [CHAIN, BENT]) == near(expected, 1)
+
+
+def test_eigenvectors_of_blocks_against_the_sum_over_words():
+    values = [mean_phase(model, 2, 1) for model in (FAIR, BENT)]
+    vectors = [{"vector": matrix([[1, 0]]), "value": matrix([[z.real, z.imag]])} for z in values]
+    expected = abs(mean_phase(FAIR, 2, 3) - mean_phase(BENT, 2, 3)) / 2
+    assert bounds([with_phases(2, 3) | {"eigenvectors": vectors}]) == near(expected, 1)
+
+
+EIGENVECTOR = {"vector": matrix([[1, 0]]), "value": matrix([[0, 0]])}
+
+
+def test_a_miss_counts_twice():
+    """The value is 0.005 from the true −0.02."""
+    vectors = [EIGENVECTOR, EIGENVECTOR | {"value": matrix([["-0.025", 0]])}]
+    assert bounds([PHASES | {"eigenvectors": vectors}]) == near((0.025 - 2 * 0.005) / 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        ({"phases": matrix([[1, 0], [0, -2]])}, "modulus above 1"),
+        ({"phases": matrix([[1, 0, 0]] * 2)}, "wrong shape"),
+        ({"eigenvectors": [EIGENVECTOR]}, "1 items"),
+        ({"eigenvectors": [EIGENVECTOR | {"note": 0}] * 2}, "unknown key"),
+        ({"eigenvectors": [EIGENVECTOR | {"vector": matrix([[1, 0]] * 2)}] * 2}, "wrong shape"),
+        ({"eigenvectors": [EIGENVECTOR | {"vector": matrix([[1]])}] * 2}, "wrong shape"),
+    ],
+)
+def test_forged_phases(change, reason):
+    assert_rejected(claim([PHASES | change]), reason)
+
+
+def test_there_are_no_blocks_of_no_symbols():
+    assert_rejected(claim([PHASES | {"phases": matrix([], 2)}], [automaton([1], {}, [1])] * 2), "no blocks")
+
+
+def test_each_prefix_pays_for_its_places():
+    """Each of 8 prefixes errs by 4 units, then by 11, 17 and 22 after its letters, and by 26 in all."""
+    models = [automaton([1], {"a": [[x]], "b": [[1 - x]]}, [1]) for x in (Fraction(1, 2), 1)]
+    error = 8 * 26 / 2**21
+    assert bounds([WORDS | {"bits": 20, "prefix": 3}], models, 3) == near(7 / 8 - error, 7 / 8 + error)
+
+
+def test_an_exact_sum_is_half_the_total_and_is_rounded_outwards():
+    assert bounds([SUM | {"length": 2}], length=2) == near(0.0101, 0.0101)
+    lower, upper = bounds([SUM], [FAIR, hmm([1], [[1]], [[1, 0]])], 1)
+    assert lower < Fraction(1, 2) < upper
+
+
+def test_the_errors_of_the_second_model_count_too():
+    errors = [None, ERRORS | {"emission": matrix([[0, "1/1000"]])}]
+    assert bounds([SIMULATION, SUM], errors=errors) == near(0.009, 0.11)
+
+
+def test_an_automaton_drifts_over_the_whole_length():
+    errors = ERRORS | {"moves": [matrix([[0, "1/1000"]])] * 2}
+    fair, growing = (automaton([1], {"a": [[x]], "b": [[1 - x]]}, [1]) for x in (Fraction(1, 2), 2))
+    assert bounds([SUM], [fair, BENT], errors=[errors, None]) == (0, None)
+    assert bounds([SUM], [growing, FAIR], 10**9, errors=[errors, None]) == (0, None)
+    assert bounds([SUM], [FAIR, growing], 10**9, errors=[None, errors]) == (0, None)
+    assert bounds([], errors=[{"source": growing, "errors": None}, None]) == (0, None)
+
+
+def test_the_statement_has_the_bounds():
+    assert check(claim([])).statement.endswith(
+        "of models 1 and 2 on the words of length 10 is at least 0 and at most 1."
+    )
+    assert check(claim([], [FAIR, automaton([1], {"a": [[1]]}, [1])])).statement.endswith("is at least 0.")
+    statement = check(claim([], errors=[None, None])).statement
+    assert "of any two models within the roundings of" in statement and "model 2 is exact" in statement

@@ -3,8 +3,13 @@
 import pytest
 
 import exactid as ex
+from exactid.kernel.processes.identifiability import on_the_line, require_alike_together
+from exactid.kernel.processes.isolation import gradient
+from exactid.kernel.processes.process import Process
+from exactid.kernel.theorem import Rejected
 from tests.fixtures.make import certificate as fixture
 from tests.forgery import altered, assert_rejected, matrix
+from tests.kernel.expressions import ROOT_ONE, Formulas
 from tests.kernel.processes.dimension_claims import independent
 
 BLOCKS = fixture("identifiable-blocks")
@@ -111,3 +116,55 @@ def test_the_combination_must_see_every_zero_and_nothing_else():
     assert_rejected(altered(LOCAL, "witness.combination", matrix([[0] * count])), "rise with every zero")
     first = matrix([[1] + [0] * (count - 1)])
     assert_rejected(altered(LOCAL, "witness.combination", first), "an entry that is not 0")
+
+
+ON_A_LINE = altered(
+    SINGULAR, "claim.models.0.emissionprob", matrix([[1, 0, 0], [0, 1, 0], ["1/2", "1/2", 0]])
+)
+
+
+def in_blocks(*blocks):
+    return {**ON_A_LINE, "witness": ON_A_LINE["witness"] | {"blocks": blocks, "forward": [], "backward": []}}
+
+
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (altered(SINGULAR, "claim.models.0.emissionprob", matrix([[1, 0, 0]] * 3)), "emit alike"),
+        (in_blocks(0, 0, 1), "not in one block"),
+        (in_blocks(0, 0, 0), "inverse of the minor"),
+        (altered(COMPOUND, "witness.factor", 3), "from 0 to 2"),
+        (altered(fixture("identifiable-kruskal"), "witness.factors", []), "0 items"),
+    ],
+)
+def test_more_forgeries(data, reason):
+    assert_rejected(data, reason)
+
+
+F = Formulas(**ROOT_ONE)
+
+
+@pytest.mark.parametrize(
+    ("emission", "null"),
+    [
+        ([[0, 0], [1, 0]], [1, "theta - 1"]),
+        ([[0, 0], ["theta - 1", 0]], [1, 1]),
+        ([[0, 0], [1, 0], [2, "theta - 1"]], [1, 1, 0]),
+    ],
+)
+def test_a_line_is_not_drawn_from_a_hidden_0(emission, null):
+    with pytest.raises(Rejected, match="told from 0"):
+        on_the_line(F(emission), F([null]))
+
+
+def test_states_that_emit_alike_lie_on_every_line_and_may_share_a_block():
+    emission = F([[1, 0], [1, 0], [0, 1]])
+    assert on_the_line(emission, F([[1, -1, 0]])) == [0, 1, 2]
+    require_alike_together(Process("ab", F([[1, 0, 0]]), [], F([[1]] * 3), emission), [0, 0, 1])
+
+
+def test_the_gradient_of_a_mealy_model():
+    """p(a) = α·T(a)·1, by α and then by each state's row of T(a) and T(b)."""
+    moves = [F([["1/2", 0], [0, "1/3"]]), F([[0, "1/2"], ["2/3", 0]])]
+    found = gradient(Process("ab", F([["1/4", "3/4"]]), moves, F([[1], [1]])), (0,))
+    assert found.equals(F([["1/2", "1/3", "1/4", "1/4", 0, 0, "3/4", "3/4", 0, 0]]))
