@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -64,6 +64,11 @@ labels_option = click.option(
 )
 
 
+def process_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options of every question about processes."""
+    return labels_option(certificate_option(json_option(command)))
+
+
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options that say how to read a table. Each reaches the command as a keyword of `load`."""
     kinds = click.Choice(["matrix", "scores", "correlations", "transitions"])
@@ -88,13 +93,17 @@ def table_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
+def save_if_asked(path: str | None, found: Any, otherwise: str) -> None:
+    if path is not None:
+        if found is None:
+            click.echo(f"exactid: {otherwise}", err=True)
+        else:
+            found.save(path)
+
+
 def finish(result: Result, as_json: bool, certificate: str | None = None) -> NoReturn:
     """Save the certificate, print the result, and exit with its status."""
-    if certificate is not None:
-        if result.certificate is None:
-            click.echo("exactid: no certificate was written, since nothing was proved", err=True)
-        else:
-            result.certificate.save(certificate)
+    save_if_asked(certificate, result.certificate, "no certificate was written, since nothing was proved")
     text = json.dumps(result.to_json()) if as_json else str(result)
     encoding = sys.stdout.encoding or "utf-8"
     click.echo(text.encode(encoding, "backslashreplace").decode(encoding))

@@ -2,7 +2,7 @@
 
 import click
 
-from exactid.cli.common import certificate_option, finish, json_option, labels_option
+from exactid.cli.common import finish, process_options
 from exactid.formats.load import load_together
 from exactid.processes.distance_bounds import distance
 
@@ -10,9 +10,7 @@ from exactid.processes.distance_bounds import distance
 @click.command()
 @click.argument("paths", metavar="A B", nargs=2)
 @click.option("--length", type=int, default=1000, show_default=True, help="How many symbols to compare.")
-@labels_option
-@certificate_option
-@json_option
+@process_options
 def command(
     paths: list[str], length: int, labels: list[str] | None, certificate: str | None, as_json: bool
 ) -> None:

@@ -2,7 +2,7 @@
 
 import click
 
-from exactid.cli.common import certificate_option, finish, json_option, labels_option
+from exactid.cli.common import finish, process_options
 from exactid.formats.load import load_together
 from exactid.processes.equivalence import equivalent
 
@@ -10,9 +10,7 @@ from exactid.processes.equivalence import equivalent
 @click.command()
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
-@labels_option
-@certificate_option
-@json_option
+@process_options
 def command(
     first: str, second: str, labels: list[str] | None, certificate: str | None, as_json: bool
 ) -> None:

@@ -2,7 +2,7 @@
 
 import click
 
-from exactid.cli.common import certificate_option, finish, json_option, labels_option
+from exactid.cli.common import finish, process_options
 from exactid.formats.load import load_process
 from exactid.models.process import ProcessModel
 from exactid.processes.ergodicity import ergodic
@@ -19,9 +19,7 @@ MAX_SHOWN_STATES = 300
 @click.option(
     "--assume-process", is_flag=True, help="Vouch that an automaton gives no word a negative weight."
 )
-@labels_option
-@certificate_option
-@json_option
+@process_options
 def command(
     path: str,
     laws: bool | None,

@@ -2,7 +2,7 @@
 
 import click
 
-from exactid.cli.common import certificate_option, finish, json_option, labels_option
+from exactid.cli.common import finish, process_options
 from exactid.formats.load import load_process
 from exactid.processes.minimization import minimize
 
@@ -10,9 +10,7 @@ from exactid.processes.minimization import minimize
 @click.command()
 @click.argument("path", metavar="A")
 @click.option("-o", "--output", metavar="OUT", help="Write the minimal automaton to OUT.")
-@labels_option
-@certificate_option
-@json_option
+@process_options
 def command(
     path: str, output: str | None, labels: list[str] | None, certificate: str | None, as_json: bool
 ) -> None:

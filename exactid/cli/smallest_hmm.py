@@ -2,7 +2,11 @@
 
 import click
 
-from exactid.cli.common import certificate_option, finish, json_option, labels_option
+from exactid.cli.common import (
+    finish,
+    process_options,
+    save_if_asked,
+)
 from exactid.formats.load import load_process
 from exactid.processes.smallest_hmm import smallest_hmm
 
@@ -11,17 +15,11 @@ from exactid.processes.smallest_hmm import smallest_hmm
 @click.argument("path", metavar="A")
 @click.option("--kind", type=click.Choice(["hmm", "mealy"]), default="hmm", help="The type of model to find.")
 @click.option("-o", "--output", metavar="OUT", help="Write the smallest model that was found to OUT.")
-@labels_option
-@certificate_option
-@json_option
+@process_options
 def command(
     path: str, kind: str, output: str | None, labels: list[str] | None, certificate: str | None, as_json: bool
 ) -> None:
     """Bound the number of states of a hidden Markov model for the process in file A."""
     result = smallest_hmm(load_process(path, labels), kind)
-    if output is not None:
-        if result.model is None:
-            click.echo("exactid: no model was written, since none was found", err=True)
-        else:
-            result.model.save(output)
+    save_if_asked(output, result.model, "no model was written, since none was found")
     finish(result, as_json, certificate)

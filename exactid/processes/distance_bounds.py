@@ -18,7 +18,7 @@ from exactid.inputs.names import as_count, counted
 from exactid.models.base import common_field
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.processes.distance_proofs import bounds_certificate, exact_certificate, has_real_weights
-from exactid.processes.wording import agreement_words, total_variation_words
+from exactid.processes.wording import NOTHING_PROVED, agreement_words, total_variation_words
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
@@ -104,7 +104,7 @@ class DistanceBounds(Result):
 
     def _proof(self) -> Document:
         if self.certificate is None:
-            return [Line("Nothing was proved, so there is no certificate.")]
+            return [NOTHING_PROVED]
         if not self.models[0].emits_symbols:
             from exactid.processes.density_distance import explain_densities
 

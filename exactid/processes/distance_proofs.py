@@ -12,7 +12,7 @@ from exactid.kernel.processes.process import Process, aligned, difference
 from exactid.models.base import common_field
 from exactid.models.process import ProcessModel
 from exactid.processes.rounding import errors_of
-from exactid.results.attempts import first_accepted
+from exactid.results.attempts import first_accepted, surely_accepted
 from exactid.results.certificate import Certificate
 from exactid.search.proposal import OutOfReach, Witness
 from exactid.search.reach import MAX_DISTANCE_WORK, require_summable
@@ -68,10 +68,9 @@ def bounds_certificate(
     if not as_read and (a.lifting.rounded or b.lifting.rounded):
         claim["errors"] = errors = [errors_of(model, field) for model in models]
         models = [standing_for(model, item) for model, item in zip(models, errors, strict=True)]
-    attempts = ((claim, proofs) for proofs in proof_lists(models, field, length, only_upper))
-    if certificate := first_accepted(field, attempts):
-        return certificate
-    raise RuntimeError("the kernel accepted none of the search's witnesses")
+    return surely_accepted(
+        field, ((claim, proofs) for proofs in proof_lists(models, field, length, only_upper))
+    )
 
 
 def standing_for(model: ProcessModel, errors: Any) -> ProcessModel:

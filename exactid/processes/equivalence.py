@@ -32,8 +32,8 @@ from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel, comparison_field
 from exactid.models.weights import exact_weight_of
 from exactid.processes.rounding import beyond_rounding, with_enclosures
-from exactid.processes.wording import representation_words, side_by_side_words
-from exactid.results.attempts import Attempt, first_accepted
+from exactid.processes.wording import NOTHING_PROVED, representation_words, side_by_side_words
+from exactid.results.attempts import Attempt, surely_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 from exactid.search.forms import has_longer_entries
@@ -244,7 +244,7 @@ class Equivalence(Verdict):
 
     def _proof(self) -> Document:
         if not self.decided:
-            return [Line("Nothing was proved, so there is no certificate.")]
+            return [NOTHING_PROVED]
         if self.word is not None:
             return self._proof_of_difference(self.word)
         if self.relabelling is not None:
@@ -389,11 +389,9 @@ def compare_exactly(a: ProcessModel, b: ProcessModel, may_enclose: bool = False)
     if may_enclose and (a.lifting.rounded or b.lifting.rounded):
         tried = with_enclosures([a, b], field, tried)
     try:
-        certificate = first_accepted(field, tried)
+        certificate = surely_accepted(field, tried)
     except OutOfReach as limit:
         return Equivalence(None, [a, b], None, str(limit))
-    if certificate is None:
-        raise RuntimeError("the kernel accepted none of the search's witnesses")
     return Equivalence(certificate.claim["kind"] != "different", [a, b], certificate)
 
 

@@ -14,7 +14,7 @@ from exactid.processes.minimization import explain_reductions
 from exactid.processes.probabilities import assumption_lines, origin_of_process
 from exactid.processes.rounding import robust_ergodic
 from exactid.processes.stationary import StationaryLaws, stationary_laws
-from exactid.processes.wording import representation_words, total_step_words
+from exactid.processes.wording import NOTHING_PROVED, representation_words, total_step_words
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 from exactid.search.proposal import OutOfReach
@@ -75,7 +75,7 @@ class Ergodicity(Verdict):
 
     def _proof(self) -> Document:
         if not self.decided:
-            return [Line("Nothing was proved, so there is no certificate.")]
+            return [NOTHING_PROVED]
         if "robust" not in self.proof.witness:
             return self._proof_as_read()
         margin = (

@@ -17,6 +17,7 @@ from exactid.models.classical import MarkovModel
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.minimization import MAX_SHOWN_STATES, MAX_SHOWN_WORDS
 from exactid.processes.rounding import errors_of, robust_identifiable, robust_twin, rounding_of
+from exactid.processes.wording import NOTHING_PROVED
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
@@ -159,7 +160,7 @@ class Identifiability(Verdict):
                 Line("Nothing was proved about distant models."),
             ]
         if self.twin is None:
-            return [Line("Nothing was proved, so there is no certificate.")]
+            return [NOTHING_PROVED]
         return [
             Line("1. The twin is a valid model with as many states."),
             Line(

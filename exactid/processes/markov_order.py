@@ -10,7 +10,8 @@ from exactid.inputs.names import counted
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.processes.rounding import made_robust, real_rounding
-from exactid.results.attempts import first_accepted
+from exactid.processes.wording import NOTHING_PROVED
+from exactid.results.attempts import surely_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
@@ -63,7 +64,7 @@ class MarkovOrder(Result):
 
     def _proof(self) -> Document:
         if not self.decided:
-            return [Line("Nothing was proved, so there is no certificate.")]
+            return [NOTHING_PROVED]
         idea = Line(
             "The Markov order is the number of last symbols that fix the law of the future. Write the "
             "process with one matrix for each symbol, and as few states as possible. That gives each word "
@@ -144,9 +145,7 @@ def markov_order(model: ProcessModel) -> MarkovOrder:
             return blocks_of_rank_two(reduced, with_words(reduced, minimal["minor"]), longest)
 
         witnesses = ({"reductions": minimal["reductions"], "spaces": spaces, "block": b} for b in blocks())
-    certificate = first_accepted(field, ((claim, {**witness, **interior}) for witness in witnesses))
-    if certificate is None:
-        raise RuntimeError("the kernel accepted none of the search's witnesses")
+    certificate = surely_accepted(field, ((claim, {**witness, **interior}) for witness in witnesses))
     lifted = MarkovOrder(model, certificate)
     if not model.lifting.rounded or claim["order"] == 0:
         return lifted

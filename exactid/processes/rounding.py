@@ -38,8 +38,8 @@ def require_bounded(model: ProcessModel, errors: dict[str, Any] | None) -> dict[
     return errors
 
 
-def rounding_of(model: ProcessModel, field: Field | None = None) -> Rounding:
-    return roundings_of([model], field or model.field)[0]
+def rounding_of(model: ProcessModel) -> Rounding:
+    return roundings_of([model], model.field)[0]
 
 
 def roundings_of(models: Sequence[ProcessModel], field: Field) -> list[Rounding]:

@@ -18,7 +18,7 @@ from exactid.kernel.reading import map_matrices
 from exactid.models.classical import HMM, MarkovModel, MealyHMM
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.rounding import errors_of, real_rounding
-from exactid.results.attempts import first_accepted
+from exactid.results.attempts import surely_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
@@ -212,9 +212,7 @@ def solve(source: ProcessModel, kind: str, as_read: bool) -> SmallestHMM:
     if model:
         proposals = zero_proposals(difference(source.process(field), model.process(field)), field)
         subspaces = (proposal.witness for proposal in takewhile(lambda p: p.word is None, proposals))
-    certificate = first_accepted(field, ((claim, {**witness, "subspace": each}) for each in subspaces))
-    if certificate is None:
-        raise RuntimeError("the kernel accepted none of the search's witnesses")
+    certificate = surely_accepted(field, ((claim, {**witness, "subspace": each}) for each in subspaces))
     return SmallestHMM(source, model, certificate, as_read)
 
 

@@ -4,6 +4,8 @@ from exactid.display.document import Line
 from exactid.display.prose import say
 from exactid.models.process import ProcessModel
 
+NOTHING_PROVED = Line("Nothing was proved, so there is no certificate.")
+
 
 def hankel_words() -> Line:
     return say(
