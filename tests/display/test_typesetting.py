@@ -12,6 +12,7 @@ import exactid as ex
 from exactid.display.document import Formula, Line, Name, Table, Unabridged, Word
 from exactid.display.shown import Explanation
 from tests.display.documents import AWKWARD_NAMES, every_kind_of_part, with_names
+from tests.display.results import every_kind_of_model, every_kind_of_result
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 
@@ -66,22 +67,12 @@ def test_every_part_and_every_character_compiles(tmp_path):
 
 @needs_tex
 def test_every_kind_of_model_and_result_compiles_within_the_margins(tmp_path):
-    talk, even, star = ex.examples.talk_hmm(), ex.examples.even_process(), ex.examples.dominant_star()
-    coin = ex.HMM([1], [[1]], [["p", "1 - p"]], alphabet="01", parameters=["p"])
-    models = [talk, even, star, coin, ex.examples.qubit_process(), ex.examples.two_cluster_tree()]
-    results = [
-        *(ask(talk) for ask in (ex.minimize, ex.basis_search, ex.ergodic, ex.identifiable)),
-        ex.equivalent(talk, talk.as_mealy()),
-        ex.equivalent(even, ex.examples.golden_mean()),
-        ex.equivalence_conditions(coin, coin.subs({"p": "1/3"})),
-        ex.cmtfa(star),
-        ex.cmtfa(ex.Star(sympy.symbols("a b c"))),
-        ex.check_cmtfa(star, star.covariance),
-        ex.star_theorem(3),
-    ]
-    shown = [*models, *results, *(result.explain() for result in results), ex.verify(results[0].certificate)]
+    results = every_kind_of_result()
+    shown = [*every_kind_of_model(), *results, *(result.explain() for result in results)]
+    shown += [ex.examples.exercise("cmtfa", seed).solution for seed in range(4)]
+    shown += [ex.examples.exercise("equivalence", 2).solution, ex.errata]
     log = compile_latex("\n".join(f"\\[{sympy.latex(x)}\\]\n{x.to_latex()}" for x in shown), tmp_path)
-    assert all(int(points) < 40 for points in re.findall(r"Overfull .hbox \((\d+)", log))
+    assert re.findall(r"Overfull .hbox.*\n.*", log) == []
 
 
 def test_a_name_adds_no_command_to_latex():
