@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 from .characters import Run, in_math, in_text, runs
@@ -15,7 +16,8 @@ from .text import inline, piece_text
 
 # The characters that fit across a page of the article class.
 LINE_WIDTH = 68
-LAYOUT = Layout(lambda cell: len(inline(cell)), typeset=True)
+# A cell is broken into lines of at most the first of these widths at which its table fits.
+CELL_WIDTHS = range(LINE_WIDTH // 2, 9, -4)
 # The strut keeps a fraction in the first row off the line.
 RULE = " \\\\ \\hline\n\\vphantom{\\Big|}"
 NEXT_ROW = " \\\\[3pt]\n"
@@ -47,7 +49,8 @@ def paragraphs(document: Document) -> str:
             for part in set_apart(LAYOUT.pieces(block))
         ).strip()
         written.append(rf"\textbf{{{body}}}" if isinstance(block, Heading) else body)
-    return "\n\n".join(written) + "\n"
+    # Loose lines are better than formulas in the margin.
+    return "\\begin{sloppypar}\n" + "\n\n".join(written) + "\n\\end{sloppypar}\n"
 
 
 def set_apart(pieces: Cell) -> Iterator[Cell | Block]:
@@ -100,8 +103,8 @@ def tokens(piece: Piece) -> list[Token]:
             return [t for word in words for t in (Token(runs(word), len(word)), *free * word.endswith(" "))]
         case Name(value):
             return [Token(runs(name_text(value)), len(name_text(value)))]
-        case Formula(_, source):
-            sources = [source]
+        case Formula(written, source):
+            return [Token([Run(source, math=True)], len(written), free=written in (" + ", " − "))]
         case Word(symbols):
             sources = [in_math(runs(compact_word(symbols)), "texttt")]
         case Block():
@@ -125,9 +128,10 @@ def cell_runs(cell: Cell) -> list[Run]:
 
 def block_latex(block: Block) -> str:
     """A marked cell is boxed."""
+    limit = cell_width(block)
     rows = [
         " & ".join(
-            rf"\boxed{{{cell_latex(cell)}}}" if (i, j) in block.marked else cell_latex(cell)
+            rf"\boxed{{{cell_latex(cell, limit)}}}" if (i, j) in block.marked else cell_latex(cell, limit)
             for j, cell in enumerate(row)
         )
         for i, row in enumerate(block.rows)
@@ -136,13 +140,40 @@ def block_latex(block: Block) -> str:
     if block.header is None:
         columns = "c" * max([1, *map(len, block.rows)])
         return rf"\left[\begin{{array}}{{{columns}}}{NEXT_ROW.join(rows)}\end{{array}}\right]"
-    header = " & ".join(map(cell_latex, block.header)) + RULE if any(map(inline, block.header)) else ""
+    titles = (cell_latex(cell, limit) for cell in block.header)
+    header = " & ".join(titles) + RULE if any(map(inline, block.header)) else ""
     columns = "l" * max(1, len(block.header))
     return f"\\begin{{array}}{{{columns}}}\n{header}{NEXT_ROW.join(rows)}\n\\end{{array}}{note}"
 
 
-def cell_latex(cell: Cell) -> str:
-    lines = [in_math(row) for row in wrapped(cell, LINE_WIDTH // 2)]
+def cell_width(block: Block) -> int:
+    columns = zip(*filter(None, [block.header, *block.rows]), strict=True)
+    widths = [max(map(set_width, column)) for column in columns]
+    # A broken cell is an array of its own, with margins of its own.
+    fitting = (
+        limit for limit in CELL_WIDTHS if sum(min(width, limit + 2) + 2 for width in widths) <= LINE_WIDTH
+    )
+    return next(fitting, CELL_WIDTHS[-1])
+
+
+def set_width(cell: Cell) -> int:
+    """About how many digits are as wide as the cell once it is typeset."""
+
+    def width(piece: Piece) -> int:
+        if isinstance(piece, Fraction) and piece.denominator > 1:
+            return max(len(str(abs(piece.numerator))), len(str(piece.denominator))) + 1 + (piece < 0)
+        if isinstance(piece, Block):
+            return max((sum(set_width(entry) + 2 for entry in row) + 2 for row in piece.rows), default=0)
+        return len(written := piece_text(piece)) + written.count("≈")
+
+    return sum(map(width, cell))
+
+
+LAYOUT = Layout(set_width, typeset=True, page_width=LINE_WIDTH)
+
+
+def cell_latex(cell: Cell, limit: int) -> str:
+    lines = [in_math(row) for row in wrapped(cell, limit)]
     if len(lines) > 1:
         return rf"\begin{{array}}{{l}}{NEXT_ROW.join(lines)}\end{{array}}"
     return "".join(lines)

@@ -55,13 +55,18 @@ class Layout:
     """`measure` gives a cell's width in characters. Plain text keeps more digits than a typeset page."""
 
     def __init__(
-        self, measure: Callable[[Cell], int], typeset: bool, notation: Notation = Notation.FRACTIONS
+        self,
+        measure: Callable[[Cell], int],
+        typeset: bool,
+        notation: Notation = Notation.FRACTIONS,
+        page_width: int = PAGE_WIDTH,
     ) -> None:
         self.measure, self.typeset, self.notation = measure, typeset, notation
+        self.page_width = page_width
         self.in_cell = IN_TYPESET_CELL if typeset else IN_CELL
 
     def pieces(self, block: Line | Table) -> Cell:
-        layout = Layout(self.measure, self.typeset, block.notation)
+        layout = Layout(self.measure, self.typeset, block.notation, self.page_width)
         return layout.line(block) if isinstance(block, Line) else [layout._table(block)]
 
     def line(self, line: Line | Part, room: Room = IN_PROSE) -> Cell:
@@ -141,7 +146,7 @@ class Layout:
 
         cells = {j: column(j) for j in (*columns, None)}
         widths = {j: 2 + max(map(self.measure, cells[j])) for j in cells}
-        while len(columns) > FEWEST_COLUMNS and sum(map(widths.__getitem__, columns)) > PAGE_WIDTH:
+        while len(columns) > FEWEST_COLUMNS and sum(map(widths.__getitem__, columns)) > self.page_width:
             columns = (
                 [*columns[: columns.index(None) - 1], None, columns[-1]]
                 if None in columns

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 
 from .document import Document, Heading, Name, Word
-from .latex import LAYOUT, set_apart, tokens
-from .layout import Block, Cell, name_text, printable
+from .latex import set_apart, tokens
+from .layout import Block, Cell, Layout, name_text, printable
+from .text import inline as plain
 from .text import word_text
 
+LAYOUT = Layout(lambda cell: len(plain(cell)), typeset=True)
 # What Markdown or HTML would act on, or turn into a link or a list.
 MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#@]|:(?=//)|(?<=www)\.|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|^ (?=   )")
 ZERO_WIDTH_SPACE = "\u200b"

@@ -118,16 +118,17 @@ def compared(first: HMM, second: HMM) -> Document:
     ]
     return [
         say(
-            "Let $h(v)$ list the probability of the word $v$ from each of the five states of the two "
-            "models. Then $h(sv) = T(s)·h(v)$, where entry $(i, j)$ of $T(s)$ is the probability that "
-            "state $i$ emits the symbol $s$ and moves to state $j$. Start from the empty word $ε$, and "
-            "extend a word only if its vector is independent of those kept so far. The last two columns "
-            "are each model's $p(v)$."
+            "A short way is to run the row search on both models side by side. Let $h(v)$ list the "
+            "probability of the word $v$ from each of their five states. Then $h(sv) = T(s)·h(v)$, where "
+            "entry $(i, j)$ of $T(s)$ is the probability that state $i$ emits the symbol $s$ and moves to "
+            "state $j$. Start from the empty word $ε$, and extend a word only if its vector is independent "
+            "of those kept so far. The last two columns are each model's $p(v)$. Each starts in its state "
+            "0, so these are the first and third entries of $h(v)$."
         ),
         Table([formula("v"), formula("h(v)"), "outcome", "first", "second"], rows),
         Line(
-            "The kept vectors span the vector of every word, and each model's probability is linear in that "
-            "vector. So the models are equivalent exactly when they agree on the kept words."
+            "The kept vectors span the vector of every word, and each model's probability is linear in "
+            "that vector. So the models are equivalent exactly when they agree on the kept words."
         ),
     ]
 

@@ -89,8 +89,8 @@ def boundary_exercise(rng: Random) -> Exercise:
     problem = Line(
         "A star has the loadings ",
         *joined(known),
-        " and one more, c, from 0 to 1. For which c does CMTFA recover the star? "
-        "What is the least trace at c = 1?",
+        " and one more, c, from 0 to 1. For which c does CMTFA recover the star? What is the least trace "
+        "at c = 1?",
     )
     solution: Document = [
         say(
@@ -151,7 +151,8 @@ def duality_exercise(rng: Random) -> Exercise:
     solution: Document = [
         say(
             "Row $i$ of $Σt·Φ = 0$ fixes diagonal entry $i$. Choose the signs so that every $ΦᵢΦⱼΣᵢⱼ$ off "
-            "the diagonal is negative: $Φᵀ = $",
+            "the diagonal is negative, which will make $Σt$ semidefinite. That can be done because "
+            "$Σ₁₂Σ₁₃Σ₂₃ < 0$, which is also why no star has this matrix: $Φᵀ = $",
             grid([list(map(Fraction, signs))]),
         ),
         say("Then $Σt = $", grid(common)),

@@ -18,19 +18,19 @@ from exactid.search.stars.theorem_proof import MAX_STAR_LENGTH, theorem_witness
 
 # What the checker's rule takes on trust, each with the part of the Lean file that proves it.
 TRUSTED_STEPS = (
-    "Weak duality: a feasible split that passes the test has the least trace, and no other has. "
-    "Lean proves this as solution_of_dual and onlySolution_of_dual.",
+    "Weak duality: a feasible split that passes the test has the least trace, and no other has. Lean "
+    "proves this as solution_of_dual and onlySolution_of_dual.",
     "The signs and the order of the loadings do not matter. Lean's Statement allows any signs and order.",
-    "A sum of squares with non-negative weights is semidefinite. "
-    "Lean proves the dominant matrix semidefinite as dominated_semidefinite.",
+    "A sum of matrices c·zzᵀ with every c ≥ 0 is semidefinite. Lean proves the dominant matrix "
+    "semidefinite as dominated_semidefinite.",
 )
 STEPS_FOR_EVERY_LENGTH = (
     "An identity about one later loading can be summed over all of them. Lean works with the sums.",
     "Induction on the length keeps the alternating sum from 0 to a₂. Lean's induction is the lemma balance.",
-    "No factor in the identities is negative in its case, and no divisor is 0. "
-    "Lean proves the signs that it needs in dominated_le_one and exists_dual.",
-    "All rows after the first look alike, so the identities cover every entry. "
-    "Lean's Statement is about every entry, for every length.",
+    "No factor in the identities is negative in its case, and no divisor is 0. Lean proves the signs that "
+    "it needs in dominated_le_one and exists_dual.",
+    "All rows after the first look alike, so the identities cover every entry. Lean's Statement is about "
+    "every entry, for every length.",
 )
 # The rule's letters, as the derivation writes them.
 LETTERS = {"a": "a₁", "b": "aᵢ", "c": "aⱼ", "e": "δ", "*": "", "-": "−"}
@@ -140,15 +140,15 @@ class StarTheorem(Verdict):
         return [
             Heading(f"Proved for every star of {counted(self.length, 'loading')} from −1 to 1"),
             say(
-                "A star is given by a column $α$ of loadings $α₁, …, αₙ$. Its covariance matrix $Σ$ has 1 on "
-                "the diagonal and $αᵢαⱼ$ elsewhere. A split $Σ = Σt + D$ is feasible if the common part $Σt$ "
-                "is positive semidefinite and $D$ is diagonal with entries $dᵢ ≥ 0$. CMTFA asks for the "
-                "feasible split whose $Σt$ has the least trace. MTFA asks the same without $dᵢ ≥ 0$."
+                "A star is given by a column $α$ of loadings $α₁, …, αₙ$. Its covariance matrix $Σ$ has 1 "
+                "on the diagonal and $αᵢαⱼ$ elsewhere. A split $Σ = Σt + D$ is feasible if the common part "
+                "$Σt$ is positive semidefinite and $D$ is diagonal with entries $dᵢ ≥ 0$. CMTFA asks for "
+                "the feasible split whose $Σt$ has the least trace. MTFA asks the same without $dᵢ ≥ 0$."
             ),
             say(
                 "Number the loadings from the largest in size, and let $aᵢ = |αᵢ|$ and "
-                "$δ = a₁ − (a₂ + … + aₙ)$. The first loading is dominant if $δ > 0$. "
-                "CMTFA and MTFA have the same single solution:"
+                "$δ = a₁ − (a₂ + … + aₙ)$. The first loading is dominant if $δ > 0$. CMTFA and MTFA have "
+                "the same single solution:"
             ),
             Table(["Case", formula("Σt"), "Trace"], [list(map(formula, case)) for case in cases]),
         ]
@@ -160,12 +160,13 @@ class StarTheorem(Verdict):
             *(block for step in self.steps for block in step.blocks),
             Heading("What the checker checked"),
             say(
-                "The checker is the small program that must accept every answer of this library. For "
-                f"$n = {self.length}$ it wrote down both matrices itself. In each case it checked, as "
-                "identities of polynomials in the loadings, that $Σt$ and $Y$ are sums of squares, that "
-                "$Σt·Y = 0$, and that $Y$ has 1 on its diagonal. It proved that no $dᵢ$ and no weight of a "
-                f"square is negative, through {lemmas} small inequalities. That covers zeros, ties and "
-                "loadings of size 1."
+                "The proof is complete, and this part says only how much of it a machine confirmed. The "
+                "checker is the small program that must accept every answer of this library. For "
+                f"$n = {self.length}$ it wrote down the $Σt$ of both cases itself. In each case it checked, "
+                "as identities of polynomials in the loadings, that $Σt$ and $Y$ are sums of matrices "
+                "$c·zzᵀ$ with weights $c$, that $Σt·Y = 0$, and that $Y$ has 1 on its diagonal. It proved "
+                f"that no $dᵢ$ and no weight of a square is negative, through {lemmas} small inequalities. "
+                "That covers zeros, ties and loadings of size 1."
             ),
             *left_to_lean(self.not_machine_checked),
         ]
@@ -203,9 +204,10 @@ class StarIdentities(Verdict):
         return [
             Heading("The identities"),
             say(
-                "The letters are those of the derivation, which star_theorem(n).explain() gives. So $a₁$ is "
-                "the largest loading, $aᵢ$ and $aⱼ$ are later ones, $S$ is the sum of the later ones, $A$ is "
-                "an alternating sum of them, and $δ = a₁ − S$. The checker expanded both sides of each."
+                "The letters are those of the derivation, which star_theorem(n).explain() gives. So $a₁$ "
+                "is the largest loading, $aᵢ$ and $aⱼ$ are later ones, $S$ is the sum of the later ones, "
+                "$A$ is an alternating sum of them, and $δ = a₁ − S$. The checker expanded both sides of "
+                "each."
             ),
             Table(["Used for", "Identity"], rows),
         ]
@@ -229,7 +231,8 @@ def left_to_lean(steps: tuple[str, ...]) -> Document:
     return [
         Line(
             "The checker takes the steps below on trust. The proof assistant Lean does not: "
-            "certificate.to_lean() gives a file that proves the whole theorem, for every length."
+            "star_theorem(n).certificate.to_lean() gives a file that proves the whole theorem, for every "
+            "length. The names below are from that file."
         ),
         *(Line(f"({k}) {step}") for k, step in enumerate(steps, 1)),
     ]

@@ -70,9 +70,10 @@ def setting() -> Document:
     return [
         Heading("The plan"),
         say(
-            "The star's own split has $Σt = ααᵀ$ and $dᵢ = 1 − αᵢ²$. Hasan, Wei and Moharrer (2020) ask when "
-            "no other split does better. Step 1 gives a test that proves a split the best. Steps 2 to 4 find "
-            "a split that passes it if $δ ≥ 0$, and steps 5 and 6 show that the star's own passes if $δ < 0$."
+            "The proof below holds for every $n$. The star's own split has $Σt = ααᵀ$ and $dᵢ = 1 − αᵢ²$. "
+            "Hasan, Wei and Moharrer (2020) ask when no other split does better. Step 1 gives a test that "
+            "proves a split the best. Steps 2 to 4 find a split that passes it if $δ ≥ 0$, and steps 5 and "
+            "6 show that the star's own passes if $δ < 0$."
         ),
         say(
             "Signs and order do not matter. Let the matrix $Q$ reorder the coordinates and change some of "
@@ -97,20 +98,21 @@ def optimality_step() -> Step:
             "small a trace."
         ),
         say(
-            "To see why, let $Y = TTᵀ$. Its diagonal entries are the squared lengths of the rows of $T$, so "
-            "they are 1, and $Σt·Y = 0$. Let $R$ be the common part of any rival split. Both $R$ and $Σt$ "
-            "agree with $Σ$ off the diagonal, so $R − Σt$ is diagonal, and multiplying it by $Y$ leaves its "
-            "diagonal as it is. With $tr$ for the trace, that gives"
+            "To see why, let $Y = TTᵀ$. Its diagonal entries are the squared lengths of the rows of $T$, "
+            "so they are 1, and $Σt·Y = 0$. Let $R$ be the common part of any rival split. Both $R$ and "
+            "$Σt$ agree with $Σ$ off the diagonal, so $R − Σt$ is diagonal, and multiplying it by $Y$ "
+            "leaves its diagonal as it is. With $tr$ for the trace, that gives"
         ),
         say("$tr(R) − tr(Σt) = tr((R − Σt)·Y) = tr(RY) = tr(TᵀRT)$."),
         say(
-            "The last trace is the sum of $zᵀRz$ over the columns $z$ of $T$. No term is negative, since $R$ "
-            "is semidefinite, so $tr(R) ≥ tr(Σt)$. This argument is called weak duality."
+            "The last trace is the sum of $zᵀRz$ over the columns $z$ of $T$. No term is negative, since "
+            "$R$ is semidefinite, so $tr(R) ≥ tr(Σt)$. This argument is called weak duality."
         ),
         say(
-            "If the traces are equal, every $zᵀRz$ is 0, which for a semidefinite $R$ means $Rz = 0$. Then "
-            "$(R − Σt)·Y = 0$, so the diagonal of $R − Σt$ is 0 and $R = Σt$: the solution is unique. "
-            "Nothing here asked the rival for $dᵢ ≥ 0$, so the same split solves MTFA."
+            "If the traces are equal, every $zᵀRz$ is 0, and then $Rz = 0$: a semidefinite $R$ can be "
+            "written as $BᵀB$, and $zᵀRz$ is the squared length of $Bz$. Then $(R − Σt)·Y = 0$, so the "
+            "diagonal of $R − Σt$ is 0 and $R = Σt$: the solution is unique. Nothing here asked the rival "
+            "for $dᵢ ≥ 0$, so the same split solves MTFA."
         ),
         say(
             "Now we look for $Σt$ and $T$. Only the diagonal of $Σt$ is free, so $Σt = aaᵀ + diag(x)$, "
@@ -119,8 +121,8 @@ def optimality_step() -> Step:
         ),
         say("$aᵢm + xᵢtᵢ = 0$."),
         say(
-            "Either $m$ is 0 or it is not. While we search, we suppose that no loading is 0. What we find is "
-            "then put to the test for all loadings, in steps 4 and 6."
+            "Either $m$ is 0 or it is not. While we search, we suppose that no loading is 0. What we find "
+            "is then put to the test for all loadings, in steps 4 and 6."
         ),
     )
 
@@ -132,9 +134,9 @@ def dominant_steps(length: int) -> list[Step]:
         "If m is not 0, T is one column of signs",
         say(
             "By the row equation, every $tᵢ$ is then parallel to $m$. Rows of length 1 on one line differ "
-            "only in sign, so we may take for $T$ a single column $Φ$ with entries $Φᵢ = ±1$. Now "
-            "$m = aᵀΦ$ is a number, and $xᵢ = −aᵢmΦᵢ$. As $−Φ$ serves as well as $Φ$, take $m > 0$. Then "
-            "some $Φᵢ$ is 1."
+            "only in sign, so $T = Φu$ for a row $u$ of length 1 and a column $Φ$ with entries $Φᵢ = ±1$. "
+            "Then $Σt·T = 0$ exactly when $Σt·Φ = 0$, so we may take $Φ$ itself for $T$. Now $m = aᵀΦ$ is "
+            "a number, and $xᵢ = −aᵢmΦᵢ$. As $−Φ$ serves as well as $Φ$, take $m > 0$. Then some $Φᵢ$ is 1."
         ),
         say(
             "Suppose that two are: $Φᵢ = Φⱼ = 1$. Let $eᵢ$ be column $i$ of the identity matrix, and "
@@ -175,10 +177,10 @@ def dominant_steps(length: int) -> list[Step]:
             "$(1, i)$ is $Saᵢ + δaᵢ = a₁aᵢ$, entry $(i, i)$ is $aᵢ² + δaᵢ$, and any other entry is $aᵢaⱼ$."
         ),
         say(
-            "So $zᵀ·Σt·z$ is a sum of the squares $(wᵀz)²$ and $(vᵢᵀz)²$ with weights that are not negative, "
-            "and $Σt$ is semidefinite. As $S ≤ a₁$ and $aᵢ + δ ≤ S + δ = a₁$, no diagonal entry is above "
-            "$a₁² ≤ 1$, so every $dᵢ ≥ 0$. Lastly $Φ$ is orthogonal to $w$ and to each $vᵢ$, so $Σt·Φ = 0$. "
-            "The split passes the test with $T = Φ$, which proves the case $δ ≥ 0$."
+            "So $zᵀ·Σt·z$ is a sum of the squares $(wᵀz)²$ and $(vᵢᵀz)²$ with weights that are not "
+            "negative, and $Σt$ is semidefinite. As $S ≤ a₁$ and $aᵢ + δ ≤ S + δ = a₁$, no diagonal entry "
+            "is above $a₁² ≤ 1$, so every $dᵢ ≥ 0$. Lastly $Φ$ is orthogonal to $w$ and to each $vᵢ$, so "
+            "$Σt·Φ = 0$. The split passes the test with $T = Φ$, which proves the case $δ ≥ 0$."
         ),
     )
     return [signs, diagonal, condition]
@@ -215,15 +217,15 @@ def non_dominant_steps() -> list[Step]:
             f"$q = ({factored(derived.q_first)}, 1, −1, 1, …)$."
         ),
         say(
-            "They have $aᵀp = −S + S = 0$ and $aᵀq = −A + A = 0$. For a weight $λ$ from 0 to 1, give $T$ the "
-            "columns $√λ·p$ and $√(1 − λ)·q$. Then $m = aᵀT = 0$, and every row after the first has the "
-            "squared length $λ + (1 − λ) = 1$. The first has $(λS² + (1 − λ)A²)/a₁²$, which is 1 at"
+            "They have $aᵀp = −S + S = 0$ and $aᵀq = −A + A = 0$. For a weight $λ$ from 0 to 1, give $T$ "
+            "the columns $√λ·p$ and $√(1 − λ)·q$. Then $m = aᵀT = 0$, and every row after the first has "
+            "the squared length $λ + (1 − λ) = 1$. The first has $(λS² + (1 − λ)A²)/a₁²$, which is 1 at"
         ),
         say(f"$λ = {weight}$."),
         say(
-            "This is from 0 to 1, because $0 ≤ A ≤ a₁ < S$. So $Σt = aaᵀ$ passes the test, which proves the "
-            "case $δ < 0$. At $δ = 0$ the formula of step 3 gives $aaᵀ$ too, so the two cases agree where "
-            "they meet."
+            "This is from 0 to 1, because $0 ≤ A ≤ a₁ < S$. So $Σt = aaᵀ$ passes the test, which proves "
+            "the case $δ < 0$. At $δ = 0$ the formula of step 3 gives $aaᵀ$ too, so the two cases agree "
+            "where they meet."
         ),
     )
     return [recovered, condition]

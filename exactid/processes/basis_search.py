@@ -160,13 +160,14 @@ class BasisSearch(Result, HankelBasis):
         return [
             *self._opening(),
             say(
-                "Rows. $h(v)$ lists the weight of the word $v$ from each state. A word is kept if its vector "
-                "is no combination of those kept before it, and is then extended by each symbol on its left."
+                "Rows. $h(v)$ lists the weight of the word $v$ from each state. A word is kept if its "
+                "vector is no combination of those kept before it, and is then extended by each symbol on "
+                "its left."
             ),
             *self._table(self.rows, "v", "h"),
             say(
-                "Columns. $q(w)$ lists $p(wv)$, the weight of $w$ followed by $v$, for each kept $v$. "
-                "A kept $w$ is extended by each symbol on its right."
+                "Columns. $q(w)$ lists $p(wv)$, the weight of $w$ followed by $v$, for each kept $v$. A "
+                "kept $w$ is extended by each symbol on its right."
             ),
             *self._table(self.columns, "w", "q"),
             *self._pruning(),
@@ -177,7 +178,11 @@ class BasisSearch(Result, HankelBasis):
 
     def _pruning(self) -> Document:
         pruning = (
-            Line("Pruning drops ", *listed(self.pruned), ": on those columns, each depends on earlier rows.")
+            Line(
+                "Pruning drops the rows that, on the kept columns, are combinations of earlier rows: ",
+                *listed(self.pruned),
+                ".",
+            )
             if self.pruned
             else Line("The kept rows are independent on those columns, so none is pruned.")
         )
@@ -205,8 +210,8 @@ class BasisSearch(Result, HankelBasis):
         return [
             hankel_words(),
             say(
-                "The search of Schönhuth (2009) finds that rank from a few words. The idea is to grow words "
-                "one symbol at a time, and to stop growing a word as soon as it brings nothing new."
+                "The search of Schönhuth (2009) finds that rank from a few words. The idea is to grow "
+                "words one symbol at a time, and to stop growing a word as soon as it brings nothing new."
             ),
             Heading("The model as matrices"),
             representation_words(self.source),
@@ -218,16 +223,16 @@ class BasisSearch(Result, HankelBasis):
                 "Also $h(ε) = f$, and $h(sv) = T(s)·h(v)$ for a symbol $s$."
             ),
             say(
-                "Start with $ε$. Keep a word $v$ if $h(v)$ is no combination of the vectors kept so far, and "
-                "then queue $sv$ for each symbol $s$. The table writes each vector as a row, and marks the "
-                "kept words."
+                "Start with $ε$. Keep a word $v$ if $h(v)$ is no combination of the vectors kept so far, "
+                "and then queue $sv$ for each symbol $s$. The table writes each vector as a row, and marks "
+                "the kept words."
             ),
             *self._table(self.rows, "v", "h"),
             say(
-                "The queue runs out, because no more vectors can be independent than there are states. "
-                "The span of the kept vectors holds $h(ε)$. Each $T(s)$ maps that span into itself, since it "
-                "takes a kept vector to one that was tried. So the span holds $h(v)$ for every word $v$, and "
-                "the kept rows span all rows of the Hankel matrix."
+                "The queue runs out, because no more vectors can be independent than there are states. The "
+                "span of the kept vectors holds $h(ε)$. Each $T(s)$ maps that span into itself, since it "
+                "takes a kept vector to one that was tried. So the span holds $h(v)$ for every word $v$, "
+                "and the kept rows span all rows of the Hankel matrix."
             ),
             Heading("Step 2. Search the columns"),
             say(
@@ -245,10 +250,12 @@ class BasisSearch(Result, HankelBasis):
             ),
             Heading("Step 3. Prune the rows"),
             say(
-                "Step 1 can keep too many rows. Vectors $h(v)$ may be independent while their rows are not, "
-                "if no prefix weights the states in a way that shows the difference. So go through the kept "
-                "rows on the kept columns, and drop each that depends on earlier ones. What is left is a "
-                "square, invertible block $V$ of the Hankel matrix."
+                "Step 1 can keep too many rows. Vectors $h(v)$ may be independent while their rows are "
+                "not, if no prefix weights the states in a way that shows the difference. So go through "
+                "the kept rows on the kept columns, and drop each that depends on earlier ones. The kept "
+                "columns are independent on the kept rows, and row rank is column rank, so just as many "
+                "rows are left. That is a square, invertible block $V$ of the Hankel matrix. The words of "
+                "its rows and columns are the basis suffixes and the basis prefixes."
             ),
             *self._pruning(),
         ]
@@ -299,8 +306,12 @@ class Comparison(Verdict):
         heading = {"yes": "identical", "no": "not identical", "undecided": f"undecided: {self.reason}"}
         return [
             Heading(heading[self.verdict]),
-            say("Here $v$ and $w$ run over the first model's basis suffixes and prefixes."),
+            say(
+                "Here $v$ and $w$ run over the first model's basis suffixes and prefixes, and $s$ is a "
+                "symbol."
+            ),
             Table(["test", "passed"], rows),
+            *self.equivalence._summary()[1:],
         ]
 
     def _proof(self) -> Document:
@@ -321,10 +332,10 @@ class Comparison(Verdict):
             say("$q(ws) = W(s)·V⁻¹·q(w)$ and $p(w) = yᵀq(w)$,"),
             say(
                 "which gives the weight of any word, symbol by symbol. If the second model has the same "
-                "dimension and the same $V$, these words are a basis for it too, and the same formulas hold. "
+                "dimension and the same $V$, then the columns $wⱼ$ are independent in its Hankel matrix "
+                "too, and are as many as its rank. So they are a basis there, and the same formulas hold. "
                 "So the models are identical exactly when they pass every test (Schönhuth 2009)."
             ),
-            *self.equivalence._summary()[1:],
         ]
 
     def _facts(self) -> dict[str, Any]:
@@ -403,10 +414,10 @@ def comparison_checks(found: BasisSearch, other: ProcessModel) -> Iterator[tuple
 
     dimension = minimize(other).dimension
     yield Line(f"the dimensions, {found.dimension} and {dimension}, are equal"), found.dimension == dimension
-    yield say("the weights $p(wv)$ in $V$ agree"), agree(suffixes, prefixes)
+    yield say("the weights $p(wv)$ agree"), agree(suffixes, prefixes)
     for letter, symbol in enumerate(processes[0].alphabet):
         yield (
-            say("the weights $p(wsv)$ in $W(s)$ agree, for $s = $", Word([symbol])),
+            say("the weights $p(wsv)$ agree, for $s = $", Word([symbol])),
             agree(suffixes, [(*w, letter) for w in prefixes]),
         )
     yield say("the weights $p(v)$ and $p(w)$ agree"), agree(suffixes, [()]) and agree([()], prefixes)

@@ -167,11 +167,11 @@ def explain_reductions(certificate: Certificate) -> Document:
 
 
 def explain_sequence(dimension: int, modulus: int) -> Line:
-    return Line(
-        "The certificate names a sum A of multiples of the T(a) and their products. Let s(k) be the initial "
-        "vector times Aᵏ times the final vector, which depends only on the weights of words. Two vectors in "
-        f"the certificate show, modulo {modulus}, that the matrix with the entries s(i + j) has rank "
-        f"{dimension:,}. No representation with fewer states can give it that rank."
+    return say(
+        "The certificate names a sum $A$ of multiples of the $T(s)$ and their products. Let "
+        "$g(k) = π·Aᵏ·f$, which depends only on the weights of words. Two vectors in the certificate show, "
+        f"modulo {modulus}, that the matrix with the entries $g(i + j)$ has rank {dimension:,}. No "
+        "representation with fewer states can give it that rank."
     )
 
 
