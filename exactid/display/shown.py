@@ -22,7 +22,7 @@ class Shown:
     def _notation(self) -> Notation:
         return Notation.FRACTIONS
 
-    def _written(self) -> Document:
+    def _in_notation(self) -> Document:
         return in_notation(self._document(), self._notation())
 
     def to_latex(self) -> str:
@@ -35,15 +35,15 @@ class Shown:
         """
         from .latex import paragraphs
 
-        return paragraphs(self._written())
+        return paragraphs(self._in_notation())
 
     def __repr__(self) -> str:
-        return text(self._written())
+        return text(self._in_notation())
 
     def _latex(self, printer: Any = None) -> str:
         from .latex import formula
 
-        return formula(self._written())
+        return formula(self._in_notation())
 
     def _repr_latex_(self) -> str:
         return f"${self._latex()}$"
@@ -51,7 +51,7 @@ class Shown:
     def _repr_markdown_(self) -> str:
         from .markdown import markdown
 
-        return markdown(self._written())
+        return markdown(self._in_notation())
 
 
 class Explanation(Shown, str):
