@@ -25,8 +25,7 @@ nb_render_markdown_format = "myst"
 default_role = "literal"
 add_module_names = False
 autodoc_member_order = "bysource"
-autodoc_typehints = "description"
-autodoc_typehints_description_target = "documented_params"
+autodoc_typehints = "none"
 autodoc_preserve_defaults = True
 toc_object_entries_show_parents = "hide"
 

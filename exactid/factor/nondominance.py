@@ -39,8 +39,8 @@ def nondominance_probability(sizes: Any) -> Any:
 def cluster_conditions(sizes: Any, probability: Any) -> ClusterConditions:
     """Conditions (14) and (15) of Hasan, Wei and Moharrer (2020), corrected, for this wanted probability.
 
-    >>> from exactid.factor.nondominance import cluster_conditions
-    >>> conditions = cluster_conditions([3, 6], "1/2")
+    >>> import exactid as ex
+    >>> conditions = ex.cluster_conditions([3, 6], "1/2")
     >>> conditions.necessary, conditions.sufficient, conditions.holds, conditions.probability
     (True, False, False, 119/240)
     """
@@ -50,8 +50,8 @@ def cluster_conditions(sizes: Any, probability: Any) -> ClusterConditions:
 def smallest_cluster_size(clusters: int, probability: Any) -> int:
     """The least n at which this many clusters of size n are all non-dominant with at least this probability.
 
-    >>> from exactid.factor.nondominance import smallest_cluster_size
-    >>> smallest_cluster_size(10, 0.99)
+    >>> import exactid as ex
+    >>> ex.smallest_cluster_size(10, 0.99)
     8
     """
     number, wanted = as_count(clusters, "clusters", MAX_CLUSTERS, least=1), read_probability(probability)

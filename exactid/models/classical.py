@@ -429,12 +429,12 @@ class WeightedAutomaton(LetterModel):
 
     @property
     def initial(self) -> Any:
-        """A row."""
+        """The weight of starting in each state, as a row."""
         return self._sympy("initial")
 
     @property
     def final(self) -> Any:
-        """A column."""
+        """The weight of ending in each state, as a column."""
         return self._sympy("final")
 
     def _arguments(self) -> dict[str, Any]:

@@ -107,7 +107,7 @@ class QuantumWalk(ProcessModel):
 
     @property
     def state(self) -> Any:
-        """A column."""
+        """The amplitude of each edge at the start, as a column."""
         return self._sympy("state").T
 
     def position(self, steps: int, measured: bool = True) -> dict[Symbol, Any]:
