@@ -4,7 +4,7 @@ from numbers import Integral
 from reprlib import repr as brief
 from typing import Any
 
-from exactid.factor.decomposition import MAX_DIGITS, decompose
+from exactid.factor.methods import MAX_DIGITS, decompose
 from exactid.factor.weights import Goal, read_weights
 from exactid.fields.errors import InputError
 from exactid.inputs.names import as_count

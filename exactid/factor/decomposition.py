@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
 from math import ceil, log10
@@ -11,13 +11,11 @@ from typing import Any
 from exactid.display.document import Document, Formula, Grid, Heading, Line, Name, Part, joined
 from exactid.display.numbers import IN_PROSE, Rounded, digit_count, enclosure, proven_decimal, readable
 from exactid.display.prose import formula, indexed, say
-from exactid.factor.optimum import Problem, nearby_problems
-from exactid.factor.proposals import Method, Proposal, Structure, from_clusters, from_formula, from_solver
+from exactid.factor.proposals import Structure
 from exactid.factor.rank import least_rank, rank_as_read, rounding_cushions, survives_rounding
 from exactid.factor.reliability import Reliability
 from exactid.factor.reversal import better_reversal
 from exactid.factor.variances import Bounds, VarianceTable
-from exactid.factor.weights import Weights
 from exactid.factor.wording import duality_words, lower_bound_words, split_words
 from exactid.fields.advice import advice
 from exactid.fields.field import Number
@@ -32,61 +30,11 @@ from exactid.models.covariance import CovarianceModel
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 
-MAX_DIGITS = 10_000
-# Bounds that straddle a point where rounding flips settle a digit less. Up to this size it is cheap to go on.
-LARGEST_RETRIED = 64
-GUARD_DIGITS = 20
 COEFFICIENT_DIGITS = 6
 
 SIGMA_T = Formula("Σt", r"\Sigma_t")
 LAMBDA_2 = Formula("λ₂", r"\lambda_2")
 TOTAL = Formula("1ᵀΣ1", r"\mathbf{1}^\top \Sigma \mathbf{1}")
-
-
-def decompose(
-    model: CovarianceModel, digits: int, constrained: bool, weights: Weights | None = None
-) -> Decomposition:
-    return solve(Problem(model, constrained, weights=weights), digits)
-
-
-def solve(problem: Problem, digits: int) -> Decomposition:
-    """By formula, else a tree by its clusters, else by the general solver, and else within the rounding."""
-    if result := by_formula(problem, digits) or by_clusters(problem, digits) or by_solver(problem, digits):
-        return result
-    return next(filter(None, (by_solver(near, digits) for near in nearby_problems(problem))))
-
-
-def first_result(problem: Problem, proposals: Iterable[Proposal], digits: int) -> Decomposition | None:
-    for proposal in proposals:
-        if certificate := problem.certify(proposal):
-            return Decomposition(problem.model, certificate, digits, proposal.structure)
-    return None
-
-
-def by_method(method: Method, problem: Problem, digits: int) -> Decomposition | None:
-    """Once more with finer bounds, if the first leave a digit of the trace, the glb or a dᵢ unsettled."""
-    result = first_result(problem, problem.proposals(method, digits), digits)
-    if result is None or result.exact:
-        return result
-    more = result.missing_digits()
-    if problem.model.size <= LARGEST_RETRIED and not result.shows_all_digits():
-        more = max(more, GUARD_DIGITS)
-    return (
-        first_result(problem, problem.proposals(method, digits + more), digits) if more else None
-    ) or result
-
-
-def by_formula(problem: Problem, digits: int) -> Decomposition | None:
-    return by_method(from_formula, problem, digits)
-
-
-def by_clusters(problem: Problem, digits: int) -> Decomposition | None:
-    return None if problem.sigma.plain else by_method(from_clusters, problem, digits)
-
-
-def by_solver(problem: Problem, digits: int) -> Decomposition | None:
-    """None if Σ is indefinite."""
-    return by_method(from_solver, problem, digits)
 
 
 class Decomposition(Result):
@@ -378,7 +326,7 @@ class Decomposition(Result):
         name, weighted = "CMTFA" if self.constrained else "MTFA", "weights" in self.certificate.claim
         document: Document = [
             Heading(f"{name}: " + ("the exact optimum" if self.exact else "proven bounds on the optimum")),
-            Line(f"Minimum {'weighted ' * weighted}trace: ", *self._value(self._trace_bounds)),
+            Line(f"Minimum {'weighted ' if weighted else ''}trace: ", *self._value(self._trace_bounds)),
         ]
         if not weighted:
             document += self._coefficients()
@@ -486,4 +434,6 @@ def spelled_out(number: Number) -> Part:
     """In any notation, for a number that its decimal follows."""
     if (value := number.fraction()) is None:
         return number
-    return Formula(str(value), rf"{'-' * (value < 0)}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}")
+    return Formula(
+        str(value), rf"{'-' if value < 0 else ''}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
+    )

@@ -10,15 +10,8 @@ from typing import Any
 from exactid.display.document import Document, Grid, Heading, Line
 from exactid.display.numbers import proven_decimal
 from exactid.display.prose import say
-from exactid.factor.decomposition import (
-    MAX_DIGITS,
-    SIGMA_T,
-    Decomposition,
-    by_formula,
-    by_solver,
-    first_result,
-    solve,
-)
+from exactid.factor.decomposition import SIGMA_T, Decomposition
+from exactid.factor.methods import MAX_DIGITS, by_formula, by_solver, first_result, solve
 from exactid.factor.optimum import Problem, errors_claim, negative_vectors
 from exactid.factor.proposals import Proposal, Task, with_dual
 from exactid.factor.weights import WEIGHTED, Weights, weighted_proposals

@@ -45,7 +45,7 @@ def lower_bound_words(constrained: bool, weighted: bool) -> Line:
     unit, term = ("wᵢ", "wᵢdᵢ") if weighted else ("1", "dᵢ")
     return say(
         "Lower bound: the certificate holds a semidefinite matrix $Y$ whose diagonal entries are "
-        f"{'at least ' * constrained}${unit}$. With $tr$ for the trace, any feasible split has "
+        f"{'at least ' if constrained else ''}${unit}$. With $tr$ for the trace, any feasible split has "
         f"$tr(Σt·Y) ≥ 0$, since both are semidefinite. So the sum of its ${term}$ is at most "
         "$tr(DY) ≤ tr(ΣY)$, which limits how far its trace can fall below that of $Σ$. This is called weak "
         "duality."

@@ -42,7 +42,7 @@ def read_square(
     """A dense square table, with its labels matched to each other and to `order`, which then name it."""
     table = read_table(block, keyed=True)
     if len(table.rows) != table.width or not table.width:
-        mend = ", or pass raw scores to Covariance.from_scores" * (block.name == "matrix")
+        mend = ", or pass raw scores to Covariance.from_scores" if block.name == "matrix" else ""
         raise InputError(f"{block.name} is {len(table.rows)} × {table.width}; give a square matrix{mend}")
     require_few_variables(block.name, table.width)
     table = with_shared_labels(block, table)

@@ -62,7 +62,8 @@ def case_regions(family: Any, x: Any = (-1, 1), y: Any = (-1, 1), constrained: b
         interpolation="nearest",
     )
     entries = [*zip(names[:MOST_NAMED], shades[1:], strict=False)]
-    entries += [("no formula found", GREY)] * bool((colours == -1).any())
+    if (colours == -1).any():
+        entries.append(("no formula found", GREY))
     patches = [extra("matplotlib.patches").Patch(color=shade, label=name) for name, shade in entries]
     figure.legend(handles=patches, loc="outside right upper", frameon=False, fontsize="small")
     return figure

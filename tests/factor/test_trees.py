@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import exactid as ex
-from exactid.factor.decomposition import by_clusters, by_solver
+from exactid.factor.methods import by_clusters, by_solver
 from exactid.factor.optimum import Problem
 
 

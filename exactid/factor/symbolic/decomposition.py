@@ -12,7 +12,8 @@ import sympy
 from exactid.display.document import Document, Formula, Heading, Line, Symbolic, Table, joined
 from exactid.display.prose import indexed, say
 from exactid.display.shown import Shown
-from exactid.factor.decomposition import SIGMA_T, decompose
+from exactid.factor.decomposition import SIGMA_T
+from exactid.factor.methods import decompose
 from exactid.factor.symbolic.case_proof import (
     TOO_LARGE,
     Branch,

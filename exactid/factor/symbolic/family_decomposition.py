@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from exactid.display.document import Document, Heading, Line, Table
-from exactid.factor.decomposition import decompose
+from exactid.factor.methods import decompose
 from exactid.factor.symbolic.family_case import FamilyCase, condition_of, with_entries
 from exactid.factor.symbolic.hypotheses import ambient_conditions, conjuncts, stated_conditions
 from exactid.factor.symbolic.solver import CHECKED, IN_WORDS, OPEN, Answer, solve_family, solve_near

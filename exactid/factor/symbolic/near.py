@@ -121,7 +121,8 @@ class Neighbourhood:
         """The signs of vectors in the null space that have the right size at every tight group."""
         tight = [k for k, role in enumerate(roles) if role.is_tight]
         if not tight:
-            yield from [[1] * len(roles)] * (FREE in roles)
+            if FREE in roles:
+                yield [1] * len(roles)
             return
         lengths = self.floats([self.form.length(k, roles[k]) for k in tight])
         basis: list[int] = []

@@ -9,7 +9,8 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from exactid.display.progress import progress
-from exactid.factor.decomposition import Decomposition, decompose
+from exactid.factor.decomposition import Decomposition
+from exactid.factor.methods import decompose
 from exactid.factor.symbolic.catalogue import Draft, cluster_drafts, small_drafts
 from exactid.factor.symbolic.certifier import Certifier, Proved
 from exactid.factor.symbolic.conditions import prove_briefly

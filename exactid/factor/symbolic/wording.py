@@ -49,7 +49,7 @@ def assumed(hypotheses: Hypotheses, domain: str = STAR_DOMAIN) -> Document:
     document: Document = [
         Line(
             f"For real parameters{domain}",
-            (" and " if domain else " with ") * bool(relations),
+            (" and " if domain else " with ") if relations else "",
             *relations,
             ".",
         )

@@ -55,7 +55,7 @@ def known(chain: Chain, chosen: Sequence[str]) -> frozenset[str]:
     for label in chosen:
         if not isinstance(label, str) or label not in chain.declared:
             others = chain.declared - BOOKKEEPING
-            mend = f"choose from {listed(others)}, or " * bool(others) + OBSERVE_STATES
+            mend = f"choose from {listed(others)}, or {OBSERVE_STATES}" if others else OBSERVE_STATES
             raise InputError(f"the chain has no label {brief(label)}; {mend} alone")
     return frozenset(chosen)
 

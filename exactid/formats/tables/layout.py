@@ -147,7 +147,7 @@ def lay_out(sheet: Sheet) -> Table:
         next((row.line for row in body if len(row.cells) <= used[-1]), None),
         bool(heading and names and is_right_above(heading, around, body[0].line)),
         header if names else None,
-        remarks=(f"skipping line{'s' * (len(skipped) > 1)} {shorten(', '.join(skipped))}",)
+        remarks=(f"skipping line{'s' if len(skipped) > 1 else ''} {shorten(', '.join(skipped))}",)
         if skipped
         else (),
         context=" ".join(cell for row in around if row is not heading for cell in row.cells),

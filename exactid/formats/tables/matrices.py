@@ -40,7 +40,7 @@ def from_matrix(square: Table, kind: str | None, choice: Choice, hint: str) -> C
     selection = replace(choice, drop=drop).select(names, aliases)
     if choice.items is None:
         require_items(selection, cells, choice)
-    left_out = [f"leaving out {listed(table.others)}"] * bool(table.others)
+    left_out = [f"leaving out {listed(table.others)}"] if table.others else []
     note = replace(table, remarks=(*table.remarks, *left_out)).reading(
         f"a {len(cells)} × {len(cells)} matrix{form}"
     )

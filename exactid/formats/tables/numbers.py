@@ -56,4 +56,5 @@ def with_plain_numbers(table: Table, mend: Callable[[int, str], str]) -> Table:
     plain = dict.fromkeys(distinct - numbers - {""}, "")
     plain |= {c: c.replace(",", ".").replace("−", "-") for c in numbers if "," in c or "−" in c}
     cells = [list(map(plain.get, row, row)) for row in table.cells] if plain else table.cells
-    return replace(table, cells=cells, remarks=table.remarks + ("with decimal commas",) * bool(commas))
+    remarks = (*table.remarks, "with decimal commas") if commas else table.remarks
+    return replace(table, cells=cells, remarks=remarks)

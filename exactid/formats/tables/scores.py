@@ -38,7 +38,7 @@ def from_scores(whole: Table, choice: Choice, vouched: bool) -> Covariance:
         texts = [j for j in range(table.shape[1]) if j == place or not any(map(is_number, table.column(j)))]
         drop = spell_option("drop", [*choice.drop, *(selection.names[j] for j in texts)])
         code = f"give {spell_option('missing', [shorten(cell, 30)])} if it stands for a missing score, or "
-        return f"{code * bool(cell)}leave out what is no item with {drop}"
+        return f"{code if cell else ''}leave out what is no item with {drop}"
 
     table = with_plain_numbers(table, mend)
     cells = list(zip(*table.cells, strict=True))

@@ -9,7 +9,7 @@ from math import prod
 import sympy
 
 import exactid as ex
-from exactid.factor.decomposition import by_solver
+from exactid.factor.methods import by_solver
 from exactid.factor.optimum import Problem
 
 GRIDS = (2, 4, 5, 10, 10, 24, 97)  # coarse ones meet boundaries, zeros and singular matrices often

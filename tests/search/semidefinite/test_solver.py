@@ -11,7 +11,7 @@ import sympy
 
 import exactid as ex
 from benchmarks.factor import csdp, sample_correlations
-from exactid.factor.decomposition import by_solver
+from exactid.factor.methods import by_solver
 from exactid.factor.optimum import Problem
 from exactid.kernel.check import check
 from tests.search.semidefinite.semidefinite_oracle import is_semidefinite, minimum_trace

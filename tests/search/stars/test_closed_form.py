@@ -7,7 +7,7 @@ import sympy
 from sympy import Rational, sqrt
 
 import exactid as ex
-from exactid.factor.decomposition import by_formula, by_solver
+from exactid.factor.methods import by_formula, by_solver
 from exactid.factor.optimum import Problem
 from exactid.kernel.check import check
 from tests.factor.optimality import assert_optimal, path_product_matrix, random_loadings
