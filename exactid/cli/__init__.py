@@ -7,6 +7,7 @@ from importlib import import_module
 import click
 
 from exactid.cli.common import BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, printing
+from exactid.fields.advice import in_command
 from exactid.fields.errors import InputError
 from exactid.fields.interrupts import dying_on_interrupt
 
@@ -42,7 +43,7 @@ class LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         # Left to itself, click ends these with status 1, which here means "no".
         try:
-            with printing():
+            with printing(), in_command():
                 super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)

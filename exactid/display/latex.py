@@ -143,7 +143,8 @@ def block_latex(block: Block) -> str:
     titles = (cell_latex(cell, limit) for cell in block.header)
     header = " & ".join(titles) + RULE if any(map(inline, block.header)) else ""
     columns = "l" * max(1, len(block.header))
-    return f"\\begin{{array}}{{{columns}}}\n{header}{NEXT_ROW.join(rows)}\n\\end{{array}}{note}"
+    table = f"\\begin{{array}}{{{columns}}}\n{header}{NEXT_ROW.join(rows)}\n\\end{{array}}"
+    return rf"\begin{{gathered}}{table}{NEXT_ROW}{note}\end{{gathered}}" if note else table
 
 
 def cell_width(block: Block) -> int:

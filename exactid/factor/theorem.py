@@ -222,9 +222,9 @@ def purpose(name: str) -> str:
 
 
 def typeset(identity: str) -> Line:
-    """In two parts, so that a line can break between the sides."""
+    """In parts, so that a line can break before a plus or an equals sign."""
     text = re.sub(r"(\w)\*\1", r"\1²", identity).replace("0 - ", "-").translate(str.maketrans(LETTERS))
-    return say("${}$ $= {}$".format(*text.split(" == ")))
+    return say("$" + re.sub(r" (?=[=+] )", "$ $", text.replace("==", "=")) + "$")
 
 
 def left_to_lean(steps: tuple[str, ...]) -> Document:

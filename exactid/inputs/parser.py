@@ -13,6 +13,7 @@ from math import lcm
 
 from flint import fmpq, fmpz
 
+from exactid.fields.advice import advice
 from exactid.fields.algebraic import IMAGINARY_UNIT, indexed_root
 from exactid.fields.errors import InputError
 from exactid.fields.field import RATIONALS, Field, field_of
@@ -181,12 +182,12 @@ class _Parser(Arithmetic):
             self.tokens.pop()
             return self.call("exp", self.signed())
         if name in ("E", "e"):
-            raise transcendental(f"{name}, unless parameters=[{name!r}] declares it,")
+            raise transcendental(f"{name}, unless {declaration(name)} declares it,")
         if name.lower() in NOT_FINITE:
             raise InputError("it is not a finite number")
         hint = "write I for the imaginary unit, or " if name in ("i", "j") else ""
         name = shorten(name)
-        raise InputError(f"the name {name!r} is unknown; {hint}declare it with parameters=[{name!r}]")
+        raise InputError(f"the name {name!r} is unknown; {hint}declare it with {declaration(name)}")
 
     def function(self, name: str) -> Value:
         self.expect("(")
@@ -230,3 +231,7 @@ class _Parser(Arithmetic):
 
 def _named(token: str) -> str:
     return repr(shorten(token)) if token else "the end"
+
+
+def declaration(name: str) -> str:
+    return advice(f"parameters=[{name!r}]", f'"parameters": ["{name}"]')

@@ -11,6 +11,7 @@ from itertools import chain, repeat
 from math import gcd, lcm
 from typing import Any, NamedTuple
 
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
 from exactid.fields.limits import MAX_BITS, MAX_MODEL_BITS, model_too_long, shorten, too_long
@@ -277,4 +278,5 @@ def _wrong_sum(values: Sequence[Entry], total: Any, denominator: int, normalize:
         if near and 0 < abs(near - written) * 10**places < 1 and near.denominator**2 * 10 < 10**places:
             mend = f'write "{near}" for {spell_entry(value)}'
             break
-    return f"sums to {spelled}, not 1; {mend}, or pass normalize=True to divide each row by its sum"
+    normalize = advice("pass normalize=True", 'put "normalize": true in a model file')
+    return f"sums to {spelled}, not 1; {mend}, or {normalize} to divide each row by its sum"

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, ClassVar, NoReturn, Self
 
 from exactid.display.document import Document, Grid, Heading, Line, Name, Part, joined
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.rationals import fraction_text
@@ -241,7 +242,8 @@ class GaussianHMM(DensityModel):
             self.validated()
         except InputError as error:
             could_be_tied = covariance_type is None and kind == "diag" and components[-1] == d > 1
-            hint = '; if covars is one matrix for all, pass covariance_type="tied"' if could_be_tied else ""
+            tied = advice('pass covariance_type="tied"', 'add "covariance_type": "tied"')
+            hint = f"; if covars is one matrix for all, {tied}" if could_be_tied else ""
             raise InputError(f"covars: {error}{hint}") from None
 
     @property

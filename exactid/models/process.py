@@ -9,6 +9,7 @@ from numbers import Integral
 from reprlib import repr as brief
 from typing import Any, ClassVar, NamedTuple, Self
 
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.inputs.names import as_sequence
@@ -238,6 +239,7 @@ def comparison_field(first: object, second: object, densities: bool = False) -> 
     if a.emits_symbols and a.alphabet and b.alphabet and set(a.alphabet).isdisjoint(b.alphabet):
         raise InputError(
             f"the alphabets {brief(list(a.alphabet))} and {brief(list(b.alphabet))} have no symbol in "
-            "common, and symbols are matched by name; rename with model.rename({old: new}) or alphabet="
+            "common, and symbols are matched by name; rename "
+            + advice("with model.rename({old: new}) or alphabet=", 'them under "alphabet" in a model file')
         )
     return common_field(a, b)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from exactid.display.document import Document, Grid, Line
 from exactid.fields import linear
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.containers import read_table
@@ -147,7 +148,7 @@ class LatentTree(CovarianceModel):
         if not self.field.parameters and not is_semidefinite(self.field, correlations + cushion):
             raise InputError(
                 "correlations is not positive semidefinite, so no latent variables have it; "
-                "correct an entry, or build the tree with LatentTree.from_edges"
+                f"correct an entry{advice(', or build the tree with LatentTree.from_edges')}"
             )
 
     def _arguments(self) -> dict[str, Any]:

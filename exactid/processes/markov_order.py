@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any
 
 from exactid.display.document import Document, Formula, Heading, Line, Part, Table, Word
+from exactid.display.prose import say
 from exactid.fields.errors import InputError
 from exactid.inputs.names import counted
 from exactid.models.process import ProcessModel, require_process
@@ -65,14 +66,15 @@ class MarkovOrder(Result):
     def _proof(self) -> Document:
         if not self.decided:
             return [NOTHING_PROVED]
-        idea = Line(
+        idea = say(
             "The Markov order is the number of last symbols that fix the law of the future. Write the "
             "process with one matrix for each symbol, and as few states as possible. That gives each word "
-            "w a matrix ",
+            "$w$ a matrix ",
             STEP,
-            ", the product of the matrices of its symbols, which carries the state forward while w is seen. "
-            "If that matrix has rank 1, the state after w is the same up to scale whatever came before, so w "
-            "erases the past. So the order is the least length at which every word does that.",
+            ", the product of the matrices of its symbols, which carries the state forward while $w$ is "
+            "seen. If that matrix has rank 1, the state after $w$ is the same up to scale whatever came "
+            "before, so $w$ erases the past. So the order is the least length at which every word does "
+            "that.",
         )
         order = self.proof.claim["order"]
         if order is None:
@@ -80,11 +82,11 @@ class MarkovOrder(Result):
                 "tr(T(w))² ≠ tr(T(w)²)", r"\operatorname{tr}(T(w))^2 \ne \operatorname{tr}(T(w)^2)"
             )
             rest = (
-                ". The difference is twice the sum of the products of two eigenvalues, so two eigenvalues "
-                "are not 0. Every power of the matrix then has rank 2 or more: no repetition of w erases "
-                "the past."
+                ". The difference is twice the sum of the products of two eigenvalues, so "
+                "two eigenvalues are not 0. Every power of the matrix then has rank 2 or more: "
+                "no repetition of $w$ erases the past."
             )
-            return [idea, Line("For the word w = ", Word(self.word or ()), " we have ", traces, rest)]
+            return [idea, say("For the word $w = $", Word(self.word or ()), " we have ", traces, rest)]
         spaces = counted(len(self.proof.witness["spaces"]), "row space")
         enough = Line(f"The certificate follows {spaces}. After {counted(order, 'symbol')}, each is a line.")
         return [idea, enough, *(self._block() if order else [])]
@@ -100,10 +102,10 @@ class MarkovOrder(Result):
             for u in block["prefixes"]
         ]
         return [
-            Line(
-                "One symbol fewer is not enough. This table has the probability of u, then w = ",
+            say(
+                "One symbol fewer is not enough. This table has the probability of $u$, then $w = $",
                 Word(self.word or ()),
-                ", then v. Its rows are not proportional, so after w the past u still matters.",
+                ", then $v$. Its rows are not proportional, so after $w$ the past $u$ still matters.",
             ),
             Table(["u \\ v", *(Word(self._symbols(v)) for v in block["suffixes"])], rows),
         ]

@@ -5,6 +5,7 @@ from reprlib import repr as brief
 from typing import Any
 
 from exactid.display.document import Document, Line
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.kernel import views
 from exactid.kernel.processes.ergodicity import require_probabilities
@@ -29,7 +30,11 @@ def origin_of_process(model: ProcessModel, assume_process: bool) -> tuple[Origin
     process = found.model.process(model.field)
     wrong_sums, any_fault = (fault_of(process, found.reduced, assumed) for assumed in (True, False))
     if wrong_sums or (any_fault and not assume_process):
-        vouch = "" if wrong_sums else ", or vouch for it with assume_process=True (--assume-process)"
+        vouch = (
+            ""
+            if wrong_sums
+            else f", or vouch for it with {advice('assume_process=True', '--assume-process')}"
+        )
         raise InputError(
             f"the automaton is not known to be a process: {any_fault}; give the HMM, Mealy or quantum model "
             f"that it stands for{vouch}"

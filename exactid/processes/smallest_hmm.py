@@ -7,6 +7,7 @@ from math import inf
 from typing import Any
 
 from exactid.display.document import Document, Formula, Heading, Line, Part, Table, Word
+from exactid.display.prose import say
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, join_all
 from exactid.inputs.containers import describe
@@ -29,9 +30,9 @@ from exactid.search.witnesses.separation import zero_proposals
 TITLES = {"hmm": "hidden Markov model", "mealy": "Mealy model"}
 MAX_SHOWN_STATES = 6
 NOT_DIAGONAL = {
-    "null-vector": "Then M x = 0 would give T(a) x = 0. But M takes some x to 0 that a T(a) does not.",
-    "commutator": "M is invertible, so the T(a) M⁻¹ would be diagonal there, and would commute. They do not.",
-    "negative-path": "M is invertible, so the T(a) M⁻¹ would be diagonal there, and the square of a "
+    "null-vector": "Then $Mx = 0$ would give $T(s)·x = 0$. But some $x$ and $s$ break that.",
+    "commutator": "$M$ is invertible, so the $T(s)·M⁻¹$ would be diagonal, and would commute. They do not.",
+    "negative-path": "$M$ is invertible, so the $T(s)·M⁻¹$ would be diagonal, and the square of a "
     "polynomial in them would have no negative entry. Putting such squares between the steps of a word "
     "could not make its probability negative. The certificate has squares that do.",
 }
@@ -85,10 +86,10 @@ class SmallestHMM(Result):
         reason = self.proof.witness["reason"]
         dimension = self.proof.values["dimension"]
         lines: Document = [
-            Line(
-                "The dimension of a process is the rank of the table of the probabilities of uv, with a row "
-                "for each word u and a column for each word v. A model with n states makes that table a "
-                "product through n dimensions, so n is at least the dimension, which here is "
+            say(
+                "The dimension of a process is the rank of the table of the probabilities of $uv$, with a "
+                "row for each word $u$ and a column for each word $v$. A model with $n$ states makes that "
+                "table a product through $n$ dimensions, so $n$ is at least the dimension, which here is "
                 f"{dimension:,}."
             )
         ]
@@ -108,24 +109,25 @@ class SmallestHMM(Result):
 
     def _diagonal(self, reason: dict[str, Any]) -> Document:
         return [
-            Line(
-                "Suppose that a model had exactly so many states. Write T(a) for the matrix of the symbol a "
-                "in a minimal representation, and M for their sum. All minimal representations differ only "
-                "by a change of basis, so in some basis ",
-                Formula("T(a) = D(a) M", "T(a) = D(a) M"),
-                ", where the diagonal matrix D(a) holds the probabilities of emitting a.",
+            say(
+                "Suppose that a model had exactly so many states. Write $T(s)$ for the matrix of the "
+                "symbol $s$ in a minimal representation, which has as many states as the dimension, and "
+                "$M$ for their sum. All minimal representations differ only by a change of basis, so in "
+                "some basis ",
+                "$T(s) = D(s)·M$",
+                ", where the diagonal matrix $D(s)$ holds the probabilities of emitting $s$.",
             ),
-            Line(NOT_DIAGONAL[reason["rule"]] + " So one more state is needed."),
+            say(NOT_DIAGONAL[reason["rule"]] + " So one more state is needed."),
         ]
 
     def _fooling_set(self, reason: dict[str, Any]) -> Document:
         pairs = zip(reason["prefixes"], reason["suffixes"], strict=True)
         rows: list[list[Part]] = [[self._word(u), self._word(v)] for u, v in pairs]
         return [
-            Line(
-                "In each row of this table the word uv can occur, so some state can both follow u and lead "
-                "to v. For any two rows, one's u followed by the other's v cannot occur. So no two rows "
-                "share a state."
+            say(
+                "In each row of this table the word $uv$ can occur, so some state can both follow $u$ and "
+                "lead to $v$. For any two rows, one's $u$ followed by the other's $v$ cannot occur. So no "
+                "two rows share a state."
             ),
             Table(["u", "v"], rows),
         ]
@@ -133,21 +135,21 @@ class SmallestHMM(Result):
     def _period(self, reason: dict[str, Any]) -> Document:
         before, repeated, after = map(self._word, reason["words"])
         end = (
-            "No multiple of this φ is a whole number of turns, so no finite model exists."
+            "No multiple of this $φ$ is a whole number of turns, so no finite model exists."
             if self._lower is None
-            else f"The least such multiple of this φ is {self._lower:,} times it."
+            else f"The least such multiple of this $φ$ is {self._lower:,} times it."
         )
         swing, cosine = Formula("cos kφ", r"\cos k\varphi"), Formula("cos φ", r"\cos\varphi")
         return [
-            Line("Take the probability of ", before, ", then k copies of ", repeated, ", then ", after, "."),
-            Line("As k grows, it is a sum of geometric terms. One of those that shrink most slowly swings."),
+            say("Take the probability of ", before, ", then $k$ copies of ", repeated, ", then ", after, "."),
+            say("As $k$ grows, it is a sum of geometric terms. One of those that shrink most slowly swings."),
             Line(
                 "It goes as ", swing, ", with ", cosine, " = ", self.proof.field.scalar(reason["cosine"]), "."
             ),
-            Line(
-                "In a model with n states, those terms come from the largest eigenvalues of a matrix with "
-                "no negative entry. By the theorem of Perron and Frobenius, each such eigenvalue turns by "
-                f"an angle of which some multiple, up to n, is a whole number of turns. {end}"
+            say(
+                "In a model with $n$ states, those terms come from the largest eigenvalues of a matrix "
+                "with no negative entry. By the theorem of Perron and Frobenius, each such eigenvalue "
+                f"turns by an angle of which some multiple, up to $n$, is a whole number of turns. {end}"
             ),
         ]
 

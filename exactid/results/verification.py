@@ -48,7 +48,13 @@ class Verification(Verdict):
             return [Line("The check was not finished, so the certificate may or may not be a proof.")]
         if self.statement is None:
             return [Line("A rejected certificate proves nothing, so its claim may be true or false.")]
-        return [Line("The checker derived the models' meaning itself, and checked the witness exactly.")]
+        return [
+            Line(
+                "A certificate holds a claim and the evidence for it. The checker is a small program that "
+                "trusts neither. It worked out the statement above from the models in the claim, and "
+                "checked the evidence in exact arithmetic."
+            )
+        ]
 
     def _caveats(self) -> Document:
         """The statement has its own poles and ranges, and says how it allows for rounding."""

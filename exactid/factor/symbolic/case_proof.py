@@ -12,6 +12,7 @@ import sympy
 
 from exactid.display.progress import progress
 from exactid.factor.symbolic.hypotheses import Hypotheses, Inequality
+from exactid.fields.advice import give_values
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.kernel import views
@@ -249,7 +250,7 @@ def with_hypotheses(
     if star.size > MAX_STAR_LENGTH or varying > MAX_SYMBOLIC_LOADINGS:
         raise InputError(
             f"the star has {star.size} loadings, {varying} of them with parameters, and the limits are "
-            f"{MAX_STAR_LENGTH} and {MAX_SYMBOLIC_LOADINGS}; give values with .subs({{name: value}})"
+            f"{MAX_STAR_LENGTH} and {MAX_SYMBOLIC_LOADINGS}; {give_values()}"
         )
     alpha = star.data["alpha"]
     if views.term_count(alpha) * views.term_count(views.divisor(alpha)) > MAX_TERMS:
