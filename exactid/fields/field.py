@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 from flint import acb, fmpq, fmpq_mpoly_ctx, fmpq_poly
 
 from exactid.fields import notation
+from exactid.fields.cancelling import cancelled
 from exactid.fields.charts import Rate, Turn, bare_angle, chart_of, merged, symbol_of
 from exactid.fields.errors import InputError
 from exactid.fields.expansion import Call, Polynomial, expanded
@@ -585,7 +586,9 @@ class Field:
     def lowest_terms(self, matrix: Matrix) -> Matrix:
         """The same matrix with every common factor cancelled, those of the divisor too."""
         return (
-            self.sparse(self.entries(matrix), matrix.width) if views.has_divisor(matrix) else matrix.reduced()
+            self.sparse(self.entries(matrix), matrix.width)
+            if views.has_divisor(matrix)
+            else cancelled(matrix)
         )
 
     def entries(self, matrix: Matrix) -> list[dict[int, Number]]:

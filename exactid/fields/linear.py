@@ -47,7 +47,7 @@ def rref(field: Field, matrix: Matrix) -> tuple[Matrix, list[int]]:
 
     found, below = in_flint(eliminated, multiples, len(keys))
     result = Matrix(field.ring, matrix.width, found, [below] * len(found))
-    return result.reduced(), [views.split_keys(next(iter(row)))[0] for row in found]
+    return field.lowest_terms(result), [views.split_keys(next(iter(row)))[0] for row in found]
 
 
 def solve(field: Field, a: Matrix, b: Matrix) -> Matrix | None:

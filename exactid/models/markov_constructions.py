@@ -117,8 +117,10 @@ def reversed_in_time(field: Field, process: Process, errors: Errors | None) -> C
     scale, column = inverses(field, after.transposed()), before.transposed()
     visited, size = views.support(after), process.size
     rows = [i if i in visited else size + i for i in range(size)]
+    # A transpose joins the rows' denominators, of which π cancels most.
+    flows = (field.lowest_terms(m.scale_rows(column)).transposed() for m in process.moves)
     moves = [
-        stack([m.scale_rows(column).transposed().scale_rows(scale), m]).take(rows) for m in process.moves
+        stack([flow.scale_rows(scale), m]).take(rows) for flow, m in zip(flows, process.moves, strict=True)
     ]
     if errors:
         start = errors.start + (gap or 0)

@@ -8,7 +8,7 @@ from itertools import chain
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.fields.linear import determinant, solve
+from exactid.fields.linear import determinant, rref, solve
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.fixed_point import FixedPoint
@@ -93,6 +93,11 @@ def through_loop(field: Field, step: Matrix, ends: Matrix, positive: bool, state
     if not (positive or shrinks(field, step)):
         raise Endless(state)
     system = Matrix.identity(field.ring, size) - step
+    if ends.width >= size:  # Lifting pays only for few right sides.
+        reduced, pivots = rref(field, beside([system, ends]))
+        if pivots != list(range(size)):
+            raise Endless(state)
+        return reduced.columns(range(size, reduced.width))
     # A singular system may still have a solution for these ends.
     solution = solve(field, system, ends) if determinant(field, system) else None
     if solution is None:

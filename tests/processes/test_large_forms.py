@@ -10,7 +10,7 @@ import sympy
 from flint import fmpq, fmpq_mat
 
 import exactid as ex
-from benchmarks.families import random_hmm
+from benchmarks.families import random_hmm, redundant
 from benchmarks.large_forms import hypercube
 from benchmarks.realisation import markov_of_order
 
@@ -93,3 +93,11 @@ def test_a_long_line_has_a_geometric_law():
 def test_a_certificate_stays_near_the_size_of_its_model(arguments):
     data = ex.minimize(ex.HMM(*arguments)).certificate.to_json()
     assert len(json.dumps(data)) < 4 * len(json.dumps(data["claim"]["models"][0]))
+
+
+def test_a_hankel_table_with_short_and_long_dependences():
+    for plain in random_hmm(9, 3, random.Random(0)), redundant(5, letters=3)[0]:
+        table = ex.hankel(ex.HMM(*plain))
+        rows = fmpq_mat([[fmpq(x.p, x.q) for x in row] for row in table.matrix.T.tolist()]).rref()[0].tolist()
+        pivots = [next(j for j, x in enumerate(row) if x) for row in rows if any(row)]
+        assert table.basis_suffixes == tuple(table.suffixes[j] for j in pivots)

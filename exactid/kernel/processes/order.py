@@ -6,6 +6,7 @@ rank at most 1. This matrix factors through T(w), and has the same rank if the r
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from operator import mul
 from typing import Any
 
 from exactid.kernel.matrix import Matrix
@@ -16,7 +17,7 @@ from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import read_words
 from exactid.kernel.reading import read_index, read_indices, read_list, read_matrix, read_object
 from exactid.kernel.ring import Ring
-from exactid.kernel.terms import COLUMN
+from exactid.kernel.terms import COLUMN, by_column, combination
 from exactid.kernel.theorem import Theorem, require
 
 SYMBOL_TYPES = ("hmm", "mealy", "automaton", "quantum-walk", "quantum-hmm")
@@ -24,6 +25,25 @@ SYMBOL_TYPES = ("hmm", "mealy", "automaton", "quantum-walk", "quantum-hmm")
 
 def word_matrix(process: Process, word: Sequence[int]) -> Matrix:
     return reduce(process.after, word, Matrix.identity(process.ring, process.size))
+
+
+def word_trace(process: Process, word: Sequence[int]) -> Matrix:
+    """tr T(word). Only the diagonal of the last product is formed, as the sum of A[i, j]·B[j, i] over j."""
+    ring, first, last = (
+        process.ring,
+        word_matrix(process, word[:-1]),
+        word_matrix(process, word[-1:]).transposed(),
+    )
+    rows = []
+    for row, column in zip(map(by_column, first.rows), map(by_column, last.rows), strict=True):
+        products = {j: ring.multiply(entry, column[j]) for j, entry in row.items() if j in column}
+        rows.append(combination(dict.fromkeys(products, 1), products))
+    denominators = list(map(mul, first.denominators, last.denominators))
+    return (
+        Matrix(ring, 1, rows, denominators, ring.multiply(first.divisor, last.divisor))
+        .transposed()
+        .row_sums()
+    )
 
 
 def forgetting_time(process: Process, data: Any) -> int:
@@ -78,7 +98,7 @@ def check_markov_order(claim: dict[str, Any], witness: Any, ring: Ring) -> Theor
     if claim["order"] is None:
         read_object(witness, "the witness", "reductions minor word", "interior")
         reduced = minimal_form(process, witness)
-        pairs = eigenvalue_pairs(reduced, witness["word"], lambda word: word_matrix(reduced, word).trace())
+        pairs = eigenvalue_pairs(reduced, witness["word"], lambda word: word_trace(reduced, word))
         require(pairs.is_nonzero(), "the traces do not show two eigenvalues")
         verdict = "has no finite Markov order: for no k is it so"
     else:

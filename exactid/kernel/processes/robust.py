@@ -14,7 +14,7 @@ from exactid.kernel.processes.anchors import prove_permutation
 from exactid.kernel.processes.ergodicity import MARKOV_TYPES, predecessors, reached, total_step
 from exactid.kernel.processes.identifiability import emission_of, sum_of_squares
 from exactid.kernel.processes.meaning import read_processes
-from exactid.kernel.processes.order import crossed_weights, eigenvalue_pairs, word_matrix
+from exactid.kernel.processes.order import crossed_weights, eigenvalue_pairs, word_trace
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import read_words, require_diagonal, word_rows
 from exactid.kernel.processes.rounding import Ball, Rounding, read_roundings, spell_errors
@@ -276,7 +276,7 @@ def robust_order(claim: dict[str, Any], witness: Any, roundings: list[Rounding])
         read_object(witness, "the robust proof", "rank word")
         require(robust_rank(rounding, witness["rank"]) == process.size, "rounding could lower the dimension")
         value = eigenvalue_pairs(
-            process, witness["word"], lambda word: rounding.enclose(lambda p: word_matrix(p, word).trace())
+            process, witness["word"], lambda word: rounding.enclose(lambda p: word_trace(p, word))
         )
     else:
         require(order, "the order 0 needs no robust proof")

@@ -22,6 +22,12 @@ def balanced(values: Floats, prime: int) -> Floats:
     return quotients
 
 
+def occupied(flags: NDArray[np.bool_]) -> Indices | slice:
+    """The places that are set, or all places if leaving out the others would save little."""
+    places = flags.nonzero()[0]
+    return places if 2 * len(places) < len(flags) else slice(None)
+
+
 class Echelon:
     """A row space, held in reduced echelon form with its rows in the order in which they came."""
 
@@ -35,15 +41,20 @@ class Echelon:
         if len(self.pivots) == rows.shape[1]:
             return []
         if self.pivots:
-            rows = balanced(rows - rows[:, self.pivots] @ self.rows, self.prime)
+            weights = rows[:, self.pivots]
+            used = occupied(weights.any(axis=0))
+            rows = balanced(rows - weights[:, used] @ self.rows[used], self.prime)
         live = np.flatnonzero(rows.any(axis=1))
         if not len(live):
             return []
         block = Echelon(rows.shape[1], self.prime)
         kept = block._fill(rows[live])
         if self.pivots:
-            cleared = balanced(self.rows - self.rows[:, block.pivots] @ block.rows, self.prime)
-            self.rows = np.concatenate([cleared, block.rows])
+            weights = self.rows[:, block.pivots]
+            used = occupied(weights.any(axis=1))
+            self.rows = np.concatenate([self.rows, block.rows])
+            older = self.rows[: len(weights)]
+            older[used] = balanced(older[used] - weights[used] @ block.rows, self.prime)
         else:
             self.rows = block.rows
         self.pivots += block.pivots

@@ -19,6 +19,7 @@ from exactid.kernel.theorem import Rejected
 from exactid.search.modular.echelon import MAX_INNER, Echelon, Floats, balanced
 from exactid.search.modular.images import ModularProcess, TermArrays, apply
 from exactid.search.modular.places import MAX_PRIMES_TRIED, Place, places
+from exactid.search.modular.relations import first_independent
 from exactid.search.modular.span import Span
 from exactid.search.proposal import Witness, Word
 
@@ -147,7 +148,10 @@ def independent_rows(field: Field, known: list[Matrix], rows: Matrix, rank: int)
             if independence(field, numerators, trials=1):
                 found += batch
             else:
-                found += [batch[pivot - count] for pivot in rref(field, numerators)[1][count:]]
+                pivots = (field.is_rational and first_independent(field, vectors)) or rref(field, numerators)[
+                    1
+                ]
+                found += [batch[pivot - count] for pivot in pivots[count:]]
             tried = batch.stop
             advance(len(batch))
     return found

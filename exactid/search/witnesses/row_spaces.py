@@ -8,13 +8,14 @@ from exactid.fields.field import Field
 from exactid.fields.linear import rref
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.order import eigenvalue_pairs, word_matrix
+from exactid.kernel.processes.order import eigenvalue_pairs, word_matrix, word_trace
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import Residue, hankel_block
 from exactid.search.proposal import OutOfReach, Witness, Word
 
 MAX_SPACE_TERMS = 5_000_000
 BLOCKS_TRIED = 20
+FEW_SUFFIXES = 32
 
 
 class Space(NamedTuple):
@@ -28,7 +29,7 @@ class Space(NamedTuple):
 
 
 def has_two_eigenvalues(process: Process, word: Word) -> bool:
-    return bool(eigenvalue_pairs(process, word, lambda w: word_matrix(process, w).trace()).is_nonzero())
+    return bool(eigenvalue_pairs(process, word, lambda w: word_trace(process, w)).is_nonzero())
 
 
 def lasting_words(space: Space) -> Iterator[Word]:
@@ -72,8 +73,14 @@ def blocks_of_rank_two(process: Process, minor: Witness, word: Word) -> Iterator
     """Two of the minor's prefixes and suffixes around the word, first by their residues and then exactly."""
     residue = Residue(minor, process.ring)
     prefixes, suffixes = minor["prefixes"], minor["suffixes"]
-    for image, tidy in (residue.process(process), residue.of), (process, Matrix.reduced):
-        block = hankel_block(image, [(*u, *word) for u in prefixes], suffixes, tidy)
+    residues = residue.process(process)
+    # The minor's words are in the order of their length, and short suffixes mostly tell two pasts apart.
+    for image, tidy, count in [
+        (residues, residue.of, FEW_SUFFIXES),
+        *[(residues, residue.of, None)] * (len(suffixes) > FEW_SUFFIXES),
+        (process, Matrix.reduced, None),
+    ]:
+        block = hankel_block(image, [(*u, *word) for u in prefixes], suffixes[:count], tidy)
         for i, row in islice(((i, row) for i, row in enumerate(views.supports(block)) if row), 1):
             j = min(row)
             rest = tidy(block.times(block.entry(i, j)) - block.columns([j]) @ block.take([i]))
