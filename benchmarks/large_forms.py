@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import exactid as ex
+from benchmarks.cliffs import fit
 from benchmarks.harness import expect, in_products
 from benchmarks.realisation import markov_of_order
 from benchmarks.walks import torus
@@ -28,7 +29,21 @@ def exported_checker(folder):
     return lambda: expect(subprocess.run(command, capture_output=True).returncode == 0)
 
 
+def shown(search):
+    return [repr(search), str(search.explain()), search.to_latex()]
+
+
 def cases():
+    small, large = fit(20, 2), ex.HMM(*fit(50, 4))
+    yield in_products(
+        "basis_search of a 20-state fit, with repr, explain and to_latex",
+        lambda: shown(ex.basis_search(ex.HMM(*small))),
+        2,
+    )
+    yield in_products("hide, 50-state fit", lambda: large.hide([0]))
+    yield in_products("markov_order, 50-state fit", lambda: ex.markov_order(large))
+    yield in_products("hankel, 50-state fit", lambda: ex.hankel(large))
+    yield in_products("stationary and reversed, 50-state fit", lambda: ex.stationary(large).reversed())
     for case, job in {
         "minimize, Grover walk on the 7-cube": on_walk(ex.minimize, hypercube(7), "grover"),
         "minimize, Grover walk on the 20 × 20 torus": on_walk(ex.minimize, torus(20), "grover"),

@@ -23,7 +23,9 @@ def gaussian(mean):
 
 
 def every_kind_of_model():
-    names = "talk_hmm even_process dominant_star qubit_process two_cluster_tree hadamard_walk dishonest_casino"
+    names = (
+        "talk_hmm even_process dominant_star qubit_process two_cluster_tree hadamard_walk dishonest_casino"
+    )
     examples = [getattr(ex.examples, name)() for name in names.split()]
     return [*examples, coin(), gaussian(3), fit(0.9012345678901234), ex.Covariance.from_scores(SCORES)]
 
@@ -31,7 +33,11 @@ def every_kind_of_model():
 @cache
 def every_kind_of_result():
     talk, even, star = ex.examples.talk_hmm(), ex.examples.even_process(), ex.examples.dominant_star()
-    golden, qubit, tree = ex.examples.golden_mean(), ex.examples.qubit_process(), ex.examples.two_cluster_tree()
+    golden, qubit, tree = (
+        ex.examples.golden_mean(),
+        ex.examples.qubit_process(),
+        ex.examples.two_cluster_tree(),
+    )
     fits = fit(0.9012345678901234), fit(0.9012456789012345)
     a, b, c, d, rho = sympy.symbols("a b c d rho", positive=True)
     questions = ex.minimize, ex.basis_search, ex.hankel, ex.ergodic, ex.identifiable, ex.markov_order

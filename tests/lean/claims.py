@@ -24,6 +24,7 @@ SAVED = [
     "different-word-by-word",
     "minimal-automaton",
     "minimal-divisor",
+    "minimal-emissions",
 ]
 HOSTILE = ['"] #eval 1 --', "-/ axiom bad : False /-\n", "\\", "\u202e\ud800", 0, "0", (1, "é")]
 p = sympy.Symbol("p")

@@ -96,7 +96,7 @@ def test_a_certificate_stays_near_the_size_of_its_model(arguments):
 
 
 def test_a_hankel_table_with_short_and_long_dependences():
-    for plain in random_hmm(9, 3, random.Random(0)), redundant(5, letters=3)[0]:
+    for plain in random_hmm(9, 3, random.Random(0)), redundant(6, letters=3)[0]:
         table = ex.hankel(ex.HMM(*plain))
         rows = fmpq_mat([[fmpq(x.p, x.q) for x in row] for row in table.matrix.T.tolist()]).rref()[0].tolist()
         pivots = [next(j for j, x in enumerate(row) if x) for row in rows if any(row)]
