@@ -60,7 +60,7 @@ def in_decimals(value: Number | Fraction | int, room: Room, notation: Notation) 
     decimal = significant(fraction, room.digits if is_data else room.fraction // 2 + 2)
     if decimal == fraction and not scientific(decimal)[1]:
         return decimal
-    return Rounded(decimal) if is_data and decimal != fraction else None
+    return Rounded(decimal) if is_data else None
 
 
 def readable_expression(expression: Any, room: Room) -> tuple[Any, bool]:

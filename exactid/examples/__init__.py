@@ -5,7 +5,7 @@
 23/250
 """
 
-from exactid.examples.exercises import Exercise, exercise
+from exactid.examples.exercises import exercise
 from exactid.examples.models import (
     dishonest_casino,
     dominant_star,
@@ -18,6 +18,7 @@ from exactid.examples.models import (
     talk_hmm,
     two_cluster_tree,
 )
+from exactid.examples.problem import Exercise
 
 __all__ = [
     "Exercise",

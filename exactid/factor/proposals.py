@@ -101,7 +101,7 @@ def from_solver(task: Task) -> Iterator[Proposal]:
             yield from with_dual(task, *answer)
         else:
             yield Proposal(field, answer.d, answer.witness, (answer.lower, answer.upper))
-    raise RuntimeError("the kernel rejected every witness that the semidefinite solver found")
+    raise RuntimeError("the checker rejected every witness that the semidefinite solver found")
 
 
 def with_dual(task: Task, field: Field, d: Matrix, weights: Matrix, vectors: Matrix) -> Iterator[Proposal]:

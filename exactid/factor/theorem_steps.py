@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from exactid.display.document import Document, Heading, Line, Table
+from exactid.display.document import Document, Heading, Line, Part, Table
 from exactid.display.prose import formula, indexed, say
 from exactid.display.shown import Shown
 from exactid.fields.field import Number
@@ -62,7 +62,7 @@ def written_out(length: int, first_shift: Number, later_shift: Number) -> list[T
         return f"aᵢ(aᵢ + {factored(later_shift / LATER)})".replace("aᵢ", indexed("a", i))
 
     places = range(1, length + 1)
-    rows = [[str(i), *(formula(entry(i, j)) for j in places)] for i in places]
+    rows: list[list[Part]] = [[str(i), *(formula(entry(i, j)) for j in places)] for i in places]
     return [Table([formula("Σt"), *map(str, places)], rows)]
 
 

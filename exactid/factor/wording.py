@@ -1,6 +1,6 @@
 """The sentences that the explanations about least traces share, so that each letter has one meaning."""
 
-from exactid.display.document import Document, Line
+from exactid.display.document import Line
 from exactid.display.prose import say
 
 
@@ -14,7 +14,7 @@ def split_words(constrained: bool, weighted: bool = False) -> Line:
     )
 
 
-def duality_words(constrained: bool, weighted: bool = False) -> Document:
+def duality_words(constrained: bool, weighted: bool = False) -> list[Line]:
     """The test of optimality, and why it suffices."""
     unit, change = ("wᵢ", "wᵢxᵢ") if weighted else ("1", "xᵢ")
     length, term = (f"{unit} + μᵢ", f"({unit} + μᵢ)xᵢ") if constrained else (unit, change)

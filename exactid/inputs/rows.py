@@ -278,5 +278,5 @@ def _wrong_sum(values: Sequence[Entry], total: Any, denominator: int, normalize:
         if near and 0 < abs(near - written) * 10**places < 1 and near.denominator**2 * 10 < 10**places:
             mend = f'write "{near}" for {spell_entry(value)}'
             break
-    normalize = advice("pass normalize=True", 'put "normalize": true in a model file')
-    return f"sums to {spelled}, not 1; {mend}, or {normalize} to divide each row by its sum"
+    option = advice("pass normalize=True", 'put "normalize": true in a model file')
+    return f"sums to {spelled}, not 1; {mend}, or {option} to divide each row by its sum"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
 from exactid.inputs.axes import Mark, contradict, is_numbering
@@ -42,7 +43,8 @@ def read_square(
     """A dense square table, with its labels matched to each other and to `order`, which then name it."""
     table = read_table(block, keyed=True)
     if len(table.rows) != table.width or not table.width:
-        mend = ", or pass raw scores to Covariance.from_scores" if block.name == "matrix" else ""
+        scores = advice("pass raw scores to Covariance.from_scores", "give raw scores as a CSV file")
+        mend = f", or {scores}" if block.name == "matrix" else ""
         raise InputError(f"{block.name} is {len(table.rows)} × {table.width}; give a square matrix{mend}")
     require_few_variables(block.name, table.width)
     table = with_shared_labels(block, table)

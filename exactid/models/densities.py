@@ -242,8 +242,8 @@ class GaussianHMM(DensityModel):
             self.validated()
         except InputError as error:
             could_be_tied = covariance_type is None and kind == "diag" and components[-1] == d > 1
-            tied = advice('pass covariance_type="tied"', 'add "covariance_type": "tied"')
-            hint = f"; if covars is one matrix for all, {tied}" if could_be_tied else ""
+            option = advice('pass covariance_type="tied"', 'add "covariance_type": "tied"')
+            hint = f"; if covars is one matrix for all, {option}" if could_be_tied else ""
             raise InputError(f"covars: {error}{hint}") from None
 
     @property

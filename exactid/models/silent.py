@@ -6,6 +6,7 @@ from functools import reduce
 from graphlib import TopologicalSorter
 from itertools import chain
 
+from exactid.fields.advice import give_values
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.linear import determinant, rref, solve
@@ -110,8 +111,8 @@ def shrinks(field: Field, step: Matrix) -> bool:
     step = field.lowest_terms(step)
     if any(x.parameters() for row in field.entries(step) for x in row.values()):
         raise InputError(
-            "whether an automaton's hidden loops converge depends on its parameters; give them values with "
-            "model.subs, or give a MealyHMM"
+            "whether an automaton's hidden loops converge depends on its parameters; "
+            f"{give_values()}, or give a MealyHMM"
         )
     real, imaginary = views.real_part(step), views.imaginary_part(step)
     if not imaginary.is_zero():

@@ -42,7 +42,7 @@ def dominance_region(*stars: Any) -> Any:
         (loadings,) = star.field.numbers(star.data["alpha"])
         if len(loadings) != 3 or not any(loadings):
             raise InputError(f"star {place} has {len(loadings)} loadings; give three, of which one is not 0")
-        name = f"({', '.join(map(label, loadings))})"
+        name = f"({', '.join(label(x, of=star) for x in loadings)})"
         plot.plot(*projected(*(abs(float(x)) for x in loadings)), marker, color="black", label=name)
     if stars:
         plot.legend(loc="upper left", frameon=False, handletextpad=0, borderaxespad=0, fontsize="small")
@@ -78,7 +78,7 @@ def trace_curve(others: Any) -> Any:
         plot.axvspan(*span, color=PALE_ORANGE, zorder=0, label=None if place else "a loading is dominant")
     figure.legend(loc="outside lower center", ncols=3, frameon=False)
     more = ", …" if len(sizes) > 6 else ""
-    plot.set_title(f"Other loadings: {', '.join(map(label, sizes[:6]))}{more}", size="medium")
+    plot.set_title(f"Other loadings: {', '.join(label(x, of=star) for x in sizes[:6])}{more}", size="medium")
     return figure
 
 

@@ -24,4 +24,4 @@ def surely_accepted(field: Field, attempts: Iterable[Attempt]) -> Certificate:
     """For a search that always ends in a right witness, so that its failure is a bug."""
     if certificate := first_accepted(field, attempts):
         return certificate
-    raise RuntimeError("the kernel accepted none of the search's witnesses")
+    raise RuntimeError("the checker accepted none of the search's witnesses")

@@ -37,3 +37,8 @@ def test_a_sample_covariance_is_shown_rounded_and_marked():
 def test_a_long_decimal_is_never_cut_without_a_mark():
     shown = str(ex.Star([Fraction(123456789012345, 10**15), 0.5]))
     assert "≈0.123457" in shown
+
+
+def test_a_tiny_gap_between_fits_is_no_fraction():
+    fits = [ex.HMM([1], [[1]], [[x, 0.5876543210987654]]) for x in (0.4123456789012345, 0.4123456789012346)]
+    assert "e-1" in str(ex.equivalent(*fits)) and "/" not in str(ex.equivalent(*fits))

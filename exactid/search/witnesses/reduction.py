@@ -112,7 +112,7 @@ class Reducer:
                     step["dual"] = step["dual"].transposed().take(range(size))
                 step["left"] = left
             yield step
-        raise RuntimeError("the kernel accepted none of the search's subspaces")
+        raise RuntimeError("the checker accepted none of the search's subspaces")
 
     def minor(self) -> Witness:
         """For a process that is minimal."""
