@@ -9,7 +9,7 @@ from itertools import count
 from math import prod
 from typing import Any
 
-from flint import arb, fmpq, fmpq_poly, fmpz
+from flint import arb, fmpq, fmpz
 
 from exactid.display.document import Document, Formula, Heading, Line, Table
 from exactid.display.shown import Shown
@@ -33,7 +33,7 @@ def nondominance_probability(sizes: Any) -> Any:
     >>> ex.nondominance_probability(4), ex.nondominance_probability([3, 4, 5])
     (5/6, 115/288)
     """
-    return as_number(all_non_dominant(read_sizes(sizes))).sympy()
+    return RATIONALS.number(all_non_dominant(read_sizes(sizes))).sympy()
 
 
 def cluster_conditions(sizes: Any, probability: Any) -> ClusterConditions:
@@ -91,10 +91,6 @@ def all_non_dominant(sizes: Counter[int]) -> fmpq:
     )
 
 
-def as_number(value: fmpq) -> Number:
-    return Number(RATIONALS, fmpq_poly([value]), fmpq_poly())
-
-
 def power_reaches(base: fmpq, exponent: int, wanted: Number) -> bool:
     """Whether base^exponent ≥ wanted. Rigorous enclosures settle it, until the power itself is as short."""
     if not base or not wanted:
@@ -106,7 +102,7 @@ def power_reaches(base: fmpq, exponent: int, wanted: Number) -> bool:
             if power > target or power < target:
                 return bool(power > target)
         bits *= 4
-    return as_number(base**exponent) >= wanted
+    return RATIONALS.number(base**exponent) >= wanted
 
 
 def read_sizes(sizes: Any) -> Counter[int]:
@@ -147,7 +143,7 @@ class ClusterConditions(Shown):
         odds = {size: 1 / dominance_probability(size) for size in sizes}
         self._mean = sum((odds[size] * number for size, number in sizes.items()), fmpq()) / self._clusters
         self._least = odds[min(sizes)]
-        self._probability = as_number(all_non_dominant(sizes))
+        self._probability = RATIONALS.number(all_non_dominant(sizes))
         self.necessary = power_reaches(1 - 1 / self._mean, self._clusters, wanted)
         """Whether the necessary condition is met."""
         self.sufficient = power_reaches(1 - 1 / self._least, self._clusters, wanted)
@@ -176,8 +172,8 @@ class ClusterConditions(Shown):
             Table(
                 ["Condition", "f", "Value", Formula("f ≥ 1/(1 − δ^(1/m))", r"f \ge 1/(1 - \delta^{1/m})")],
                 [
-                    ["(14), necessary", mean, as_number(self._mean), answer[self.necessary]],
-                    ["(15), sufficient", least, as_number(self._least), answer[self.sufficient]],
+                    ["(14), necessary", mean, RATIONALS.number(self._mean), answer[self.necessary]],
+                    ["(15), sufficient", least, RATIONALS.number(self._least), answer[self.sufficient]],
                 ],
             ),
         ]

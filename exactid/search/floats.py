@@ -26,6 +26,11 @@ def floats(matrix: Matrix, field: Field, largest: float = 1e300) -> Any:
     return csr_array((data, np.fromiter(chain.from_iterable(rows), int), starts), shape=matrix.shape)
 
 
+def dense(matrix: Matrix, field: Field) -> Any:
+    """The real parts as a NumPy array, cut off so that their squares are finite."""
+    return floats(matrix, field, 1e100).toarray().real
+
+
 def quotient(above: int, below: int) -> float:
     try:
         return above / below

@@ -7,13 +7,8 @@ import numpy as np
 from exactid.fields.field import Field
 from exactid.fields.linear import solve
 from exactid.kernel.matrix import Matrix
-from exactid.search.floats import floats
 
 TOLERANCE = 1e-9
-
-
-def dense(matrix: Matrix, field: Field) -> Any:
-    return floats(matrix, field, 1e100).toarray().real
 
 
 def used_rows(rows: Any, target: Any) -> list[int] | None:

@@ -11,9 +11,9 @@ from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number, join_all
 from exactid.kernel.processes.order import word_matrix
 from exactid.kernel.processes.process import Process
+from exactid.search.floats import dense
 from exactid.search.proposal import Witness, Word
 from exactid.search.realisation import spectra
-from exactid.search.realisation.mixtures import dense
 
 MAX_DIMENSION = 40
 MAX_WORDS = 40

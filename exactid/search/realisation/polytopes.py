@@ -10,7 +10,8 @@ from exactid.fields.field import Field
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.order import word_matrix
 from exactid.kernel.processes.process import Process
-from exactid.search.realisation.mixtures import combination, dense, used_rows
+from exactid.search.floats import dense
+from exactid.search.realisation.mixtures import combination, used_rows
 
 MAX_RAYS = 2000  # while only equal rows are merged
 MAX_VERTICES = 60  # while each row is also tried as a mixture of the others

@@ -6,8 +6,9 @@ from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.conditions import mirrored
 from exactid.kernel.processes.process import Process
+from exactid.search.floats import dense
 from exactid.search.forms import in_basis
-from exactid.search.realisation.mixtures import combination, dense, used_rows
+from exactid.search.realisation.mixtures import combination, used_rows
 from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer, first_restriction, merging, trimming
 
 MAX_MIXED_STATES = 400
