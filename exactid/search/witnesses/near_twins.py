@@ -102,7 +102,7 @@ class NearTwins:
                 return None
             rows = stack(list(filter(None, bent)))
         back = inverse(field, rows)
-        return back and in_basis(process, rows, back)
+        return None if back is None else in_basis(process, rows, back)
 
     def _bent(self, row: Matrix, emission: Matrix) -> Matrix | None:
         """A state near the row that emits as it does, since states may lie on a curve and not a line."""
