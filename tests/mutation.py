@@ -5,8 +5,9 @@ the tests that reach the changed statement until one fails, crashes or hangs. No
 
 The run prints each mutant that survives and is not explained in mutation_survivors.txt, and each entry
 there that no longer names a mutant. Give a survivor a test, or list it under the reason that it changes
-nothing. PATTERN is a regular expression that selects mutants by name, such as `^subspace`. A whole
-run takes minutes, and needs `fork`. Constants outside functions and the text of messages are not mutated.
+nothing. PATTERN is a regular expression that selects mutants by name, such as `^subspace`, or `@FILE` for
+the names in a file, such as the output of an earlier run. A whole run takes minutes, and needs `fork`.
+Constants outside functions and the text of messages are not mutated.
 """
 
 import ast
@@ -172,11 +173,17 @@ def explained():
     return {line for line in lines if line and not line.startswith("#")}
 
 
+def selection(pattern):
+    if pattern.startswith("@"):
+        return set(Path(pattern[1:]).read_text(encoding="utf-8").splitlines()).__contains__
+    return re.compile(pattern).search
+
+
 class Mutation:
     """A pytest plugin that takes the place of the loop over the tests."""
 
     def __init__(self, pattern):
-        self.pattern, self.forked = pattern, False
+        self.selects, self.forked = selection(pattern), False
         self.reached, self.seconds = defaultdict(set), {}
         self.kills = defaultdict(Counter)
 
@@ -238,8 +245,8 @@ class Mutation:
         return not killed
 
     def pytest_runtestloop(self, session):
-        chosen = [mutant for mutant in mutants() if re.search(self.pattern, mutant[0])]
-        known, counts = {name for name in explained() if re.search(self.pattern, name)}, Counter()
+        chosen = [mutant for mutant in mutants() if self.selects(mutant[0])]
+        known, counts = {name for name in explained() if self.selects(name)}, Counter()
         for item in session.items:
             self.record(item)
         gc.freeze()

@@ -58,3 +58,22 @@ def test_the_change_is_square():
     small = {**walk([[1]], [1]), "edges": [[0, 0]]}
     large = {**walk([[1, 0], [0, 1]]), "edges": [[0, 0], [0, 0]]}
     assert_rejected(rebased(small, large, [[1], [0]]), "not square")
+
+
+def resting(tails, state):
+    """A walk that stays on its edge."""
+    unitary = matrix([[int(i == j) for j in range(len(tails))] for i in range(len(tails))])
+    parts = {"edges": [[v, v] for v in tails], "unitary": unitary, "state": matrix([state])}
+    return {"type": "quantum-walk", "alphabet": ["u", "v"], **parts}
+
+
+def test_every_entry_of_the_change_keeps_its_vertex():
+    def rebased(second, change):
+        claim = {"matrix": change, "phase": matrix([[1]]), "conjugated": False}
+        return certificate("rebased", [resting([0, 0, 1], [1, 0, 0]), second], None, **claim)
+
+    cycle = matrix([[0, 0, 1], [1, 0, 0], [0, 1, 0]])
+    assert "the same weight" in check(rebased(resting([1, 0, 0], [0, 1, 0]), cycle)).statement
+    assert_rejected(rebased(resting([1, 0], [0, 1]), cycle), "wrong shape")
+    turn = {"columns": 3, "rows": [[1, 0, 0], [0, 3, 4], {"2": 3, "1": -4}], "denominators": [1, 5, 5]}
+    assert_rejected(rebased(resting([0, 0, 1], [1, 0, 0]), turn), "mixes edges")
