@@ -36,6 +36,7 @@ class Strategy(NamedTuple):
 
 
 MAX_ANGLES = 6  # each set of them needs a search
+FEW_PARAMETERS = 4
 STRATEGIES = [
     Strategy("lex", 5_000_000),
     Strategy("degrevlex", 50_000_000),
@@ -51,9 +52,10 @@ class Locus(NamedTuple):
 
 def low_rank_loci(process: Process, field: Field, bound: int) -> Iterator[Locus]:
     """The answer by each strategy that stays within its budget."""
+    blocks: dict[Minor, Matrix] = {}
     for strategy in STRATEGIES:
         with suppress(TooCostly, Rejected):
-            yield LocusSearch(process, field, bound, strategy).run()
+            yield LocusSearch(process, field, bound, strategy, blocks).run()
 
 
 def whole_loci(process: Process, field: Field, bound: int) -> Iterator[Locus]:
@@ -72,7 +74,10 @@ def whole_loci(process: Process, field: Field, bound: int) -> Iterator[Locus]:
 
 
 class LocusSearch:
-    def __init__(self, process: Process, field: Field, bound: int, strategy: Strategy) -> None:
+    def __init__(
+        self, process: Process, field: Field, bound: int, strategy: Strategy, blocks: dict[Minor, Matrix]
+    ) -> None:
+        """`blocks` has the Hankel blocks of earlier strategies, and gains this one's."""
         order, budget, unsplit = strategy
         self.field, self.bound = field, bound
         self.process, divisors = without_divisors(process)
@@ -80,9 +85,9 @@ class LocusSearch:
         self.divisors = [[self.ring.scalar(divisor)] for divisor in divisors]
         poles = {str(pole): pole for (divisor,) in self.divisors for pole, _ in divisor.factor()[1]}
         self.brancher = Brancher(self.ring, [] if unsplit else list(poles.values()), budget, unsplit)
-        self.minors: list[Witness] = []
+        self.minors: list[Minor] = []
         self.values: list[Fact] = []
-        self._blocks: dict[Minor, tuple[Matrix, Matrix]] = {}
+        self._blocks, self._determinants = blocks, dict[Minor, Matrix]()
 
     def run(self) -> Locus:
         proofs: dict[str, Witness | list[Minor]] = {}
@@ -104,7 +109,7 @@ class LocusSearch:
         column, steps = self.ring.column, self.brancher.steps
         polynomials = [fact.polynomial for fact in equations]
         witness = {
-            "minors": self.minors,
+            "minors": [{**minor._asdict(), "adjugate": self._adjugate(minor)} for minor in self.minors],
             "necessary": list(steps(necessary, self.values, [polynomials, *self.divisors])),
             "cover": list(steps(cover, equations, [*branches, *self.divisors])),
             "branches": [proofs[str(branch)] for branch in branches],
@@ -115,18 +120,26 @@ class LocusSearch:
     def _evaluated(self, minor: Minor) -> tuple[Matrix, Matrix]:
         """The Hankel block and its determinant."""
         if minor not in self._blocks:
-            block = hankel_block(self.process, *minor, Matrix.reduced)
-            self.brancher.charge(views.term_count(block) * 10 * self.bound**3)
-            self._blocks[minor] = block, self.field.matrix([[determinant(self.field, block)]])
-        return self._blocks[minor]
+            self._blocks[minor] = hankel_block(self.process, *minor, Matrix.reduced)
+        block = self._blocks[minor]
+        if minor not in self._determinants:
+            terms = views.term_count(block)
+            # With many parameters, the products of minors that elimination divides hardly share a term.
+            is_sparse = self.bound > 2 and len(self.field.parameters) > FEW_PARAMETERS
+            self.brancher.charge(terms * max(10 * self.bound**3, terms if is_sparse else 0))
+            self._determinants[minor] = self.field.matrix([[determinant(self.field, block)]])
+        return block, self._determinants[minor]
 
     def _add(self, minor: Minor) -> None:
+        self.minors.append(minor)
+        self.values += [Fact(self.ring.scalar(part)) for part in real_equations(self._evaluated(minor)[1])]
+
+    def _adjugate(self, minor: Minor) -> Matrix:
+        """Only a search that has succeeded needs it, and it costs more than the determinant."""
         field, (block, value) = self.field, self._evaluated(minor)
-        adjugate = Matrix.identity(field.ring, 1)
-        if self.bound > 1:
-            adjugate = field.lowest_terms(inverse(field, block).times(value))  # type: ignore[union-attr]
-        self.minors.append({**minor._asdict(), "adjugate": adjugate})
-        self.values += [Fact(self.ring.scalar(part)) for part in real_equations(value)]
+        if self.bound == 1:
+            return Matrix.identity(field.ring, 1)
+        return field.lowest_terms(inverse(field, block).times(value))  # type: ignore[union-attr]
 
     def _without_poles(self) -> tuple[list[Fact], Proof]:
         """The minors without the factors that are assumed not to be 0, and the proof that they vanish."""
@@ -170,7 +183,7 @@ class LocusSearch:
     def _neighbours(self) -> Iterator[Minor]:
         """Minors whose words are those of the first, with a letter more."""
         if self.bound > 1 and self.minors and not self.brancher.unsplit:
-            prefixes, suffixes = self.minors[0]["prefixes"], self.minors[0]["suffixes"]
+            prefixes, suffixes = self.minors[0]
             letters = range(min(len(self.process.alphabet), MINORS_AT_ONCE))
             for a in letters:
                 yield Minor((*prefixes[:-1], (*prefixes[-1], a)), (*suffixes[:-1], (a, *suffixes[-1])))
