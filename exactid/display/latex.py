@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .characters import Run, in_math, in_text, runs
-from .document import Document, Formula, Heading, Name, Unabridged, Word
+from .document import Document, Formula, Heading, Line, Name, Unabridged, Word
 from .layout import Block, Cell, Layout, Piece, compact_word, name_text, printable
 from .mathematics import chunks
 from .text import inline, piece_text
@@ -48,9 +48,11 @@ def paragraphs(document: Document) -> str:
             f"\n\\[\n{block_latex(part)}\n\\]\n" if isinstance(part, Block) else in_text(cell_runs(part))
             for part in set_apart(LAYOUT.pieces(block))
         ).strip()
-        written.append(rf"\textbf{{{body}}}" if isinstance(block, Heading) else body)
-    # Loose lines are better than formulas in the margin.
-    return "\\begin{sloppypar}\n" + "\n\n".join(written) + "\n\\end{sloppypar}\n"
+        body = rf"\textbf{{{body}}}" if isinstance(block, Heading) else body
+        # Loose lines are better than formulas in the margin.
+        is_long = isinstance(block, Line) and len(body) > LINE_WIDTH
+        written.append(f"\\begin{{sloppypar}}\n{body}\n\\end{{sloppypar}}" if is_long else body)
+    return "\n\n".join(written) + "\n"
 
 
 def set_apart(pieces: Cell) -> Iterator[Cell | Block]:
