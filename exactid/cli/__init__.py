@@ -1,5 +1,7 @@
 """The `exactid` command. Each subcommand is the function `command` of the module of its name."""
 
+import atexit
+import gc
 import sys
 import traceback
 from importlib import import_module
@@ -10,6 +12,7 @@ from exactid.cli.common import BAD_INPUT, INTERNAL_ERROR, INTERRUPTED, printing
 from exactid.fields.advice import in_command
 from exactid.fields.errors import InputError
 from exactid.fields.interrupts import dying_on_interrupt
+from exactid.fields.memory import without_collection
 
 COMMANDS = [
     "equivalent",
@@ -32,6 +35,7 @@ class LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return COMMANDS
 
+    @without_collection
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = f"exactid.cli.{cmd_name.replace('-', '_')}"
         return import_module(module).command if cmd_name in COMMANDS else None
@@ -61,6 +65,7 @@ def group() -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python goes over every loaded module several times on its way out
     try:
         with dying_on_interrupt():
             group(prog_name="exactid")

@@ -64,7 +64,9 @@ class _Part:
         return list(map(narrowed, row)) if self.narrow else row
 
     def put(self, i: int, numerators: Sequence[Any], denominator: int) -> None:
-        row = dict(compress(zip(self.table.columns_of(i), numerators, strict=True), numerators))
+        columns = self.table.columns
+        pairs = enumerate(numerators) if columns is None else zip(columns[i], numerators, strict=True)
+        row = dict(pairs if all(numerators) else compress(pairs, numerators))
         if denominator > 1 or set(map(type, numerators)) == {int}:
             self.rows[i], self.denominators[i] = row, denominator
         else:
@@ -249,7 +251,7 @@ def _share(row: Row, parts: Sequence[_Part], i: int) -> None:
 
 
 def _law(name: str, parts: Sequence[_Part], i: int, reader: Reader, normalize: bool) -> Row:
-    pieces = [part.entries(reader, i) for part in parts]
+    pieces = [parts[0].entries(reader, i)] if len(parts) == 1 else [p.entries(reader, i) for p in parts]
     try:
         row = law_row(pieces[0] if len(pieces) == 1 else list(chain.from_iterable(pieces)), normalize)
         if row.denominator.bit_length() > LONG_BITS:

@@ -157,7 +157,8 @@ class Reader:
 
     def _text(self, text: str) -> Entry:
         simple = plain(text) if len(text) < 100 else plain.__wrapped__(text)
-        if isinstance(simple, float):
+        # Only an exponent or an expression can make a number much longer than its text.
+        if simple is not None and (isinstance(simple, float) or "e" not in text.lower()):
             return simple
         if simple is None:
             value = parse(text, self.declared)

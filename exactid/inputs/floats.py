@@ -123,7 +123,7 @@ def from_decimal(value: Decimal) -> Written | float:
             return Printed(value) if digits[-1] else number
         if (len(digits) <= 17 and value.adjusted() > -308) or _prints(number, value, len(digits)):
             return number
-    return Written(value) if len(digits) < 1000 else Written(*_long_ratio(value))
+    return Written(*(value.as_integer_ratio() if len(digits) < 1000 else _long_ratio(value)))
 
 
 def _prints(number: float, value: Decimal, digits: int) -> bool:

@@ -34,6 +34,7 @@ from exactid.inputs.floats import (
     snap,
 )
 
+FLOAT_TYPES = frozenset(WIDTHS)
 TOLERANCE = 1e-5
 COINCIDENCE = 1e-4  # the greatest chance that a float which is read as exact was near a simple number by luck
 FEWEST_CUT_DIGITS = 5
@@ -63,7 +64,7 @@ class Row(NamedTuple):
 
 
 def common_denominator(denominators: set[int]) -> int:
-    if len(denominators) * max(denominators, default=1).bit_length() <= MAX_BITS:
+    if len(denominators) * sum(denominators).bit_length() <= MAX_BITS:
         return lcm(*denominators)
     common = 1
     for denominator in denominators:
@@ -180,7 +181,7 @@ def law_row(values: Sequence[Entry], normalize: bool) -> Row:
     kinds = set(map(type, values))
     if Number in kinds:
         divisor_terms([x for x in values if isinstance(x, Number)])  # bounds the sum's denominator
-    has_floats = not kinds.isdisjoint(WIDTHS)
+    has_floats = not kinds.isdisjoint(FLOAT_TYPES)
     long = has_floats and _has_long(values)
     error = _float_error(values, kinds, long, 0.1) if has_floats else 0.0
     if has_floats and (snaps := _snapped(values, True)):

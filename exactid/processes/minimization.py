@@ -11,7 +11,6 @@ from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.inputs.names import counted
 from exactid.kernel.processes.process import Process
-from exactid.kernel.processes.robust import without
 from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import Origin, ProcessModel, require_process
 from exactid.processes.generic import interior_witness
@@ -35,6 +34,7 @@ class Minimization(Result, HankelBasis):
     def __init__(
         self, source: ProcessModel, model: WeightedAutomaton, certificate: Certificate, as_read: bool = False
     ) -> None:
+        """The certificate is for the numbers as read."""
         super().__init__([source], certificate)
         self.source = source
         """The model that was minimized."""
@@ -43,28 +43,34 @@ class Minimization(Result, HankelBasis):
         self.dimension: int = certificate.values["dimension"]
         """The least number of states of a weighted automaton with the same weights."""
         self._as_read = as_read or not source.lifting.rounded
-        lower = (
-            self.dimension
-            if self._as_read
-            else certificate.values.get("lower", int(source.gives_probabilities))
-        )
-        self.dimension_bounds = lower, self.dimension
+        self._exact = certificate
+        if not self._as_read:
+            del self.certificate  # the margin for rounding costs ten times the rest, so it waits until asked
         self._field, self._process = model.field, model.process(model.field)
 
     @cached_property
+    def certificate(self) -> Certificate:  # type: ignore[override]
+        """The proof, with a dimension that no rounding can lower if the model is rounded and one is found."""
+        with suppress(OutOfReach):
+            return robust_minimal(self.source, self._exact.claim, self._exact.witness)
+        return self._exact
+
+    @cached_property
+    def dimension_bounds(self) -> tuple[int, int]:
+        """A dimension that no rounding can lower, and that of the numbers as read."""
+        if self._as_read:
+            return self.dimension, self.dimension
+        return self.proof.values.get("lower", int(self.source.gives_probabilities)), self.dimension
+
+    @cached_property
     def _words(self) -> tuple[Sequence[Letters], Sequence[Letters]]:
-        minor = with_words(self._process, self.proof.witness["minor"])
+        minor = with_words(self._process, self._exact.witness["minor"])
         return minor["prefixes"], minor["suffixes"]
 
     @cached_property
     def lifted(self) -> "Minimization":
         """The answer for the numbers as read."""
-        if self._as_read:
-            return self
-        claim, witness = without(self.proof.claim, "errors"), without(self.proof.witness, "robust")
-        return Minimization(
-            self.source, self.model, Certificate(self.proof.field, claim, witness), as_read=True
-        )
+        return self if self._as_read else Minimization(self.source, self.model, self._exact, as_read=True)
 
     @property
     def denominators(self) -> tuple[Any, ...]:
@@ -206,8 +212,4 @@ def minimize(a: ProcessModel) -> Minimization:
     reduced, witness = reduce_to_minimal(a.process(field), field)
     automaton = WeightedAutomaton.from_process(reduced, a, a.origin or Origin(a.on_symbols, reduced, witness))
     claim = {"kind": "minimal", "models": [a.claim(field), brief_claim(automaton.claim(field), reduced)]}
-    witness = {**witness, **interior}
-    if a.lifting.rounded:
-        with suppress(OutOfReach):
-            return Minimization(a, automaton, robust_minimal(a, claim, witness))
-    return Minimization(a, automaton, Certificate(field, claim, witness))
+    return Minimization(a, automaton, Certificate(field, claim, {**witness, **interior}))

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, takewhile
+from itertools import chain, filterfalse, takewhile
 from typing import NamedTuple
 
 from exactid.fields.errors import InputError
@@ -61,7 +61,7 @@ def is_blank(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
-    return not (is_number(bare(cell)) or is_blank(cell) or is_reliability(cell))
+    return not (is_number(cell) or is_number(bare(cell)) or is_blank(cell) or is_reliability(cell))
 
 
 def is_formula(cell: str) -> bool:
@@ -83,7 +83,11 @@ def read_text_sheet(text: str) -> Sheet:
     grouped = any("\t" in line and SPACED_THOUSANDS.search(line) for line in sample)
     candidates = [each for each in SEPARATORS if each != " " or not grouped]
     try:
-        separator = max(candidates, key=lambda each: fit([row.cells for row in split(sample, each)]))
+        splits = {each: [row.cells for row in split(sample, each)] for each in candidates}
+        clean = {each: clean_rows(rows) for each, rows in splits.items()}
+        separator = max(candidates, key=clean.__getitem__)
+        if not clean[separator]:
+            separator = max(candidates, key=lambda each: likeness(splits[each]))
         return Sheet(list(split(lines, separator)), separator, f"separated by {SEPARATORS[separator]}")
     except csv.Error as error:
         raise InputError(f"a cell cannot be read ({error}); close its quotes, or shorten it") from None
@@ -116,13 +120,18 @@ def with_one_name(cells: list[str]) -> list[str]:
     return [" ".join(cells[:end]), *cells[end:]]
 
 
-def fit(rows: Sequence[Sequence[str]]) -> tuple[int, ...]:
-    """How many rows come out as numbers after a name. Failing that, what gives the most telling refusal."""
-    clean = sum(
-        any(rest) and not any(map(is_word, rest)) and not is_run_of_numbers(first) for first, *rest in rows
+def clean_rows(rows: Sequence[Sequence[str]]) -> int:
+    """How many rows come out as numbers after a name."""
+    return sum(
+        any(rest) and not any(map(is_word, filterfalse(is_number, rest))) and not is_run_of_numbers(first)
+        for first, *rest in rows
     )
+
+
+def likeness(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """Where no separator gives a clean row, the greatest gives the most telling refusal."""
     cells = list(chain.from_iterable(rows))
-    return (clean,) if clean else (0, sum(1 for cell in cells if is_number(bare(cell))), len(cells))
+    return sum(1 for cell in cells if is_number(bare(cell))), len(cells)
 
 
 def is_run_of_numbers(cell: str) -> bool:

@@ -15,7 +15,6 @@ from exactid.search.modular.images import ModularProcess
 from exactid.search.modular.places import MAX_PRIMES_TRIED, Place
 from exactid.search.modular.reconstruction import Residues
 from exactid.search.modular.span import Span
-from exactid.search.parametric.interpolation import interpolated_subspace
 from exactid.search.proposal import Witness, selector
 
 # After this many primes, exact elimination is the cheaper way to entries that long.
@@ -58,8 +57,11 @@ class SubspaceRecovery:
         residues = self._residues[key]
         residues.add(group[: len(spans)], np.array([each.entries() for each in spans]))
         patience = self._patience if complete and not self.field.parameters else MAX_PRIMES_FOR_A_GUESS
-        if len(residues.primes) == patience and (interpolated := interpolated_subspace(span)):
-            return interpolated
+        if len(residues.primes) == patience:
+            from exactid.search.parametric.interpolation import interpolated_subspace
+
+            if interpolated := interpolated_subspace(span):
+                return interpolated
         if len(residues.primes) > patience:
             return exact_subspace(self.field, span)
         if len(residues.primes) > MAX_PRIMES and len(residues.primes) % PRIMES_A_GUESS:
