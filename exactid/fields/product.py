@@ -1,5 +1,6 @@
-"""The integer matrix product that the library hands to the kernel: FLINT where it is the faster."""
+"""The integer matrix product that the library hands to the kernel: FLINT or NumPy where faster."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat, zip_longest
 
@@ -17,6 +18,9 @@ LONG_BITS = 2000
 WORD_BITS = 62
 SAMPLED_ENTRIES = 23
 STEPS_AT_ONCE = 3 * 10**9
+LIMB_BITS, MOST_LIMBS = 29, 4
+FEWEST_LIMB_STEPS = 30_000
+LIMB_STEPS_AN_ENTRY = 1200  # with more, FLINT's faster product repays the way in and out
 
 
 def fast_product(left: Sequence[Terms], right: Rows) -> list[Terms]:
@@ -36,22 +40,41 @@ def fast_product(left: Sequence[Terms], right: Rows) -> list[Terms]:
     moved = (len(mixed) + len(outer)) * len(inner) + len(mixed) * len(outer)
     if steps * len(mixed) <= CONVERSION_COST * moved * len(sample):
         return plain_product(left, right)
-    used = [right[key] for key in inner]
-    if len(left) <= THIN and has_two_words(list(used[0].values())):
-        return thin_product(left, right)
     if len(left) == len(outer) == len(mixed) + 1:  # A triangle times its transpose is symmetric.
         mixed, inner = list(left), list(set().union(*left))
-        used = [right[key] for key in inner]
-    factor, step = dense(used, outer), rows_at_once(sample, used, len(outer))
-    rows = (
-        without_zeros(dict(zip(outer, row, strict=True)))
-        for start in range(0, len(mixed), step)
-        for row in integer_rows(dense(mixed[start : start + step], inner) * factor)
-    )
+        outer = list(set().union(*(right[key] for key in inner)))
+    used = [right[key] for key in inner]
+    products: Iterable[Iterable[int]]
+    if suits_limbs(mixed, used, inner, outer):
+        from exactid.fields.limbs import limb_product
+
+        inner, outer = sorted(inner), sorted(outer)
+        products = limb_product(mixed, [right[key] for key in inner], inner, outer)
+    elif len(left) <= THIN and has_two_words(list(used[0].values())):
+        return thin_product(left, right)
+    else:
+        factor, step = dense(used, outer), rows_at_once(sample, used, len(outer))
+        starts = range(0, len(mixed), step)
+        products = (row for i in starts for row in integer_rows(dense(mixed[i : i + step], inner) * factor))
+    rows = (without_zeros(dict(zip(outer, row, strict=True))) for row in products)
     return [
         next(rows) if len(row) > 1 or len(mixed) == len(left) else plain_product([row], right)[0]
         for row in left
     ]
+
+
+def suits_limbs(left: Sequence[Terms], right: Sequence[Terms], inner: list[int], outer: list[int]) -> bool:
+    """Whether NumPy is loaded and the faster: on many short entries, with few steps for each."""
+    steps = len(left) * len(inner) * len(outer)
+    if steps < FEWEST_LIMB_STEPS or "numpy" not in sys.modules or max(*inner, *outer) >> WORD_BITS:
+        return False
+    # Rows that are passed over can cost only time.
+    sampled = ([side[0], *side[:: -(len(side) // SAMPLED_ROWS + 1)]] for side in (left, right))
+    first, second = (
+        1 + max(map(int.bit_length, chain([0], *map(dict.values, s)))) // LIMB_BITS for s in sampled
+    )
+    moved = len(inner) * (len(left) + len(outer)) + len(left) * len(outer)
+    return max(first, second) <= MOST_LIMBS and steps * first * second <= LIMB_STEPS_AN_ENTRY * moved
 
 
 def rows_at_once(sample: Sequence[Terms], right: Sequence[Terms], width: int) -> int:

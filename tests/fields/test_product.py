@@ -16,6 +16,12 @@ def assert_right(left, right):
     assert fast_product(sparse(left), sparse(right)) == sparse((fmpz_mat(left) * fmpz_mat(right)).tolist())
 
 
+@pytest.fixture(autouse=True, params=[0, 4], ids=["FLINT", "limbs"])
+def route(request, monkeypatch):
+    pytest.importorskip("numpy")
+    monkeypatch.setattr("exactid.fields.product.MOST_LIMBS", request.param)
+
+
 @pytest.mark.parametrize("height", [1, 7, 12, 13, 41])
 @pytest.mark.parametrize("bits", [5, 63, 100])
 def test_thin_and_wide_products(height, bits):
@@ -33,4 +39,16 @@ def test_a_triangle_times_its_transpose_or_nearly_so(shift):
     left = [[random.randint(-(2**55), 2**55) if j <= i else 0 for j in range(60)] for i in range(60)]
     right = list(map(list, zip(*left, strict=True)))
     right[58][59] += shift
+    assert_right(left, right)
+
+
+def test_a_single_term_reaches_a_column_that_no_other_row_does():
+    left = [[*range(i + 1, i + 41), 0] for i in range(39)] + [[0] * 40 + [1]]
+    right = [[i * j + 1 for j in range(40)] + [0] for i in range(40)] + [[0] * 40 + [7]]
+    assert_right(left, right)
+
+
+def test_rows_and_columns_with_gaps():
+    random = Random(0)
+    left, right = ([[random.getrandbits(70) * (j % 3) for j in range(90)] for _ in range(90)] for _ in "lr")
     assert_right(left, right)
