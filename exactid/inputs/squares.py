@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import or_
 from typing import Any
 
 from exactid.fields.advice import advice
@@ -116,11 +117,9 @@ def as_float(entry: Entry) -> float:
 
 def mirrored(upper: Matrix) -> Matrix:
     """The symmetric matrix with this upper triangle. The two halves agree where they overlap."""
-    lower = upper.transposed()
-    rows = [
-        left | scaled_row(right, common // own)
-        for left, common, right, own in zip(
-            lower.rows, lower.denominators, upper.rows, upper.denominators, strict=True
-        )
-    ]
-    return Matrix(upper.ring, upper.width, rows, lower.denominators, upper.divisor)
+    common = math.lcm(*set(upper.denominators))
+    rows = [scaled_row(row, common // own) for row, own in zip(upper.rows, upper.denominators, strict=True)]
+    lower = Matrix(upper.ring, upper.width, rows).transposed()
+    return Matrix(
+        upper.ring, upper.width, list(map(or_, lower.rows, rows)), [common] * len(rows), upper.divisor
+    )

@@ -10,14 +10,14 @@ from exactid.fields.field import Field
 from exactid.fields.precision import working_precision
 from exactid.kernel.matrix import Matrix, stack
 
-from .arithmetic import cast, log2
+from .arithmetic import FLOAT, cast, log2
 from .definite import examine
 from .dual import Optimum, with_dual
 from .enclosure import Enclosure, enclosures
 from .problem import Point, approximate
 from .recovery import MEDIUM, from_signs, levels, optima
 from .reduction import Reduction
-from .solver import Solver
+from .solver import FLOAT_SPREAD, Solver
 
 GUARD_DIGITS = 3  # where digits are cheap, so that the bounds round alike
 ATTEMPTS = 12
@@ -79,11 +79,16 @@ def forced(reduction: Reduction) -> Optimum:
 
 def cancellation(reduction: Reduction, point: Point) -> float:
     """The bits by which 1ᵀ(Σ − D)1, the numerator of the glb, is smaller than the reduced trace."""
+    scaled = reduction.problem.scaled
+    if not reduction.others and reduction.problem.spread < FLOAT_SPREAD:
+        sizes = np.ldexp(1.0, [exponent - reduction.problem.largest for exponent in scaled.exponents])
+        if sizes @ np.tril(scaled.at(FLOAT), -1) @ sizes > 0:  # The covariances only add to the trace.
+            return 0
     total, known = reduction.totals
     if total.is_zero():
         return 0
     with working_precision(point.precision + 64):
-        scales = np.array([arb(4) ** e for e in reduction.problem.scaled.exponents], dtype=object)
+        scales = np.array([arb(4) ** e for e in scaled.exponents], dtype=object)
         trace = (cast(point.x, point.precision + 64) * scales).sum()
         numerator = trace + approximate(reduction.field, known)[0, 0]
         return min(max(log2(trace) - log2(numerator), 0), point.bits)

@@ -1,6 +1,6 @@
 """An exact symmetric matrix as the numerical methods see it, and the problem that they solve."""
 
-from itertools import repeat
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -41,13 +41,16 @@ class Scaled:
         matrix, exponents = self.matrix, np.array(self.exponents)
         longest = max(matrix.denominators).bit_length() + 2 * int(abs(exponents).max())
         if matrix.ring.is_rational and longest < FLOAT_RANGE:
-            columns = range(matrix.width)
+            lower = (map(row.get, range(i + 1), repeat(0)) for i, row in enumerate(matrix.rows))
+            array: Array = np.zeros(matrix.shape)
             try:
-                rows = [np.fromiter(map(row.get, columns, repeat(0)), float) for row in matrix.rows]
+                array[np.tri(matrix.height, dtype=bool)] = np.fromiter(chain.from_iterable(lower), float)
             except OverflowError:
                 return cast(self._long(64), FLOAT)
             scales = np.ldexp(1.0, -exponents)
-            array: Array = np.array(rows) * (scales / np.array(matrix.denominators, float))[:, None] * scales
+            array *= (scales / np.array(matrix.denominators, float))[:, None]
+            array *= scales
+            array += np.tril(array, -1).T
             return array
         return cast(self._long(64), FLOAT)
 
