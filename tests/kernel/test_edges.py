@@ -26,7 +26,7 @@ def test_an_extension_by_nothing_is_the_rationals():
 
 
 def test_an_exponent_never_spills_into_the_next():
-    power = F("p")
+    power = Formulas("pq")("p")
     for _ in range(62):
         power @= power
     with pytest.raises(Rejected, match="exponent is too large"):

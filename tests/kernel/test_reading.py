@@ -1,13 +1,15 @@
 """Malformed certificates, fields and numbers."""
 
 from decimal import Decimal
+from fractions import Fraction
 
 import pytest
 
 from exactid.kernel.check import check, full_statement
-from exactid.kernel.reading import parse_json
-from exactid.kernel.theorem import Rejected
-from tests.forgery import ROOT_TWO, altered, assert_rejected, automaton, certificate
+from exactid.kernel.reading import parse_json, read_fraction, read_matrix
+from exactid.kernel.ring import Ring
+from exactid.kernel.theorem import Rejected, Undecided, chosen
+from tests.forgery import ROOT_TWO, altered, assert_rejected, automaton, certificate, matrix
 
 ONE = automaton([1], {"a": [[1]]}, [1])
 VALID = certificate("relabelled", [ONE, ONE], [0], {**ROOT_TWO, "parameters": ["p"]})
@@ -107,3 +109,19 @@ def test_json_is_strict(text, reason):
 def test_long_integers_and_decimals_are_exact(sign):
     value = sign * (7**12_000 + 1)
     assert parse_json(f"[{Decimal(value)}, 0.1]") == [value, Decimal("0.1")]
+
+
+def test_the_repeated_key_is_named():
+    with pytest.raises(Rejected, match="'b' occurs twice"):
+        parse_json('{"a": 0, "b": 0, "b": 0}')
+
+
+def test_a_rational_number_may_be_a_term_or_a_fraction():
+    assert read_matrix(matrix([[[[3, 0, 0]], 0]]), Ring(), "x").fractions() == [[3, 0]]
+    assert read_fraction(Fraction(1, 3), "x") == read_fraction([1, 3], "x")
+
+
+def test_a_checker_with_fewer_rules_does_not_reject_what_it_lacks(monkeypatch):
+    monkeypatch.setattr("exactid.kernel.theorem.HAS_ALL_RULES", False)
+    with pytest.raises(Undecided, match="export a full one"):
+        chosen({}, "minimal", "the kind")

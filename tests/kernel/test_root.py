@@ -112,3 +112,12 @@ def test_a_slope_that_rounds_to_zero_is_not_divided_by():
     """With one bit, the square and the cube of 1/2 are both 0."""
     powers, _ = RealRoot([-1, 0, 0, 8, 1], Fraction(9, 20), Fraction(51, 100))._enclose(1)
     assert powers == [2, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("polynomial", "low", "high"), [([-1, -3, 0, 1], 0, 3), ([1, -3, 0, 1], -3, 0), ([2, 1, -3, 1], -1, 1)]
+)
+def test_the_bend_is_bounded_at_the_far_end_and_without_cancellation(polynomial, low, high):
+    """The derivative has a zero in each interval."""
+    with pytest.raises(Rejected, match="too wide"):
+        RealRoot(polynomial, Fraction(low), Fraction(high))

@@ -6,13 +6,13 @@ from unittest.mock import Mock
 import pytest
 
 from exactid.kernel import main
-from exactid.kernel.check import check, full_statement
+from exactid.kernel.check import RULES, check, full_statement
 from exactid.kernel.extension import Extension
 from exactid.kernel.reading import map_matrices, read_matrix
 from exactid.kernel.ring import Ring
 from exactid.kernel.spelling import spell_matrix, spell_number
 from exactid.kernel.theorem import Rejected, Undecided
-from tests.forgery import altered, certificate, hmm, matrix
+from tests.forgery import altered, assert_rejected, certificate, hmm, matrix
 from tests.kernel.factor.covariance_claims import ONES, better, refutation
 from tests.kernel.smallest_claim import VALID
 
@@ -105,3 +105,12 @@ def test_only_a_patient_check_passes_the_limit(run, monkeypatch):
     monkeypatch.setattr(main, "within_limit", lambda job, size: None)
     assert run("true.json") == (3, f"undecided: {main.AT_THE_LIMIT}\n", "")
     assert run("--patient", "true.json")[0] == 0
+
+
+def test_a_rule_that_runs_out_of_stack_rejects(monkeypatch):
+    monkeypatch.setitem(RULES, VALID["claim"]["kind"], Mock(side_effect=RecursionError))
+    assert_rejected(VALID, "nested too deeply")
+
+
+def test_no_parameters_are_announced_where_there_are_none():
+    assert check(altered(VALID, "field", {"parameters": []})).statement == check(VALID).statement

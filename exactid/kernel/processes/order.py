@@ -20,8 +20,6 @@ from exactid.kernel.ring import Ring
 from exactid.kernel.terms import COLUMN, by_column, combination
 from exactid.kernel.theorem import Theorem, require
 
-SYMBOL_TYPES = ("hmm", "mealy", "automaton", "quantum-walk", "quantum-hmm")
-
 
 def word_matrix(process: Process, word: Sequence[int]) -> Matrix:
     return reduce(process.after, word, Matrix.identity(process.ring, process.size))
@@ -94,7 +92,6 @@ def eigenvalue_pairs(process: Process, data: Any, trace: Callable[[Sequence[int]
 def check_markov_order(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     read_object(claim, "the claim", "kind models order")
     (process,) = read_processes(claim, ring, 1)
-    require(claim["models"][0]["type"] in SYMBOL_TYPES, "model 1 does not emit symbols")
     if claim["order"] is None:
         read_object(witness, "the witness", "reductions minor word", "interior")
         reduced = minimal_form(process, witness)

@@ -13,7 +13,6 @@ from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.dimension import minimal_form
 from exactid.kernel.processes.ergodicity import MARKOV_TYPES, total_step
 from exactid.kernel.processes.meaning import read_processes
-from exactid.kernel.processes.order import SYMBOL_TYPES
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.processes.residues import hankel_block, read_words
 from exactid.kernel.processes.subspace import prove_zero
@@ -162,7 +161,6 @@ def check_smallest_hmm(claim: dict[str, Any], witness: Any, ring: Ring) -> Theor
     require(not ring.parameters, "the field has parameters")
     process, *found = read_processes(claim, ring, 2 if len(claim["models"]) > 1 else 1)
     kind, reason = claim["type"], witness["reason"]
-    require(claim["models"][0]["type"] in SYMBOL_TYPES, "model 1 does not emit symbols")
     require(kind in MARKOV_TYPES, "the claim's type is not hmm or mealy")
     rule = reason.get("rule") if isinstance(reason, dict) else None
     prove = chosen(REASONS, rule, "the reason's rule")

@@ -180,10 +180,3 @@ def test_an_empty_case_is_left_out_of_the_statement():
     data["witness"]["cases"].append({"lemmas": [], "impossible": [[[1, 1], [0]], [[1, 1], []]]})
     assert "at those where nothing more is assumed (" in check(data).statement
     assert_rejected(altered(data, "witness.cases.1.note", 0), "unknown key")
-
-
-def test_deep_nesting_is_a_rejection():
-    data = unit_variance([], None)
-    for _ in range(5000):
-        data["claim"]["cases"] = [data["claim"]["cases"]]
-    assert_rejected(data, "nested too deeply")

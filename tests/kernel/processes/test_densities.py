@@ -25,6 +25,7 @@ from tests.kernel.processes.density_claims import NO_ERRORS, errors, gaussian, p
 
 HALVES = ["1/2", "1/2"]
 STANDARD = gaussian([[0]], [[1]])
+JUST_OVER_2 = 2 + Fraction(1, 10**30)
 FULL = [[9, 1, 2], [1, 8, 3], [2, 3, 7]]
 
 
@@ -53,6 +54,8 @@ def read(model, item=None):
         (centred([[1, 0, 0], [0, 1, 2], [0, 2, 1]]), None, "not positive definite"),
         (centred([["1/3", "1/2"], ["1/2", "1/2"]]), None, "not positive definite"),
         (centred([[2, "1/3"], ["1/3", "1/19"]]), None, "not positive definite"),
+        (centred([[1, 1, 1]] * 3), None, "not positive definite"),
+        (centred([[1, JUST_OVER_2], [JUST_OVER_2, 1]]), None, "not positive definite"),
         (centred([[1, -1], [-1, 1]]), None, "not positive definite"),
     ],
 )
@@ -74,7 +77,7 @@ def test_rounded_elimination_does_not_pass_a_singular_matrix(size):
 
 
 def test_a_nearly_singular_matrix_is_definite():
-    assert read(centred([[1, 1], [1, 1 + Fraction(1, 10**30)]])).features == 2
+    assert read(centred([[10**60 + 1, 10**30], [10**30, 1]])).features == 2
     assert has_positive_pivots([exact(1), exact(0, "1/2")], Fraction)
 
 

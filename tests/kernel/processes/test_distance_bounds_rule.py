@@ -214,7 +214,8 @@ def test_each_prefix_pays_for_its_places():
 
 
 def test_an_exact_sum_is_half_the_total_and_is_rounded_outwards():
-    assert bounds([SUM | {"length": 2}], length=2) == near(0.0101, 0.0101)
+    assert bounds([SUM | {"length": 3}], length=3) == near(0.014998, 0.014998)
+    assert bounds([WORDS | {"suffix": 2}], length=3) == near(0.014998, 0.014998)
     lower, upper = bounds([SUM], [FAIR, hmm([1], [[1]], [[1, 0]])], 1)
     assert lower < Fraction(1, 2) < upper
 
@@ -235,7 +236,7 @@ def test_an_automaton_drifts_over_the_whole_length():
 
 def test_the_statement_has_the_bounds():
     assert check(claim([])).statement.endswith(
-        "of models 1 and 2 on the words of length 10 is at least 0 and at most 1."
+        "differences of models 1 and 2 on the words of length 10 is at least 0 and at most 1."
     )
     assert check(claim([], [FAIR, automaton([1], {"a": [[1]]}, [1])])).statement.endswith("is at least 0.")
     statement = check(claim([], errors=[None, None])).statement

@@ -82,3 +82,7 @@ def test_values_are_counted_only_for_an_hmm():
     data = certificate("independent-parameters", [WEIGHTS], witness, F.field, lower=0, upper=2)
     assert "has rank from 0 to 2" in check(data).statement
     assert_rejected(altered(data, "witness.count", {}), "only for an hmm")
+
+
+def test_rising_values_are_tried_first():
+    assert prove_interior([], {}, F.ring) == [Fraction(1, 1009), Fraction(1001, 1009000)]

@@ -27,7 +27,7 @@ def errors(*rows):
 
 
 def test_only_a_real_constant_is_positive():
-    ball = Ball(F([["1 - theta", "theta - 1", "i", "1 + p", 1], [1, 0, 0, 0, 0]]))
+    ball = Ball(F([["1 - theta", "theta - 1", "i", "1 + p", "1/3"], [1, 0, 0, 0, 0]]))
     assert ball.positive() == [{1, 4}, {0}] and ball.shortened().middle.equals(ball.middle)
     with pytest.raises(Rejected, match="in a denominator"):
         Ball(F(1, over="p")).positive()
@@ -43,6 +43,8 @@ def test_each_row_has_its_own_error_and_a_sign_does_not_hide_it():
     rounding = Rounding(PROCESS, errors([0, "1/2"], ["1/2", 0]))
     ball = rounding.enclose(lambda process: process.weight([0, 0]), shorten=False)
     assert (ball.middle.fractions(), ball.radius.fractions()) == ([[5]], [[Fraction(5, 4) + 5]])
+    ball = rounding.enclose(lambda process: process.weight([0]), shorten=False)
+    assert ball.radius.fractions() == [[Fraction(1, 2) + 1]]
 
 
 @pytest.mark.parametrize(

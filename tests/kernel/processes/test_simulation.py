@@ -16,6 +16,7 @@ from exactid.kernel.processes.simulation import (
     simulation_bound,
 )
 from exactid.kernel.ring import Ring
+from exactid.kernel.theorem import Rejected
 from tests.forgery import automaton, hmm, matrix
 from tests.kernel.expressions import Formulas
 
@@ -85,3 +86,36 @@ def test_each_residual_stands_between_its_two_sizes():
         huge.is_finite = False
         assert simulation_bound(processes, pair, 2, proof, 80) is None
         huge.is_finite = True
+
+
+@pytest.mark.parametrize(("moves", "drift"), [({}, 1), ({"a": [[1]]}, 3 * (1 + 3 * 0.5) / 2)])
+def test_the_drift_with_few_letters(moves, drift):
+    """The start 1 may move by 1, and so is at most 2. The letter, if there is one, may move by 1/2."""
+    errors = {
+        "initial": matrix([[0, 1]]),
+        "moves": [matrix([[0, "1/2"]])] * len(moves),
+        "final": matrix([[0]]),
+    }
+    process = read_automaton(automaton([1], moves, [2]), Ring())
+    assert Sizes("automaton", Rounding(process, errors), 1).drift(1) == pytest.approx(drift)
+
+
+def test_both_models_must_emit():
+    for pair in (CHAIN, OTHER.by_letters()), (CHAIN.by_letters(), OTHER):
+        with pytest.raises(Rejected, match="do not emit"):
+            emission_residuals(*pair, FixedPoint.of(F([[1, 0], [0, 1]]), 8), [])
+
+
+def test_every_state_that_can_be_reached_may_be_the_dearest():
+    for start, first in (["1/2", "1/2"], [1, 0]), ([1, 0], ["1/2", "1/2"]):
+        chain = read_hmm(hmm(start, [first, [0, 1]], [[1, 0]] * 2), Ring())
+        assert expected_total(chain, [0, 8], 5, 0, 80) == 40
+
+
+def test_every_pair_of_the_matrix_pays_for_its_emissions():
+    """The residuals are 1 and 3/2 as above. The start misses by 1, and the end of state 1 by 1."""
+    proof = {"source": 0, "matrix": matrix([[1, 0], ["-1/2", "1/2"]]), "emissions": True, "steps": 0}
+    for kind in "hmm", "quantum-hmm":
+        pair = [Sizes(kind, Rounding(CHAIN, None), 3), Sizes("hmm", Rounding(OTHER, None), 3)]
+        expected = (1 + pair[0].before * (3 * 1.5 + 1)) / 2
+        assert simulation_bound([CHAIN, OTHER], pair, 3, proof, 80) == pytest.approx(expected)
