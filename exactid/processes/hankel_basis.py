@@ -28,7 +28,11 @@ class HankelBasis:
     _process: Process
     dimension_bounds: tuple[int, int]
     """A dimension that no rounding can lower, and that of the numbers as read."""
-    _words: tuple[Sequence[Letters], Sequence[Letters]]
+
+    @cached_property
+    def _words(self) -> tuple[Sequence[Letters], Sequence[Letters]]:
+        """The prefixes and the suffixes, which a result sets or works out."""
+        raise NotImplementedError
 
     @property
     def _prefixes(self) -> Sequence[Letters]:

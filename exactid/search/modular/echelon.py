@@ -22,10 +22,10 @@ def balanced(values: Floats, prime: int) -> Floats:
     return quotients
 
 
-def occupied(flags: NDArray[np.bool_]) -> Indices | slice:
-    """The places that are set, or all places if leaving out the others would save little."""
-    places = flags.nonzero()[0]
-    return places if 2 * len(places) < len(flags) else slice(None)
+def occupied(weights: Floats) -> Indices | slice:
+    """The rows that are not 0, or all rows if leaving out the others would save little."""
+    places = np.flatnonzero(weights.any(axis=1))
+    return places if 2 * len(places) < len(weights) else slice(None)
 
 
 class Echelon:
@@ -42,7 +42,7 @@ class Echelon:
             return []
         if self.pivots:
             weights = rows[:, self.pivots]
-            used = occupied(weights.any(axis=0))
+            used = occupied(weights.T)
             rows = balanced(rows - weights[:, used] @ self.rows[used], self.prime)
         live = np.flatnonzero(rows.any(axis=1))
         if not len(live):
@@ -51,7 +51,7 @@ class Echelon:
         kept = block._fill(rows[live])
         if self.pivots:
             weights = self.rows[:, block.pivots]
-            used = occupied(weights.any(axis=1))
+            used = occupied(weights)
             self.rows = np.concatenate([self.rows, block.rows])
             older = self.rows[: len(weights)]
             older[used] = balanced(older[used] - weights[used] @ block.rows, self.prime)

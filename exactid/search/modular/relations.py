@@ -23,7 +23,8 @@ def first_independent(field: Field, rows: Matrix) -> list[int] | None:
     pivots = sorted(echelon.pivots)
     # Row i of the guess has the coefficients of row i, which are 0 for the pivots after it.
     table = echelon.rows[np.argsort(echelon.pivots)].T
-    residues = Residues(table.shape, *np.indices(table.shape).reshape(2, -1), [views.CONSTANT])
+    down, across = np.indices(table.shape).reshape(2, -1)
+    residues = Residues(table.shape, down, across, [views.CONSTANT])
     residues.add(group[:1], table.reshape(1, -1))
     coefficients = residues.guess(field.ring) if pivots else None
     return pivots if coefficients and (coefficients @ rows.take(pivots)).equals(rows) else None

@@ -90,7 +90,7 @@ def solutions(sequence: list[int], prime: int) -> list[int] | None:
     below = ring.minpoly(sequence)
     if below.degree() != size:
         return None
-    common, x, _ = (below * ring(sequence[::-1])).right_shift(2 * size).xgcd(below)
+    common, x, _ = (below * ring([*reversed(sequence)])).right_shift(2 * size).xgcd(below)
     if not common.is_one():
         return None
     return [int(x[j]) for j in range(size)] + [int(-below[j]) for j in range(size)]
