@@ -345,7 +345,7 @@ class ImpliedDifference(Equivalence):
 
     @cached_property
     def certificate(self) -> Certificate:  # type: ignore[override]
-        return compare_exactly(*self.pair).proof
+        return compare_exactly(self.pair[0], self.pair[1]).proof
 
 
 def arrows(relabelling: dict[Symbol, Symbol]) -> list[Part]:

@@ -56,7 +56,7 @@ class Minimization(Result, HankelBasis):
         return self._exact
 
     @cached_property
-    def dimension_bounds(self) -> tuple[int, int]:
+    def dimension_bounds(self) -> tuple[int, int]:  # type: ignore[override]
         """A dimension that no rounding can lower, and that of the numbers as read."""
         if self._as_read:
             return self.dimension, self.dimension
