@@ -3,11 +3,12 @@
 A row is handled as a whole and without regard to its order, so a re-ordered row lifts to the same numbers.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 from math import gcd, lcm
 from typing import Any, NamedTuple
 
@@ -38,6 +39,7 @@ FLOAT_TYPES = frozenset(WIDTHS)
 TOLERANCE = 1e-5
 COINCIDENCE = 1e-4  # the greatest chance that a float which is read as exact was near a simple number by luck
 FEWEST_CUT_DIGITS = 5
+MANY_DOUBLES, DOUBLES_WORTH_NUMPY = 400, 100_000
 UNROUNDED = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 SNAPPED = "of floats {} read as simple fractions"
 FULL = "of long floats {} read as the decimals that print them"
@@ -97,6 +99,19 @@ def _as_decimals(values: Sequence[Entry], kinds: set[type]) -> tuple[list[Any], 
     numerators = list(map(int, map(UNROUNDED.scaleb, decimals, repeat(places))))
     common = gcd(10**places, *numerators)
     return [numerator // common for numerator in numerators], 10**places // common
+
+
+def _decimal_rows(
+    rows: Sequence[Sequence[Entry]], types: Sequence[set[type]], chosen: Sequence[bool]
+) -> Iterator[tuple[list[Any], int]]:
+    """`_as_decimals` of the chosen rows. Many doubles are read at once, if that need not wait for NumPy."""
+    rows, types = list(compress(rows, chosen)), list(compress(types, chosen))
+    many = MANY_DOUBLES if "numpy" in sys.modules else DOUBLES_WORTH_NUMPY
+    if sum(map(len, rows)) < many or not all(kinds and kinds <= {float, Printed} for kinds in types):
+        return map(_as_decimals, rows, types)
+    from exactid.inputs.shortest import decimal_rows
+
+    return decimal_rows(rows)
 
 
 @lru_cache(maxsize=1 << 16, typed=True)
@@ -165,14 +180,15 @@ def free_rows(rows: Sequence[Sequence[Entry]]) -> list[Row]:
     long = list(map(_has_long, rows))
     snaps = _snapped(chain.from_iterable(row for row, has in zip(rows, long, strict=True) if has), False)
     simple, doubtful = (iter(snaps[0]), snaps[1]) if snaps else (None, True)
+    types = [set(map(type, values)) for values in rows]
+    decimals = _decimal_rows(rows, types, [not (has_long and simple) for has_long in long])
     lifted = []
-    for values, has_long in zip(rows, long, strict=True):
-        kinds = set(map(type, values))
+    for values, kinds, has_long in zip(rows, types, long, strict=True):
         error = 0.0 if kinds.isdisjoint(WIDTHS) else _float_error(values, kinds, has_long, 1)
         if has_long and simple:
             lifted.append(Row(*cleared([next(simple) for _ in values]), SNAPPED, 0.0, error, doubtful))
         else:
-            lifted.append(Row(*_as_decimals(values, kinds), FULL if has_long else "", 0.0, error, has_long))
+            lifted.append(Row(*next(decimals), FULL if has_long else "", 0.0, error, has_long))
     return lifted
 
 
