@@ -101,3 +101,12 @@ def test_a_hankel_table_with_short_and_long_dependences():
         rows = fmpq_mat([[fmpq(x.p, x.q) for x in row] for row in table.matrix.T.tolist()]).rref()[0].tolist()
         pivots = [next(j for j, x in enumerate(row) if x) for row in rows if any(row)]
         assert table.basis_suffixes == tuple(table.suffixes[j] for j in pivots)
+
+
+def test_the_limit_of_a_gamblers_ruin():
+    size, start = 300, 100
+    moves = [[i, i + step, "1/2"] for i in range(1, size) for step in (-1, 1)] + [[0, 0, 1], [size, size, 1]]
+    move = {"shape": [size + 1] * 2, "entries": moves}
+    chain = ex.HMM([int(i == start) for i in range(size + 1)], move, [[1]] * (size + 1))
+    limit = ex.stationary(chain, "limit").startprob
+    assert (limit[0], limit[size]) == (sympy.Rational(2, 3), sympy.Rational(1, 3))

@@ -3,11 +3,11 @@
 from exactid.display.progress import progress
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.fields.linear import solve
 from exactid.fields.sparse import Substitutions, private_unknowns
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.ergodicity import change
 from exactid.kernel.processes.process import Process
+from exactid.kernel.views import supports
 from exactid.search.modular.minors import independence
 from exactid.search.modular.places import MAX_PRIMES_TRIED
 from exactid.search.proposal import Witness
@@ -80,9 +80,14 @@ def fixed_rows(field: Field, process: Process) -> tuple[Matrix, Witness]:
 
 def limit_and_drift(field: Field, process: Process, laws: Matrix) -> tuple[Matrix, Matrix]:
     """Split the initial vector into a fixed row and drift·(M − I)."""
-    require_within_reach(process.size)
-    solution = solve(field, stack([laws, change(process)]).transposed(), process.initial.transposed())
-    if solution is None:
+    rows = stack([laws, change(process), -process.initial])
+    relations, start = left_null_space(field, rows), rows.height - 1
+    with_start = [i for i, support in enumerate(supports(relations)) if start in support]
+    if not with_start:
         raise InputError(UNBOUNDED)
-    weights, drift = solution.take(range(laws.height)), solution.take(range(laws.height, solution.height))
-    return field.lowest_terms(weights.transposed() @ laws), drift.transposed()
+    relation = relations.take(with_start[:1])
+    solution = field.lowest_terms(
+        relation.times(field.matrix([[field.scalar(relation.columns([start])).inverse()]]))
+    )
+    weights, drift = solution.columns(range(laws.height)), solution.columns(range(laws.height, start))
+    return field.lowest_terms(weights @ laws), drift
