@@ -1,4 +1,4 @@
-"""The manual as a site: sphinx-build -W docs docs/_build"""
+"""The manual as a site: sphinx-build -M html docs docs/_build -W"""
 
 import re
 from importlib.metadata import version as installed
