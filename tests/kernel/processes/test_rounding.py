@@ -83,3 +83,14 @@ def test_an_error_is_a_decimal_only_if_that_is_exact_and_short():
 
 def test_each_algebraic_entry_has_its_own_sign():
     assert absolute(F([["1 - theta", "theta", -1]])).equals(F([["theta - 1", "theta", 1]]))
+
+
+def test_shortening_an_exact_model_leaves_a_radius():
+    process = read_automaton(automaton(["1/3"], {}, [1]), RATIONAL.ring)
+    ball = Rounding(process, None).enclose(lambda process: process.initial)
+    ((middle,),), ((radius,),) = ball.middle.fractions(), ball.radius.fractions()
+    assert abs(middle - Fraction(1, 3)) <= radius < 1e-20
+
+
+def test_a_probability_with_parameters_is_its_own_size():
+    assert absolute(F([["p", "1 - p"]])).equals(F([["p", "1 - p"]]))
