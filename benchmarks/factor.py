@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -66,6 +67,14 @@ def nearly_singular(size):
     return np.corrcoef(scores.T)
 
 
+def near_copies(size, copies):
+    """The last variables repeat the first ones, but for noise of a hundred-thousandth."""
+    random = np.random.default_rng(0)
+    scores = random.standard_normal((5 * size, size)) + random.standard_normal((5 * size, 1))
+    scores[:, -copies:] = scores[:, :copies] + 1e-5 * random.standard_normal((5 * size, copies))
+    return np.corrcoef(scores.T)
+
+
 def large_tree(clusters=20, leaves=500, dominant=5):
     """A chain of latent variables, of which every fourth has one strong leaf among weak ones."""
     random = np.random.default_rng(0)
@@ -101,5 +110,8 @@ def cases():
     yield beside_usual("the enclosures of d, 100 variables", enclosures(hundred), hundred, 0.1)
     close = nearly_singular(100)
     yield beside_usual("cmtfa, 100 variables, nearly singular", lambda: ex.cmtfa(close), hundred, 5)
+    for copies in (25, 50):
+        job = partial(ex.cmtfa, near_copies(100, copies))
+        yield beside_usual(f"cmtfa, 100 variables, {copies} near copies", job, hundred, 5)
     yield in_products("cmtfa, a tree of 20 clusters of 500, 5 dominant", lambda: ex.cmtfa(large_tree()), 10)
     yield in_products("cmtfa, 24 variables, 1,000 digits", lambda: ex.cmtfa(few, digits=1000))

@@ -76,6 +76,22 @@ def test_a_near_dependence_is_eliminated(monkeypatch):
     assert quick.trace_bounds[0] <= general.trace and general.trace_bounds[0] <= quick.trace
 
 
+@pytest.mark.parametrize("copies", [18, 33])
+def test_many_near_copies_need_no_long_floats_in_the_general_solver(monkeypatch, copies):
+    random = np.random.default_rng(0)
+    scores = random.standard_normal((300, 66)) + random.standard_normal((300, 1))
+    scores[:, -copies:] = scores[:, :copies] + 1e-4 * random.standard_normal((300, copies))
+    matrix = np.cov((scores * random.uniform(1, 3, 66)).T)
+    monkeypatch.setattr("exactid.search.semidefinite.answers", lambda *_: map(pytest.fail, ["too slow"]))
+    result = ex.cmtfa(matrix)
+    (lower, upper), d = result.trace_bounds, np.array(result.d, float).ravel()
+    assert 0 < upper - lower <= lower / 10**12
+    assert d.min() >= 0 and abs(np.linalg.eigvalsh(matrix - np.diag(d))[0]) < 1e-12
+    # A single dᵢ can be 1/(Σ⁻¹)ᵢᵢ, and none can be more.
+    ceilings = 1 / np.linalg.inv(matrix).diagonal()
+    assert ceilings.max() < d.sum() < ceilings.sum()
+
+
 def test_numbers_take_a_fixed_format():
     result = ex.cmtfa([[1, 1 / 3.1], [1 / 3.1, 1]], weights=[1, 2])
     lifting = ex.Covariance([[1, 0.5**0.5], [0.5**0.5, 1]]).lifting

@@ -1,11 +1,14 @@
-"""Eliminate the few variables of a near dependence, which leave almost no room for a unique variance.
+"""Eliminate the variables of a near dependence, which leave almost no room for a unique variance.
 
 No feasible dᵢ exceeds 1/(Σ⁻¹)ᵢᵢ. If d is 0 on a set H, the rest is the same problem for the Schur complement
 of Σ_HH, which floats can solve. The dual extends to H by t_H = −Σ_HH⁻¹Σ_HR·t, and proves as much if those
-rows are long enough. That is a guess, so the kernel may reject it.
+rows are long enough. That is a guess, so the kernel may reject it. For many variables Σ_HH⁻¹Σ_HR is rounded,
+as its exact entries are long.
 """
 
+import math
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import islice
 from typing import Any
 
@@ -13,18 +16,23 @@ import numpy as np
 
 from exactid.fields.field import Field
 from exactid.fields.linear import solve
+from exactid.fields.precision import working_precision
 from exactid.kernel.factor.gaussian import column_total
 from exactid.kernel.matrix import Matrix, direct_sum, stack
+from exactid.kernel.views import from_integers
 
 from .answers import answers
-from .arithmetic import FLOAT
+from .arithmetic import FLOAT, from_flint, nearest_integers, to_flint
+from .barrier import answers_by_barrier
 from .definite import Semidefinite, complement, examine, prove_semidefinite
 from .dual import Optimum
 from .enclosure import Enclosure
-from .recovery import SMALL
+from .problem import approximate
+from .recovery import MEDIUM, SMALL
 from .reduction import Reduction
 
 NEAR_BITS = 14  # a variable is held if the others explain all but 2^-NEAR_BITS of its variance
+GUARD_BITS = 40
 TRIES = 2
 
 
@@ -38,17 +46,25 @@ def held_variables(split: Semidefinite) -> list[int]:
 def answers_by_elimination(
     field: Field, sigma: Matrix, split: Semidefinite, digits: int, exact: bool
 ) -> Iterator[Optimum | Enclosure]:
-    """For CMTFA. Nothing unless Σ is definite and nearly singular in a minority of its variables."""
+    """For CMTFA. Nothing unless Σ is definite and nearly singular."""
     size = sigma.height
     if size <= SMALL or len(split.basis) < size or split.condition < NEAR_BITS + 6 or not field.is_rational:
         return
     held = held_variables(split)
+    if len(held) == size > MEDIUM:
+        yield from answers_by_barrier(split, digits)
+        return
     rest, units = complement(held, size), Matrix.identity(sigma.ring, size)
     block, across = (sigma.take(held).columns(part) for part in (held, rest))
-    if not 0 < 2 * len(held) < size or (solved := solve(field, block, across)) is None:
+    solved = None
+    if size > MEDIUM and len(held) > SMALL:
+        solved, exact = rounded_solution(field, block, across, split, digits), False
+    elif 0 < 2 * len(held) < size:
+        solved = solve(field, block, across)
+    if solved is None:
         return
     spread = (units.take(rest) - solved.transposed() @ units.take(held)).reduced()
-    small = (sigma.take(rest).columns(rest) - across.transposed() @ solved).reduced()
+    small = (spread @ sigma @ spread.transposed()).reduced()
     inner, proof = examine(field, small), prove_semidefinite(field, block)
     if isinstance(inner, list) or isinstance(proof, list):
         return
@@ -64,6 +80,22 @@ def answers_by_elimination(
             yield Enclosure(back @ answer.d, answer.lower + shift, answer.upper + shift, witness)
 
 
+def rounded_solution(field: Field, block: Matrix, across: Matrix, split: Semidefinite, digits: int) -> Matrix:
+    """Σ_HH⁻¹Σ_HR, so closely that what still ties the two blocks is below the margins of their proofs."""
+    exponents, condition = split.core.exponents, math.ceil(split.condition)
+    bits = max(4 * digits, condition) + GUARD_BITS + 3 * (max(exponents) - min(exponents))
+    with working_precision(bits + 2 * condition):
+        left, right = (to_flint(approximate(field, part)) for part in (block, across))
+        solved = from_flint(left.solve(right, nonstop=True, algorithm="approx"))
+        rows = [nearest_integers(row, bits) for row in solved]
+    return from_integers(field.ring, across.width, rows, [1 << bits] * len(rows))
+
+
+def below_one(matrix: Matrix) -> Matrix:
+    bits = max(abs(x).bit_length() for row in matrix.rows for x in row.values())
+    return matrix.times(Fraction(1, 1 << bits))
+
+
 def joined_forms(parts: list[tuple[dict[str, Any], Matrix]]) -> dict[str, Any]:
     """The dominant form of a matrix that two sets of rows split into blocks, from that of each block."""
     factors = (
@@ -71,7 +103,7 @@ def joined_forms(parts: list[tuple[dict[str, Any], Matrix]]) -> dict[str, Any]:
     )
     return {
         "congruence": stack(
-            [form["congruence"] @ rows if "congruence" in form else rows for form, rows in parts]
+            [below_one(form["congruence"]) @ rows if "congruence" in form else rows for form, rows in parts]
         ),
         "factor": direct_sum(*factors),
         "weights": [v for form, rows in parts for v in form.get("weights", [1] * rows.height)],
