@@ -3,6 +3,7 @@
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from exactid.kernel.check import check, full_statement
@@ -38,5 +39,6 @@ def run_checker(arguments: list[str]) -> int:
     job = partial(outcome, lambda: full_statement(certificate, check(certificate)))
     status, text = job() if patient else within_limit(job, len(contents)) or (3, AT_THE_LIMIT)
     text = {0: "accepted\n", 1: "rejected: ", 3: "undecided: ", 70: ""}[status] + text
-    print(text.encode("ascii", "backslashreplace").decode(), file=sys.stderr if status == 70 else sys.stdout)
+    with suppress(OSError):  # A closed pipe must not look like a rejection.
+        print(text.encode("ascii", "backslashreplace").decode(), file=sys.stderr if status > 3 else None)
     return status

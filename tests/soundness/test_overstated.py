@@ -78,6 +78,15 @@ def test_a_quantum_model_has_no_errors(as_source):
     assert_rejected(data, "a quantum model has errors")
 
 
+def test_an_automaton_with_emissions_has_no_errors():
+    """They would bound the products of its entries, and each of the two factors may move."""
+    model = {"type": "automaton", "alphabet": ["a", "b"], "initial": matrix([[1]]), "final": matrix([[1]])}
+    model |= {"transitions": [matrix([[1]])], "emissions": matrix([["1/3", "2/3"]])}
+    item = {"initial": NO_ERROR, "moves": [matrix([["1/4", 0]])] * 2, "final": NO_ERROR}
+    data = certificate("different", [model, FAIR], None, word=["a"], shortest=False, errors=[item, None])
+    assert_rejected(data, "with emissions has errors")
+
+
 def test_a_shortest_word_of_groups_is_not_called_one_of_names():
     """The first rates differ as read, so the names already differ on a word of length 1."""
     first, second = (

@@ -176,11 +176,13 @@ def ball_around(matrix: Matrix, bounds: Matrix) -> Ball:
 
 
 def read_roundings(claim: dict[str, Any], processes: Sequence[Process]) -> list[Rounding]:
-    """A statement bounds a model's own entries, which are not those of a quantum model's process."""
+    """A statement bounds a model's own entries, so its process must hold those, and no products of them."""
     roundings = list(map(Rounding, processes, read_list(claim["errors"], "the errors", len(processes))))
     for model, rounding in zip(claim["models"], roundings, strict=True):
-        is_quantum = (rounding.source or model)["type"].startswith("quantum")
-        require(not (is_quantum and rounding.bounds), "a quantum model has errors")
+        if rounding.bounds:
+            printed = rounding.source or model
+            require(not printed["type"].startswith("quantum"), "a quantum model has errors")
+            require("emissions" not in printed, "an automaton with emissions has errors")
     return roundings
 
 
