@@ -1,7 +1,7 @@
 """Prove that a symmetric matrix is positive semidefinite, with a witness whose entries may be rounded."""
 
 from collections.abc import Sequence
-from operator import mul
+from math import gcd
 from typing import Any
 
 from exactid.kernel.matrix import Matrix
@@ -35,22 +35,25 @@ def require_dominant_form(matrix: Matrix, witness: Any) -> None:
     if "congruence" in witness:
         congruence = read_matrix(witness["congruence"], ring, "the congruence", size, size)
         matrix = congruence @ matrix @ congruence.transposed()
+    squares = Matrix.constant(ring, 0, size, size)
     if "factor" in witness:
         factor = read_matrix(witness["factor"], ring, "the factor", size, size)
-        matrix += -factor @ factor.transposed()
+        squares = factor @ factor.transposed()
     what = "the list of weights"
     weights = [read_integer(v, what) for v in read_list(witness.get("weights", [1] * size), what, size)]
     require(min(weights, default=1) > 0, "a weight of the dominant form is not positive")
     for i in range(size):
-        require(is_dominant_row(matrix, i, weights), f"row {i} of the dominant form is not dominant")
+        require(is_dominant_row(matrix, squares, i, weights), f"row {i} of the dominant form is not dominant")
 
 
-def is_dominant_row(matrix: Matrix, i: int, weights: Sequence[int]) -> bool:
-    """Whether Rᵢᵢvᵢ exceeds the sum of |Rᵢⱼ|vⱼ over j ≠ i."""
-    ring, row = matrix.ring, matrix.rows[i]
+def is_dominant_row(matrix: Matrix, squares: Matrix, i: int, weights: Sequence[int]) -> bool:
+    """Whether Rᵢᵢvᵢ exceeds the sum of |Rᵢⱼ|vⱼ over j ≠ i, where R is the matrix less the squares."""
+    ring = matrix.ring
     if ring.is_rational:
-        total: int = sum(map(mul, map(abs, row.values()), map(weights.__getitem__, row)))
-        return 2 * row.get(i, 0) * weights[i] > total
-    entries = by_column(row)
+        x, y, d, e = matrix.rows[i], squares.rows[i], matrix.denominators[i], squares.denominators[i]
+        a, b = e // gcd(d, e), d // gcd(d, e)
+        total = sum(abs(a * x.get(j, 0) - b * y.get(j, 0)) * weights[j] for j in x | y)
+        return 2 * (a * x.get(i, 0) - b * y.get(i, 0)) * weights[i] > total
+    entries = by_column((matrix.take([i]) - squares.take([i])).rows[0])
     signed = {j: weights[j] * (1 if j == i else -ring.sign(entry)) for j, entry in entries.items()}
     return ring.sign(combination(signed, entries)) > 0

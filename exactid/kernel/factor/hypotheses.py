@@ -24,10 +24,11 @@ def with_power_replaced(matrix: Matrix, variable: Matrix, power: int, value: Mat
     if not occurs_in(variable, matrix, power):
         return matrix
     (unit,) = variable.rows[0]
+    shift, field = unit.bit_length() - 1, unit * ((1 << EXPONENT_BITS) - 1)
     parts: dict[int, list[Terms]] = {}
     for i, row in enumerate(matrix.rows):
         for key, coefficient in row.items():
-            times = key // unit % (1 << EXPONENT_BITS) // power
+            times = ((key & field) >> shift) // power
             if times not in parts:
                 parts[times] = [{} for _ in matrix.rows]
             parts[times][i][key - times * power * unit] = coefficient
