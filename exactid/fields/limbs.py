@@ -16,19 +16,22 @@ from exactid.kernel.views import Terms
 
 Array = NDArray[Any]
 
+MOST_WORDS = 3
 BLOCK = 32  # rows at a time, so that the zeros of a triangle are passed over
 
 
 def limb_product(
     left: Sequence[Terms], right: Sequence[Terms], inner: Sequence[int], outer: Sequence[int]
-) -> list[list[int]]:
+) -> list[list[int]] | None:
     """The rows of the product. `inner` has the keys of `left`, one for each row of `right`.
 
-    `inner` and `outer` are sorted, and fit in a word.
+    `inner` and `outer` are sorted, and fit in a word. None if an entry is long, as all would pay for it.
     """
     bits = min((63 - len(inner).bit_length()) // 2 + 1, 30)
-    rows = limbs_of(words_of(left, inner, 2 * bits), bits)
-    columns = limbs_of([word.T for word in words_of(right, outer, 2 * bits)], bits)
+    first, second = words_of(left, inner, 2 * bits), words_of(right, outer, 2 * bits)
+    if not first or not second:
+        return None
+    rows, columns = limbs_of(first, bits), limbs_of([word.T for word in second], bits)
     symmetric, across = np.array_equal(rows, columns), list(blocks(columns))
     entries = np.empty((len(left), len(outer)), object)
     for count, (i, end) in enumerate(blocks(rows), 1):
@@ -44,9 +47,11 @@ def limb_product(
 
 
 def words_of(rows: Sequence[Terms], keys: Sequence[int], bits: int) -> list[Array]:
-    """The matrix in base 2^bits, lowest place first. The last has the signs, and takes up to 62 bits."""
+    """The matrix in base 2^bits, lowest place first. The last has the signs. Nothing if there are too many."""
     rest, parts = np.fromiter(chain.from_iterable(map(dict.values, rows)), object), []
     while (last := as_word(rest)) is None:
+        if len(parts) + 1 == MOST_WORDS:
+            return []
         parts.append((rest & (1 << bits) - 1).astype(np.int64))
         rest = rest >> bits
     places = np.fromiter(chain.from_iterable(rows), np.int64, len(rest))

@@ -44,15 +44,16 @@ def fast_product(left: Sequence[Terms], right: Rows) -> list[Terms]:
         mixed, inner = list(left), list(set().union(*left))
         outer = list(set().union(*(right[key] for key in inner)))
     used = [right[key] for key in inner]
-    products: Iterable[Iterable[int]]
+    products: Iterable[Iterable[int]] | None = None
     if suits_limbs(mixed, used, inner, outer):
         from exactid.fields.limbs import limb_product
 
         inner, outer = sorted(inner), sorted(outer)
-        products = limb_product(mixed, [right[key] for key in inner], inner, outer)
-    elif len(left) <= THIN and has_two_words(list(used[0].values())):
-        return thin_product(left, right)
-    else:
+        used = [right[key] for key in inner]
+        products = limb_product(mixed, used, inner, outer)
+    if products is None:
+        if len(left) <= THIN and has_two_words(list(used[0].values())):
+            return thin_product(left, right)
         factor, step = dense(used, outer), rows_at_once(sample, used, len(outer))
         starts = range(0, len(mixed), step)
         products = (row for i in starts for row in integer_rows(dense(mixed[i : i + step], inner) * factor))
@@ -68,7 +69,6 @@ def suits_limbs(left: Sequence[Terms], right: Sequence[Terms], inner: list[int],
     steps = len(left) * len(inner) * len(outer)
     if steps < FEWEST_LIMB_STEPS or "numpy" not in sys.modules or max(*inner, *outer) >> WORD_BITS:
         return False
-    # Rows that are passed over can cost only time.
     sampled = ([side[0], *side[:: -(len(side) // SAMPLED_ROWS + 1)]] for side in (left, right))
     first, second = (
         1 + max(map(int.bit_length, chain([0], *map(dict.values, s)))) // LIMB_BITS for s in sampled

@@ -52,3 +52,9 @@ def test_rows_and_columns_with_gaps():
     random = Random(0)
     left, right = ([[random.getrandbits(70) * (j % 3) for j in range(90)] for _ in range(90)] for _ in "lr")
     assert_right(left, right)
+
+
+def test_one_long_entry_among_short_ones():
+    square = [[i * j + 1 for j in range(60)] for i in range(60)]
+    square[2][3] = 7**50_000
+    assert_right(square, [[i + j for j in range(60)] for i in range(60)])
