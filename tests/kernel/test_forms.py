@@ -58,6 +58,7 @@ def misfits(path, part):
     if "denominators" in part and "/errors/#/" not in path:
         misshapen = (
             "wrong shape|not square|not Hermitian|adds states|items, not|neither variances|number of features"
+            "|each variable once"
         )
         if not re.search(OPEN_WIDTH, path):
             yield wider(part), misshapen

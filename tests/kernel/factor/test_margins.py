@@ -7,6 +7,7 @@ from exactid.kernel.factor.gaussian import read_gaussian
 from exactid.kernel.factor.perturbation import form_radius
 from exactid.kernel.reading import read_matrix
 from exactid.kernel.ring import Ring
+from tests.fixtures.make import certificate as fixture
 from tests.forgery import assert_rejected, certificate, matrix
 
 SIGMA = [[2, 1], [1, 3]]
@@ -48,3 +49,9 @@ def test_the_sum_of_the_entries_of_a_tree():
     model = {"type": "latent-tree", "clusters": [matrix([["1/2", "1/3"]]), matrix([["1/5"]])]}
     tree = read_gaussian(model | {"correlations": matrix([[1, "1/2"], ["1/2", 1]])}, Ring())
     assert tree.total().fractions() == [[3 + Fraction(2, 6) + Fraction(2, 20) + Fraction(2, 30)]]
+
+
+def test_a_solution_is_stated_with_its_trace():
+    data = fixture("trace-solution")
+    trace = read_matrix(data["claim"]["sigma_t"], Ring(), "x").trace().fractions()[0][0]
+    assert check(data).statement.endswith(f"Its trace is {trace}.")

@@ -41,6 +41,7 @@ def test_only_an_automaton_with_parameters_is_assumed_on_a_set():
     assert "holds in that set" not in check(ergodic(COIN, assume_process=True)).statement
     for name in "ergodic-automaton", "ergodic-assumed":
         assert "valid" not in (statement := check(fixture(name)).statement) and GENERIC not in statement
+    assert check(fixture("ergodic-assumed")).statement.startswith("Assume that model 1 gives")
 
 
 def test_nothing_is_assumed_unasked():
@@ -75,13 +76,16 @@ def test_the_statement_about_independent_parameters():
     assert "these included, is 2." in check(fixture("independent-parameters-count")).statement
 
 
-def test_values_are_counted_only_for_an_hmm():
+def test_values_are_counted_only_for_an_hmm_with_plain_parameters():
     nothing = {"left": matrix([], 0), "right": matrix([[], []], 0)}
     witness = {"point": [[1, 2]] * 2, "words": [], "rank": nothing, "independence": nothing}
     witness |= {"directions": matrix([], 2), "subspaces": []}
     data = certificate("independent-parameters", [WEIGHTS], witness, F.field, lower=0, upper=2)
     assert "has rank from 0 to 2" in check(data).statement
     assert_rejected(altered(data, "witness.count", {}), "only for an hmm")
+    coin = altered(altered(data, "claim.models", [COIN]), "witness.count", {})
+    assert_rejected(altered(coin, "field.parameters.1", "sqrt(`x`)"), "not counted")
+    assert "real and imaginary parts" in check(altered(data, "field.imaginary", True)).statement
 
 
 def test_rising_values_are_tried_first():

@@ -7,11 +7,14 @@ import pytest
 import sympy
 
 from exactid.kernel.check import check
+from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import prove_independent
+from exactid.kernel.processes.sequence import power_sequence
 from exactid.kernel.reading import read_matrix, read_ring
 from exactid.kernel.terms import plain_product
 from exactid.kernel.theorem import Rejected
-from tests.forgery import altered, assert_rejected, automaton, matrix
+from tests.forgery import ROOT_TWO, altered, assert_rejected, automaton, matrix
+from tests.kernel.expressions import Formulas
 from tests.kernel.processes.dimension_claims import (
     ALTERNATING,
     ALTERNATING_AUTOMATON,
@@ -89,3 +92,21 @@ def test_single_rows():
         strike([[HIDDEN_ZERO]], [0], [], 0, REDUCIBLE)
     with pytest.raises(Rejected, match="is wrong"):
         strike([[1, 0], [1, 0]], [0], [[1]], 1)
+
+
+def test_three_states_and_a_later_letter():
+    """s = 0, 0, 1, 0, 0, 0, so H reverses a column."""
+    model = automaton([1, 0, 0], {"a": [[0] * 3] * 3, "b": [[0, 1, 0], [0, 0, 1], [0] * 3]}, [0, 0, 1])
+    witness = sequence([[0, 1]], [[1, 0, 0], [0, 0, 0]])
+    assert check(minimal([model, model], [], witness)).values["dimension"] == 3
+
+
+def test_a_sequence_keeps_the_root_and_i():
+    """The powers of √2 + i, modulo 7."""
+    field = Formulas(imaginary=True, **ROOT_TWO)
+    found = power_sequence(Process("a", field(1), [], field(1)), [field("theta + i")], 7, 4)
+    assert found.equals(field([[1], ["theta + i"], ["1 + 2*theta*i"], ["6*theta + 5*i"]]))
+
+
+def test_shared_transitions_are_not_left_out():
+    assert_rejected(altered(SHARED, "claim.models.1.transitions", ...), "lacks the key")
