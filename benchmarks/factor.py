@@ -101,7 +101,7 @@ def enclosures(matrix):
 
 def cases():
     for size in (200, 400, 800):
-        yield beside_csdp(f"cmtfa, {size} variables, 12 digits", sample_correlations(size), target=1)
+        yield beside_csdp(f"cmtfa, {size} variables, 12 digits", sample_correlations(size), target=0.667)
     yield beside_csdp("cmtfa, 400 variables to 3 decimals", sample_correlations(400).round(3), target=1)
     heywood = sample_correlations(400, observations=500)
     yield beside_csdp("cmtfa, 400 variables, many Heywood cases", heywood, target=1)

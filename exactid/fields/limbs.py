@@ -47,8 +47,9 @@ def limb_product(
 
 
 def words_of(rows: Sequence[Terms], keys: Sequence[int], bits: int) -> list[Array]:
-    """The matrix in base 2^bits, lowest place first. The last has the signs. Nothing if there are too many."""
-    rest, parts = np.fromiter(chain.from_iterable(map(dict.values, rows)), object), []
+    """The matrix in base 2^bits, lowest place first. The last has the signs. Empty if that takes many."""
+    rest = np.fromiter(chain.from_iterable(map(dict.values, rows)), object)
+    parts: list[Array] = []
     while (last := as_word(rest)) is None:
         if len(parts) + 1 == MOST_WORDS:
             return []
@@ -94,7 +95,7 @@ def has_short_rows(limb: Array) -> bool:
 
 def blocks(limbs: Array) -> Iterable[tuple[slice, int]]:
     """Runs of rows, each with the place from which it is all zeros."""
-    used = limbs.any(axis=0)
+    used = np.asarray(limbs.any(axis=0))
     for start in range(0, len(used), BLOCK):
         run = slice(start, start + BLOCK)
         yield run, int(np.flatnonzero(used[run].any(axis=0)).max(initial=-1)) + 1
