@@ -60,7 +60,8 @@ def test_a_divisor_may_not_vanish_at_the_root():
         ParametricClaim(claim({"m": "theta*p"}, [at_least_0(1, "m - p")], field=field), field.ring)
 
 
-def test_nothing_is_replaced_in_0():
+def test_a_power_is_replaced_in_every_row():
+    assert with_power_replaced(F([["m"], ["m**3"]]), F("m"), 2, F("p")).equals(F([["m"], ["m*p"]]))
     assert with_power_replaced(F(0), F("m"), 1, F("p")).is_zero()
 
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from exactid.kernel.check import check
 from exactid.kernel.factor.gaussian import read_gaussian
+from exactid.kernel.factor.gershgorin import is_dominant_row
 from exactid.kernel.factor.perturbation import form_radius
 from exactid.kernel.reading import read_matrix
 from exactid.kernel.ring import Ring
@@ -55,3 +56,11 @@ def test_a_solution_is_stated_with_its_trace():
     data = fixture("trace-solution")
     trace = read_matrix(data["claim"]["sigma_t"], Ring(), "x").trace().fractions()[0][0]
     assert check(data).statement.endswith(f"Its trace is {trace}.")
+
+
+def test_dominance_over_two_denominators():
+    """The row is (3/2 − 1/4, −x)."""
+    form, *squares = (
+        read_matrix(matrix([row]), Ring(), "x") for row in (["3/2", 0], ["1/4", 1], ["1/4", "5/4"])
+    )
+    assert [is_dominant_row(form, each, 0, [1, 1]) for each in squares] == [True, False]

@@ -33,6 +33,7 @@ def test_a_quantum_model_has_no_errors_in_second_place():
     model = {"type": "quantum-hmm", "alphabet": ["a", "b"], "kraus": kraus, "rho": matrix([[1]])}
     item = {"initial": none, "moves": [none] * 2, "final": none}
     assert_rejected(different([None, item], model), "a quantum model has errors")
+    assert "model 2 is exact" in check(different([None, None], model)).statement
 
 
 def test_only_a_difference_speaks_of_the_words_of_groups():
