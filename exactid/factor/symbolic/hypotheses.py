@@ -210,6 +210,8 @@ class Hypotheses:
                     x: self.number(x, place).sympy() for x in sorted(expression.atoms(sympy.Abs), key=str)
                 }
                 number = lift_number(expression.xreplace(bars), place)
+                if number.field.charts:
+                    raise InputError(f"{place} has a symbolic angle or root; use rational functions and Abs")
                 if bars and max(map(degree, (number.numerator(), number.denominator()))) > MAX_POWER:
                     raise InputError(f"{place} has absolute values and a degree above {MAX_POWER}, the limit")
             if number.imag:
