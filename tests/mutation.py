@@ -4,10 +4,11 @@ A mutant is one small change to one function. Each is made in the memory of a fo
 the tests that reach the changed statement until one fails, crashes or hangs. No file is touched.
 
 The run prints each mutant that survives and is not explained in mutation_survivors.txt, and each entry
-there that no longer names a mutant. Give a survivor a test, or list it under the reason that it changes
-nothing. PATTERN is a regular expression that selects mutants by name, such as `^subspace`, or `@FILE` for
+there that no longer names a mutant. Give a survivor a test, or list it under the reason that it is harmless.
+PATTERN is a regular expression that selects mutants by name, such as `^subspace`, or `@FILE` for
 the names in a file, such as the output of an earlier run. A whole run takes minutes, and needs `fork`.
-Constants outside functions and the text of messages are not mutated.
+Constants outside functions and the text of messages are not mutated. What a test file builds as it is
+imported is built before the mutation, so a test of a constructor must call it itself.
 """
 
 import ast
@@ -39,6 +40,7 @@ MODULES = {
 GUARDS = [
     "kernel",
     "soundness/test_forged.py",
+    "soundness/test_overstated.py",
     *(f"processes/test_{name}.py" for name in ("distance", "generic", "markov_order", "smallest_hmm")),
 ]
 SECONDS = 2  # of tests, after which a mutant counts as a survivor
