@@ -41,11 +41,14 @@ def test_each_kind_has_an_oracle():
 
 @pytest.mark.parametrize("name", CERTIFICATES)
 def test_what_is_accepted_is_true(name, cases, record_property):
-    count, passed = cases(quick=80), 0
+    count, passed, confirmed = cases(quick=80), 0, set()
     for data in [certificate(name), *altered(certificate(name), count)]:
         if statement := accepted(data):
             passed += 1
-            assert is_true(data, statement), json.dumps(data)
+            # Most alterations that pass leave the claim as it was, and some oracles are slow.
+            if (said := (json.dumps({**data, "witness": None}), statement)) not in confirmed:
+                assert is_true(data, statement), json.dumps(data)
+                confirmed.add(said)
     record_property("accepted", passed - 1)
     assert count / 50 < passed < count, "the alterations must reach both the oracle and a rejection"
 

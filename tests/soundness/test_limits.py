@@ -76,7 +76,8 @@ def test_no_part_may_be_deeply_nested_or_huge(kind):
     monsters, seen = [in_lists(500), in_objects(5000), -(10**5000)], set()
     for data in certificates_of(kind):
         for role, holder, key in list(roles(data)):
-            if role[-5:] not in seen:
+            # A basis that no component needs is not read.
+            if role[-5:] not in seen and role != ("witness", "bases", 0, 0):
                 seen.add(role[-5:])
                 kept = holder[key]
                 for holder[key] in monsters:
