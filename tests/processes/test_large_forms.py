@@ -52,7 +52,7 @@ def test_dimensions_agree_with_the_hankel_matrix(small_is_large, seed):
     assert "mixtures" in data["witness"]["minor"]
     assert result.dimension == hankel_rank(*coarse_chain(seed)) == result.V.rank()
     assert ex.verify(data, against=[model, result.model])
-    assert "s(i + j)" in str(result.explain())
+    assert "g(i + j)" in str(result.explain())
     assert ex.markov_order(model).order <= 3
     assert ex.smallest_hmm(model).bounds[0] >= result.dimension
 
