@@ -181,7 +181,7 @@ def star_identities(claim, numbers, witness, statement):
 
 
 def star_solution(alpha):
-    """The second talk's closed form."""
+    """The closed form of Hasan, Wei and Moharrer (2020)."""
     sizes, k = abs(alpha), np.argmax(abs(alpha))
     excess = max(2 * sizes[k] - sizes.sum(), 0)
     sizes[k] *= -1
