@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import signal
 from fractions import Fraction
 
 import pytest
@@ -36,7 +37,8 @@ def test_the_command_and_the_checker_are_undecided_too(tmp_path, small_limit, ru
 
 
 def test_patience_lifts_the_limit(tmp_path, monkeypatch, run_command):
-    monkeypatch.setattr(limit, "FREE_BYTES", 0)
+    # The child ends as it does at the limit. A low limit on memory would not do: the heap may have room left.
+    monkeypatch.setattr(limit, "limit_this_process", lambda _: signal.raise_signal(signal.SIGKILL))
     (path := tmp_path / "proof.json").write_text(json.dumps(greedy.true_but_many_words()))
     assert not ex.verify(path).decided
     assert ex.verify(path, patient=True)
