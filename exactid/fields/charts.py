@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 from exactid.fields.errors import InputError
 from exactid.fields.limits import MAX_ANGLE_PARTS, MAX_RADICAND_BITS
-from exactid.fields.notation import shown_name
 from exactid.kernel.charts import read_chart
 
 SquareRoot = Callable[[Fraction], Any]
+NAME = r"[^\W\d]\w*"
 
 
 class Linear(NamedTuple):
@@ -112,12 +112,14 @@ class Rate(NamedTuple):
 Chart = Turn | Rate
 
 
-@lru_cache(maxsize=4096)
 def chart_of(name: str) -> Chart | None:
-    """None for a parameter that is itself the user's symbol."""
+    """None for a parameter that is itself the user's symbol, whose name has no backtick."""
+    return _read(name) if "`" in name else None
+
+
+@lru_cache(maxsize=4096)
+def _read(name: str) -> Chart:
     kind, symbol, inner = read_chart(name)
-    if kind == "plain":
-        return None
     before, _, after = inner.split("`")
     if kind == "angle":
         return Turn(symbol, int(after[1:]))
@@ -129,11 +131,20 @@ def chart_of(name: str) -> Chart | None:
 
 
 def symbol_of(name: str) -> str:
-    return chart.symbol if "`" in name and (chart := chart_of(name)) else name
+    return chart.symbol if (chart := chart_of(name)) else name
+
+
+def shown_name(name: str) -> str:
+    """A parameter, or a function of one in backticks, with backticks only where the parser needs them."""
+    quoted = name if "`" in name else f"`{name}`"
+    return re.sub("`([^`]*)`", lambda found: found[1] if re.fullmatch(NAME, found[1]) else found[0], quoted)
 
 
 def merged(names: Iterable[str]) -> tuple[tuple[str, ...], set[Fraction]]:
     """One parameter for each symbol, in order, and the fractions whose square roots the change needs."""
+    names = tuple(sorted(set(names)))
+    if "`" not in "".join(names):
+        return names, set()
     groups: dict[str, list[Chart]] = {}
     for name in names:
         groups.setdefault(symbol_of(name), []).extend(filter(None, [chart_of(name)]))

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import chain, compress
-from math import gcd, lcm, prod
+from math import lcm, prod
 from typing import Any, TypeVar
 
 from flint import acb, fmpq, fmpq_mpoly_ctx, fmpq_poly
@@ -18,13 +18,13 @@ from exactid.fields import notation
 from exactid.fields.cancelling import cancelled
 from exactid.fields.charts import Rate, Turn, bare_angle, chart_of, merged, symbol_of
 from exactid.fields.errors import InputError
-from exactid.fields.expansion import Call, Polynomial, expanded
+from exactid.fields.expansion import expanded
 from exactid.fields.limits import MAX_PARAMETER_DEGREE, MAX_PARAMETERS
 from exactid.fields.precision import kept_property, working_precision
 from exactid.fields.product import fast_product
 from exactid.fields.radicals import radical
 from exactid.fields.rationals import as_fraction, fraction_text, rational
-from exactid.fields.real import BASE, RealField
+from exactid.fields.real import BASE, RealField, join_reals
 from exactid.fields.univariate import precisions
 from exactid.kernel import views
 from exactid.kernel.extension import Extension
@@ -33,7 +33,6 @@ from exactid.kernel.views import Coefficients
 
 NATIVE = (int, fmpq)  # what FLINT's polynomials take as they are
 ONE: Coefficients = {views.CONSTANT: 1}
-SPARSE_FROM = 2_500
 T = TypeVar("T")
 
 
@@ -287,45 +286,24 @@ class Number:
     def __complex__(self) -> complex:
         return complex(float(self.real_part()), float(self.imaginary_part()))
 
-    def _terms(self) -> list[notation.Term]:
-        """Those of a polynomial."""
-        parts = {powers: (c.real, c.imag) for powers, c in self.coefficients().items()}
-        return notation.terms_of(self.field.reals, parts)
-
-    def _in_symbols(self) -> tuple[list[Call], list[notation.Term], list[notation.Term]]:
-        """Functions of the user's symbols, and the terms in them above and below the line."""
-        polynomials = [self.numerator().coefficients(), self.denominator().coefficients()]
-        calls, sums = expanded(self.field.parameters, polynomials, rational_root)
-        above, below = map(sum_terms, sums)
-        scale = Fraction(lcm(*(c.denominator for c, _ in below)), gcd(*(c.numerator for c, _ in below)))
-        scale *= 1 if below[0][0] > 0 else -1
-        return calls, [(c * scale, x) for c, x in above], [(c * scale, x) for c, x in below]
+    def _written(self) -> notation.Quotient:
+        polynomials = self.numerator().coefficients(), self.denominator().coefficients()
+        if self.field.charts:
+            return notation.in_symbols(*expanded(self.field.parameters, polynomials, rational_root))
+        above, below = map(notation.terms_of, polynomials)
+        return notation.Quotient(above, below)
 
     def sympy(self) -> Any:
         from exactid.fields import symbolic
 
         if (fraction := self.fraction()) is not None:
             return symbolic.of_fraction(fraction)
-        if self.field.charts:
-            calls, above, below = self._in_symbols()
-            factors = [call.sympy(self.field.symbol_table) for call in calls]
-            if below == notation.UNIT:
-                return symbolic.of_sum(above, factors)
-            return symbolic.of_quotient(above, below, factors)
-        if self.below is None:
-            return symbolic.of_sum(self._terms(), self.field.symbols)
-        return symbolic.of_quotient(
-            self.numerator()._terms(), self.denominator()._terms(), self.field.symbols
-        )
+        return symbolic.of_quotient(self._written(), self.field.symbol_table)
 
     def __str__(self) -> str:
         if (fraction := self.fraction()) is not None:
             return fraction_text(fraction.numerator, fraction.denominator)
-        if self.field.charts:
-            calls, above, below = self._in_symbols()
-            return notation.quotient_text(above, below, (*map(str, calls), *self.field.names))
-        above, below = self.numerator()._terms(), self.denominator()._terms()
-        return notation.quotient_text(above, below, self.field.parameters)
+        return self._written().text(self.field.names)
 
     __repr__ = __str__
 
@@ -346,7 +324,7 @@ class Field:
         self.degree = reals.degree
         # The user's symbol for each parameter, and what the parameters are that are not that symbol itself.
         self.names = tuple(map(symbol_of, parameters))
-        self.charts = {name: chart for name in parameters if "`" in name and (chart := chart_of(name))}
+        self.charts = {name: chart for name in parameters if (chart := chart_of(name))}
         self.ring = Extension(reals.root, imaginary, parameters, fast_product)
         self.is_rational = self.ring.is_rational
         self._key = (reals.generator, imaginary, parameters)
@@ -417,11 +395,7 @@ class Field:
         """The smallest field that holds both."""
         if other is self or other is RATIONALS:
             return self
-        if self is RATIONALS:
-            return other
-        given = {symbol.name: symbol for symbol in (*other._given, *self._given)}
-        imaginary, names = self.imaginary or other.imaginary, self.parameters + other.parameters
-        return field_of(self.reals.join(other.reals), imaginary, names, given.values())
+        return other if self is RATIONALS else join_all([self, other])
 
     def embed(self, matrix: Matrix, source: Field) -> Matrix:
         """A matrix over a subfield, or one that uses no other parameters, as a matrix over this field."""
@@ -630,29 +604,13 @@ class Field:
 
     def sympy(self, matrix: Matrix) -> Any:
         """An immutable SymPy matrix; a sparse one if it is large and mostly zeros."""
-        from sympy import EXRAW, QQ, ZZ, Rational
+        from exactid.fields.symbolic import of_matrix
 
-        from exactid.fields.symbolic import dense_matrix, sparse_matrix
-
-        if mostly_zeros(matrix):
-            return sparse_matrix(matrix.shape, self.cells(matrix, Rational, Number.sympy))
-        if not self.is_rational:
-            domain, of_fraction = EXRAW, Rational
-        elif set(matrix.denominators) <= {1}:
-            domain, of_fraction = ZZ, lambda value, _: ZZ(value)
-        else:
-            domain, of_fraction = QQ, QQ.dtype
-        return dense_matrix(matrix.shape, self.cells(matrix, of_fraction, Number.sympy), domain)
+        return of_matrix(matrix, partial(self.cells, matrix, of_number=Number.sympy))
 
 
 RATIONALS = Field(BASE, False, (), frozenset())
 _field = lru_cache(maxsize=4096)(Field)
-
-
-def mostly_zeros(matrix: Matrix) -> bool:
-    """Whether it is large, and better given by its entries than by its rows."""
-    size = matrix.height * matrix.width
-    return size > SPARSE_FROM and 4 * views.entry_count(matrix) < size
 
 
 def denominators_of(entries: Iterable[Scalar]) -> list[Number]:
@@ -669,11 +627,9 @@ def field_of(
     given: Iterable[Any] = (),
 ) -> Field:
     """The field with these parameters; `given` holds SymPy symbols to use for some of them."""
-    names = tuple(sorted(set(parameters)))
-    if "`" in "".join(names):
-        names, squares = merged(names)
-        for square in sorted(squares):
-            reals = reals.join(radical(square, 2)[0])
+    names, squares = merged(parameters)
+    for square in sorted(squares):
+        reals = reals.join(radical(square, 2)[0])
     if len(names) > MAX_PARAMETERS:
         raise InputError(f"there are {len(names):,} parameters; the limit is {MAX_PARAMETERS:,}")
     if reals is BASE and not imaginary and not names:
@@ -688,21 +644,12 @@ def rational_root(value: Fraction, index: int = 2) -> Number:
     return Number(field_of(reals), element, fmpq_poly())
 
 
-def sum_terms(polynomial: Polynomial) -> list[notation.Term]:
-    """The terms of a polynomial whose coefficients are constants of any fields."""
-    field = join_all(c.field for c in polynomial.values())
-    numbers = {powers: field.number(c) for powers, c in polynomial.items()}
-    return notation.terms_of(field.reals, {powers: (c.real, c.imag) for powers, c in numbers.items()})
-
-
 def join_all(fields: Iterable[Field]) -> Field:
-    """The smallest field that holds them all. The largest go first, so that few are built on the way."""
+    """The smallest field that holds them all. Of two symbols of one name, the earlier is kept."""
     distinct = list({id(field): field for field in fields if field is not RATIONALS}.values())
     if len(distinct) < 2:
         return distinct[0] if distinct else RATIONALS
-    reals = BASE
-    for field in sorted(distinct, key=lambda field: -field.degree):
-        reals = reals.join(field.reals)
+    reals = join_reals(field.reals for field in distinct)
     given = {symbol.name: symbol for field in reversed(distinct) for symbol in field._given}
     names = chain.from_iterable(field.parameters for field in distinct)
     return field_of(reals, any(field.imaginary for field in distinct), names, given.values())

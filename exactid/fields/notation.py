@@ -1,58 +1,78 @@
 """Sums of terms as a person would write them, and their text, which the parser reads back."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from math import lcm
-
-from flint import fmpq_poly
+from math import gcd, lcm
+from typing import NamedTuple
 
 from exactid.fields.basis import Angle, Factor, Power, decompose
+from exactid.fields.charts import shown_name
+from exactid.fields.expansion import Call, Polynomial
 from exactid.fields.rationals import fraction_text
-from exactid.fields.real import Atom, Cosine, Radical, RealField
+from exactid.fields.real import Atom, Cosine, Radical, RealField, join_reals
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.views import entry_count
 
 # A term is a rational coefficient and its factors; a string factor is "I", a pair is a parameter's power.
 Term = tuple[Fraction, tuple[Factor | str | tuple[int, int], ...]]
 UNIT: list[Term] = [(Fraction(1), ())]
-NAME = r"[^\W\d]\w*"
+SPARSE_FROM = 2_500
 
 
-def terms_of(reals: RealField, parts: Mapping[tuple[int, ...], tuple[fmpq_poly, fmpq_poly]]) -> list[Term]:
-    """From the real and imaginary part of the coefficient at each exponent vector of the parameters.
+class Quotient(NamedTuple):
+    """The places in its terms count the `calls`, which are functions of symbols, and then the symbols."""
 
-    The highest powers come first, then real before imaginary and rational before not.
-    """
+    above: list[Term]
+    below: list[Term] = UNIT
+    calls: Sequence[Call] = ()
+
+    def scaled(self, scale: Fraction | int) -> "Quotient":
+        above, below = ([(c * scale, factors) for c, factors in terms] for terms in (self.above, self.below))
+        return Quotient(above, below, self.calls)
+
+    def cleared(self) -> "Quotient":
+        """With integer coefficients."""
+        above, below, _ = self
+        scale = lcm(*(c.denominator for c, _ in above))
+        turned = len(below) > 1 and all(c < 0 for c, _ in above) and any(c < 0 for c, _ in below)
+        return self.scaled(-scale if turned else scale)
+
+    def text(self, symbols: Sequence[str] = ()) -> str:
+        above, below, calls = self.cleared()
+        names = (*map(str, calls), *symbols)
+        top, bottom = _sum_text(above, names), _sum_text(below, names)
+        if bottom == "1":
+            return top
+        if len(above) > 1:
+            top = f"({top})"
+        coefficient, factors = below[0]
+        if len(below) > 1 or len(factors) > (1 if coefficient == 1 else 0):
+            bottom = f"({bottom})"
+        return f"{top}/{bottom}"
+
+
+def terms_of(polynomial: Polynomial) -> list[Term]:
+    """The highest powers come first, then real before imaginary and rational before not."""
+    reals = join_reals(c.field.reals for c in polynomial.values())
     terms: list[Term] = []
-    for exponents in sorted(parts, reverse=True):
+    for exponents in sorted(polynomial, reverse=True):
+        constant = polynomial[exponents]
         monomial = [(place, exponent) for place, exponent in enumerate(exponents) if exponent]
-        for part, unit in zip(parts[exponents], ((), ("I",)), strict=True):
-            terms += [(c, (*factors, *unit, *monomial)) for c, factors in decompose(reals, part)]
+        for part, unit in (constant.real, ()), (constant.imag, ("I",)):
+            products = decompose(reals, reals.embed(part, constant.field.reals)) if part else []
+            terms += [(c, (*factors, *unit, *monomial)) for c, factors in products]
     return terms
+
+
+def in_symbols(calls: Sequence[Call], polynomials: Sequence[Polynomial]) -> Quotient:
+    """From two polynomials in the calls. The lower gets coprime integer coefficients, the first positive."""
+    above, below = map(terms_of, polynomials)
+    scale = Fraction(lcm(*(c.denominator for c, _ in below)), gcd(*(c.numerator for c, _ in below)))
+    return Quotient(above, below, calls).scaled(scale if below[0][0] > 0 else -scale)
 
 
 def radicand_terms(atom: Radical) -> list[Term]:
     return list(decompose(atom.base, atom.radicand))
-
-
-def cleared(above: list[Term], below: list[Term]) -> tuple[list[Term], list[Term]]:
-    """The same quotient with integer coefficients."""
-    scale = lcm(*(c.denominator for c, _ in above))
-    if len(below) > 1 and all(c < 0 for c, _ in above) and any(c < 0 for c, _ in below):
-        scale = -scale
-    return [(c * scale, factors) for c, factors in above], [(c * scale, factors) for c, factors in below]
-
-
-def quotient_text(above: list[Term], below: list[Term], names: tuple[str, ...]) -> str:
-    above, below = cleared(above, below)
-    top, bottom = _sum_text(above, names), _sum_text(below, names)
-    if bottom == "1":
-        return top
-    if len(above) > 1:
-        top = f"({top})"
-    coefficient, factors = below[0]
-    if len(below) > 1 or len(factors) > (1 if coefficient == 1 else 0):
-        bottom = f"({bottom})"
-    return f"{top}/{bottom}"
 
 
 def _sum_text(terms: list[Term], names: tuple[str, ...]) -> str:
@@ -72,7 +92,7 @@ def _factor_text(factor: Factor | str | tuple[int, int], names: tuple[str, ...])
         case Angle(name, turn):
             return f"{name}({'' if turn.numerator == 1 else f'{turn.numerator}*'}pi/{turn.denominator})"
         case Power(Radical() as atom, exponent):
-            radicand, power = quotient_text(radicand_terms(atom), UNIT, ()), Fraction(exponent, atom.index)
+            radicand, power = Quotient(radicand_terms(atom)).text(), Fraction(exponent, atom.index)
             if power == Fraction(1, 2):
                 return f"sqrt({radicand})"
             return f"{radicand if radicand.isdigit() else f'({radicand})'}**({power})"
@@ -88,12 +108,6 @@ def _factor_text(factor: Factor | str | tuple[int, int], names: tuple[str, ...])
     return base if exponent == 1 else f"{base}**{exponent}"
 
 
-def shown_name(name: str) -> str:
-    """A parameter, or a function of one in backticks, with backticks only where the parser needs them."""
-    quoted = name if "`" in name else f"`{name}`"
-    return re.sub("`([^`]*)`", lambda found: found[1] if re.fullmatch(NAME, found[1]) else found[0], quoted)
-
-
 def _atom_text(atom: Atom) -> str:
     return _factor_text(
         Angle("cos", Fraction(2, atom.order)) if isinstance(atom, Cosine) else Power(atom, 1), ()
@@ -103,3 +117,9 @@ def _atom_text(atom: Atom) -> str:
 def field_text(reals: RealField, imaginary: bool, parameters: Sequence[str]) -> str:
     generators = [*map(_atom_text, reals.atoms), *(["I"] if imaginary else []), *parameters]
     return f"Q({', '.join(generators)})" if generators else "Q"
+
+
+def mostly_zeros(matrix: Matrix) -> bool:
+    """Whether it is large, and better given by its entries than by its rows."""
+    size = matrix.height * matrix.width
+    return size > SPARSE_FROM and 4 * entry_count(matrix) < size

@@ -270,6 +270,11 @@ def surd_product(first: int, second: int) -> tuple[int, int]:
     return first * second // common**2, common
 
 
+def join_reals(fields: Iterable[RealField]) -> RealField:
+    """The largest go first, so that few are built on the way."""
+    return reduce(RealField.join, sorted(dict.fromkeys(fields), key=lambda field: -field.degree), BASE)
+
+
 def tower(atoms: Iterable[Atom]) -> RealField:
     return reduce(extend, atoms, BASE)
 

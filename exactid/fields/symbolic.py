@@ -1,6 +1,6 @@
 """Fractions, sums of terms and tables as SymPy objects. Importing this is slow, so do it late."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,9 +9,10 @@ from flint import fmpq
 from sympy.polys.matrices import DomainMatrix
 
 from exactid.fields.basis import Angle, Factor, Power
-from exactid.fields.notation import Term, cleared, radicand_terms
+from exactid.fields.notation import UNIT, Quotient, Term, mostly_zeros, radicand_terms
 from exactid.fields.rationals import as_fraction, fraction_text
 from exactid.fields.real import Radical
+from exactid.kernel.matrix import Matrix
 
 PRINTABLE_BITS = 14_000
 
@@ -59,9 +60,12 @@ def of_sum(terms: list[Term], symbols: Sequence[Any]) -> Any:
     return sympy.Add(*products)
 
 
-def of_quotient(above: list[Term], below: list[Term], symbols: Sequence[Any]) -> Any:
-    above, below = cleared(above, below)
-    return of_sum(above, symbols) / of_sum(below, symbols)
+def of_quotient(quotient: Quotient, symbols: Mapping[str, Any]) -> Any:
+    factors = [*(call.sympy(symbols) for call in quotient.calls), *symbols.values()]
+    if quotient.below == UNIT:
+        return of_sum(quotient.above, factors)
+    above, below, _ = quotient.cleared()
+    return of_sum(above, factors) / of_sum(below, factors)
 
 
 def _of_factor(factor: Factor | str | tuple[int, int], symbols: Sequence[Any]) -> Any:
@@ -81,12 +85,17 @@ def _of_factor(factor: Factor | str | tuple[int, int], symbols: Sequence[Any]) -
     return sympy.I
 
 
-def sparse_matrix(shape: tuple[int, int], rows: Sequence[dict[int, Any]]) -> Any:
-    cells = {(i, j): entry for i, row in enumerate(rows) for j, entry in row.items()}
-    return sympy.ImmutableSparseMatrix(*shape, cells)
-
-
-def dense_matrix(shape: tuple[int, int], rows: Sequence[dict[int, Any]], domain: Any) -> Any:
-    """SymPy's constructors check every entry, which costs several times as much as this."""
-    entries = DomainMatrix({i: row for i, row in enumerate(rows) if row}, shape, domain)
-    return entries.to_Matrix().as_immutable()
+def of_matrix(matrix: Matrix, cells: Callable[[Callable[[int, int], Any]], list[dict[int, Any]]]) -> Any:
+    """`cells` gives the non-zero entries of each row, once it is told how to make a fraction."""
+    if mostly_zeros(matrix):
+        entries = {(i, j): x for i, row in enumerate(cells(sympy.Rational)) for j, x in row.items()}
+        return sympy.ImmutableSparseMatrix(*matrix.shape, entries)
+    if not matrix.ring.is_rational:
+        domain, rows = sympy.EXRAW, cells(sympy.Rational)
+    elif set(matrix.denominators) <= {1}:
+        domain, rows = sympy.ZZ, cells(lambda value, _: sympy.ZZ(value))
+    else:
+        domain, rows = sympy.QQ, cells(sympy.QQ.dtype)
+    # SymPy's constructors check every entry, which costs several times as much as this.
+    filled = DomainMatrix({i: row for i, row in enumerate(rows) if row}, matrix.shape, domain)
+    return filled.to_Matrix().as_immutable()

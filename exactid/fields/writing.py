@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from exactid.fields.field import Field, mostly_zeros
+from exactid.fields.field import Field
+from exactid.fields.notation import mostly_zeros
 from exactid.fields.rationals import fraction_text
 from exactid.kernel.matrix import Matrix
 

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from exactid.fields.charts import Linear, rate, turn
+from exactid.fields.charts import Linear, chart_of, rate, turn
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number, field_of, rational_root
 from exactid.fields.limits import MAX_RADICAND_TERMS
@@ -12,7 +12,7 @@ from exactid.fields.polynomials import degree, factors
 def linear_parts(number: Number) -> tuple[Fraction, dict[str, Fraction]] | None:
     """The constant and the slopes of a linear function of plain parameters, if they are rational."""
     names = number.parameters()
-    if number.below is not None or degree(number) > 1 or any("`" in name for name in names):
+    if number.below is not None or degree(number) > 1 or any(map(chart_of, names)):
         return None
     slopes = {name: slope for name in names if (slope := number.derivative(name).fraction()) is not None}
     constant = (number - sum(number.field.parameter(name) * x for name, x in slopes.items())).fraction()

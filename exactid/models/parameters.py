@@ -5,7 +5,8 @@ from itertools import compress
 from typing import Any
 
 from exactid.fields.expansion import expanded
-from exactid.fields.field import Field, rational_root, sum_terms
+from exactid.fields.field import Field, rational_root
+from exactid.fields.notation import terms_of
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices
@@ -38,7 +39,7 @@ def divisor_expression(field: Field, matrix: Matrix) -> Any:
         for x in views.monomials(matrix)
     }
     calls, (_, below) = expanded(field.parameters, [above, divisor.coefficients()], rational_root, False)
-    return of_sum(sum_terms(below), [call.sympy(field.symbol_table) for call in calls])
+    return of_sum(terms_of(below), [call.sympy(field.symbol_table) for call in calls])
 
 
 def parameters_of(field: Field, matrix: Matrix) -> set[str]:

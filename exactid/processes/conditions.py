@@ -7,10 +7,9 @@ from typing import Any
 
 from exactid.display.document import Document, Heading, Line, Word, joined
 from exactid.fields.advice import advice, give_values
-from exactid.fields.charts import Turn
+from exactid.fields.charts import Turn, shown_name
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.fields.notation import shown_name
 from exactid.inputs.names import as_count, counted
 from exactid.inputs.substitution import substitute
 from exactid.kernel import views
