@@ -37,8 +37,11 @@ class LazyGroup(click.Group):
 
     @without_collection
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        module = f"exactid.cli.{cmd_name.replace('-', '_')}"
-        return import_module(module).command if cmd_name in COMMANDS else None
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"exactid.cli.{cmd_name.replace('-', '_')}").command
+        gc.freeze()  # Modules last, so the collector need never go over them.
+        return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with printing():  # --help and --version

@@ -66,9 +66,8 @@ def command(
         write_text(latex, result.table.to_latex())
     if loadings is not None:
         rows = ([name, *row] for name, row in zip(model.variables, result.loadings.tolist(), strict=True))
-        write_text(
-            loadings, csv_text(["variable", *(f"factor_{k + 1}" for k in range(result.factors))], rows)
-        )
+        header = ["variable", *(f"factor_{k + 1}" for k in range(result.factors))]
+        write_text(loadings, csv_text(header, rows))
     finish(result, as_json, certificate)
 
 

@@ -64,11 +64,6 @@ labels_option = click.option(
 )
 
 
-def process_options(command: Callable[..., None]) -> Callable[..., None]:
-    """The options of every question about processes."""
-    return labels_option(certificate_option(json_option(command)))
-
-
 def table_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options that say how to read a table. Each reaches the command as a keyword of `load`."""
     kinds = click.Choice(["matrix", "scores", "correlations", "transitions"])

@@ -2,17 +2,14 @@
 
 import click
 
-from exactid.cli.common import finish, process_options
-from exactid.formats.load import load_together
+from exactid.cli.question import question
+from exactid.models.process import ProcessModel
 from exactid.processes.equivalence import equivalent
+from exactid.results.result import Result
 
 
 @click.command()
-@click.argument("first", metavar="A")
-@click.argument("second", metavar="B")
-@process_options
-def command(
-    first: str, second: str, labels: list[str] | None, certificate: str | None, as_json: bool
-) -> None:
+@question("A", "B")
+def command(first: ProcessModel, second: ProcessModel) -> Result:
     """Do the models in files A and B generate the same process?"""
-    finish(equivalent(*load_together([first, second], labels=labels, processes=True)), as_json, certificate)
+    return equivalent(first, second)

@@ -2,10 +2,10 @@
 
 import click
 
-from exactid.cli.common import finish, process_options
-from exactid.formats.load import load_process
+from exactid.cli.question import question
 from exactid.models.process import ProcessModel
 from exactid.processes.ergodicity import ergodic
+from exactid.results.result import Result
 from exactid.search.forms import move_terms
 
 # An exact law takes a second or so at this many terms, times the bits of a denominator.
@@ -14,26 +14,17 @@ MAX_SHOWN_STATES = 300
 
 
 @click.command()
-@click.argument("path", metavar="A")
 @click.option("--laws/--no-laws", default=None, help="Print the stationary laws. [default: if that is quick]")
 @click.option(
     "--assume-process", is_flag=True, help="Vouch that an automaton gives no word a negative weight."
 )
-@process_options
-def command(
-    path: str,
-    laws: bool | None,
-    assume_process: bool,
-    labels: list[str] | None,
-    certificate: str | None,
-    as_json: bool,
-) -> None:
+@question("A")
+def command(model: ProcessModel, laws: bool | None, assume_process: bool) -> Result:
     """Is the process of the model in file A ergodic, and what are its stationary laws?"""
-    model = load_process(path, labels)
     result = ergodic(model, assume_process=assume_process)
     if laws is None and not (laws := has_quick_laws(model)):
         click.echo("exactid: the exact stationary laws may take long; --laws prints them", err=True)
-    finish(result.showing_laws() if laws else result, as_json, certificate)
+    return result.showing_laws() if laws else result
 
 
 def has_quick_laws(model: ProcessModel) -> bool:

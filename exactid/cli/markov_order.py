@@ -2,14 +2,14 @@
 
 import click
 
-from exactid.cli.common import finish, process_options
-from exactid.formats.load import load_process
+from exactid.cli.question import question
+from exactid.models.process import ProcessModel
 from exactid.processes.markov_order import markov_order
+from exactid.results.result import Result
 
 
 @click.command()
-@click.argument("path", metavar="A")
-@process_options
-def command(path: str, labels: list[str] | None, certificate: str | None, as_json: bool) -> None:
+@question("A")
+def command(model: ProcessModel) -> Result:
     """Find how many of the last symbols the future of the model in file A depends on."""
-    finish(markov_order(load_process(path, labels)), as_json, certificate)
+    return markov_order(model)

@@ -2,20 +2,18 @@
 
 import click
 
-from exactid.cli.common import finish, process_options
-from exactid.formats.load import load_process
+from exactid.cli.question import question
+from exactid.models.process import ProcessModel
 from exactid.processes.minimization import minimize
+from exactid.results.result import Result
 
 
 @click.command()
-@click.argument("path", metavar="A")
 @click.option("-o", "--output", metavar="OUT", help="Write the minimal automaton to OUT.")
-@process_options
-def command(
-    path: str, output: str | None, labels: list[str] | None, certificate: str | None, as_json: bool
-) -> None:
+@question("A")
+def command(model: ProcessModel, output: str | None) -> Result:
     """Find the dimension of the model in file A, and a minimal representation."""
-    result = minimize(load_process(path, labels))
+    result = minimize(model)
     if output is not None:
         result.model.save(output)
-    finish(result, as_json, certificate)
+    return result

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from exactid.cli.common import finish, json_option, labels_option, table_options
-from exactid.formats.load import load_together
 from exactid.kernel.reading import parse_json
 from exactid.kernel.theorem import Rejected
 from exactid.models.storage import read_bytes
@@ -37,11 +36,11 @@ def command(
     """Check a certificate, and print the statement that it proves."""
     if against != bool(files):
         raise click.UsageError("name the model files after --against")
-    models = (
-        load_together(files, labels=labels, processes=is_about_processes(certificate), **reading)
-        if files
-        else None
-    )
+    models = None
+    if files:
+        from exactid.formats.load import load_together  # slow to import, and only --against needs it
+
+        models = load_together(files, labels=labels, processes=is_about_processes(certificate), **reading)
     finish(verify(certificate, against=models, patient=patient, lean=lean, native=native), as_json)
 
 

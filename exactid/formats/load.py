@@ -89,11 +89,6 @@ def load_together(
     return [model for model, _ in files]
 
 
-def load_process(path: FilePath, labels: Iterable[str] | None = None) -> Any:
-    """For a command that expects a process."""
-    return load_together([path], labels=labels, processes=True)[0]
-
-
 def names_chain(path: FilePath) -> bool:
     return isinstance(path, str | PathLike) and is_chain(Path(path))
 
