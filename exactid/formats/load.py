@@ -128,22 +128,25 @@ def read_table(
     sheet: Any = None,
 ) -> Model:
     """From text, or from the bytes of a workbook."""
-    # Imported here, so that a command on small models starts quickly.
+    # Each reader is imported when it is needed, since start-up is most of a small job.
     from exactid.formats.tables.cells import read_text_sheet
-    from exactid.formats.tables.reading import covariance_of
-    from exactid.formats.tables.transitions import chain_of
-    from exactid.formats.tables.workbook import read_workbook
     from exactid.models.scores.choice import Choice
 
     choice = Choice.of(items, drop, reverse, missing)
     if isinstance(contents, bytes):
+        from exactid.formats.tables.workbook import read_workbook
+
         cells = read_workbook(contents, None if sheet is None else str(sheet))
     elif sheet is not None:
         raise InputError("it is not a workbook; leave out the option sheet")
     else:
         cells = read_text_sheet(contents)
     if table != "transitions":
+        from exactid.formats.tables.reading import covariance_of
+
         return covariance_of(cells, table, choice)
     if any(option is not None for option in (items, drop, reverse, missing)):
         raise InputError("a transition matrix is read whole; leave out items, drop, reverse and missing")
+    from exactid.formats.tables.transitions import chain_of
+
     return chain_of(cells)

@@ -83,14 +83,22 @@ def read_text_sheet(text: str) -> Sheet:
     grouped = any("\t" in line and SPACED_THOUSANDS.search(line) for line in sample)
     candidates = [each for each in SEPARATORS if each != " " or not grouped]
     try:
-        splits = {each: [row.cells for row in split(sample, each)] for each in candidates}
-        clean = {each: clean_rows(rows) for each, rows in splits.items()}
-        separator = max(candidates, key=clean.__getitem__)
-        if not clean[separator]:
-            separator = max(candidates, key=lambda each: likeness(splits[each]))
+        separator = separator_of(sample, candidates)
         return Sheet(list(split(lines, separator)), separator, f"separated by {SEPARATORS[separator]}")
     except csv.Error as error:
         raise InputError(f"a cell cannot be read ({error}); close its quotes, or shorten it") from None
+
+
+def separator_of(sample: Sequence[str], candidates: Sequence[str]) -> str:
+    def rows(separator: str) -> list[list[str]]:
+        return [row.cells for row in split(sample, separator)]
+
+    text = "".join(sample)
+    present = (each for each in candidates if each in text or (each == " " and "\t" in text))
+    clean = {each: clean_rows(rows(each)) for each in present}
+    if any(clean.values()):
+        return max(clean, key=clean.__getitem__)
+    return max(candidates, key=lambda each: likeness(rows(each)))
 
 
 def split(lines: Sequence[str], separator: str) -> Iterator[Row]:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from functools import cached_property
+from itertools import chain, count, filterfalse, pairwise
 
 from exactid.fields.errors import InputError
 from exactid.fields.limits import shorten
 from exactid.formats.tables.cells import Row, Sheet, bare, is_formula, is_word, require_size
-from exactid.models.scores.naming import names_identifier
+from exactid.models.scores.naming import roles
 from exactid.models.scores.values import is_missing, is_number, rough
 
 AS_SCORES, AS_MATRIX, AS_CORRELATIONS = (
@@ -67,6 +68,14 @@ class Table:
     def shape(self) -> tuple[int, int]:
         return len(self.cells), len(self.cells[0])
 
+    @cached_property
+    def distinct(self) -> set[str]:
+        return set(chain.from_iterable(self.cells))
+
+    @cached_property
+    def non_numbers(self) -> set[str]:
+        return set(filterfalse(is_number, self.distinct))
+
     def column(self, place: int) -> list[str]:
         return [row[place] for row in self.cells]
 
@@ -113,6 +122,12 @@ class Table:
             names=self.names and [self.names[j] for j in places],
         )
 
+    def respelled(self, plain: Mapping[str, str], remark: str) -> Table:
+        if not plain:
+            return self
+        cells = [list(map(plain.get, row, row)) for row in self.cells]
+        return replace(self, cells=cells, remarks=(*self.remarks, remark) if remark else self.remarks)
+
     def reading(self, what: str) -> str:
         header = "a header" if self.names else "no header"
         side = "names of rows in the first column" if self.row_names else "no names of rows"
@@ -158,8 +173,9 @@ def lay_out(sheet: Sheet) -> Table:
 def without_text_columns(rows: Sequence[Row]) -> Sequence[Row]:
     """Names, dates and comments beside the scores must not make a case pass for a title or a footnote."""
     sample = [row.cells for row in rows[len(rows) // 2 :][:SAMPLED_ROWS] if any(map(is_number, row.cells))]
-    words = Counter(place for cells in sample for place, cell in enumerate(cells) if is_word(cell))
-    texts = {place for place, count in words.items() if 2 * count > len(sample) > 1}
+    known = set(filter(is_word, filterfalse(is_number, set(chain.from_iterable(sample)))))
+    words = Counter(place for cells in sample if known for place, cell in enumerate(cells) if cell in known)
+    texts = {place for place, times in words.items() if 2 * times > len(sample) > 1}
     if len(texts) < 2:
         return rows
     width = max(texts) + 1
@@ -233,8 +249,9 @@ def first_numbers(rows: Sequence[Row]) -> int:
 
 
 def is_data(cells: Sequence[str]) -> bool:
-    words = [cell for cell in cells if is_word(cell) and not is_spoilt_number(cell)]
-    return 2 * len(words) <= sum(not is_missing(cell) for cell in cells)
+    others = list(filterfalse(is_number, cells))
+    words = [cell for cell in others if is_word(cell) and not is_spoilt_number(cell)]
+    return 2 * len(words) <= len(cells) - sum(map(is_missing, others))
 
 
 def is_footnote(row: Row) -> bool:
@@ -245,7 +262,7 @@ def is_numeric_header(body: Sequence[Row]) -> bool:
     """Whether the corner shows that the first row of numbers names the columns."""
     if len(body) < 2:
         return False
-    margin = min(next(place for place, cell in enumerate(row.cells) if cell) for row in body)
+    margin = next(place for place in count() if any(any(row.cells[place : place + 1]) for row in body))
     corner, *names = body[0].cells[margin:]
     side, names = [row.cells[margin] for row in body[1:]], list(filter(None, names))
     if not corner:
@@ -291,7 +308,7 @@ def header_of(heading: Row, body: Sequence[Row], length: int, separator: str | N
 def has_row_names(table: Table) -> bool:
     if table.shape[1] < 2:
         return False
-    if table.names and (not table.names[0] or names_identifier(table.names[0])):
+    if table.names and (not table.names[0] or "identifier" in roles(table.names[0])):
         return True
     side = table.column(0)
     return any(map(is_word, side)) and not any(map(is_number, side)) and not any(map(is_formula, side))

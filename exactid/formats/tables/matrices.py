@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import chain, combinations, filterfalse
+from itertools import combinations
 from statistics import median
 
 from exactid.fields.errors import InputError
@@ -21,9 +21,9 @@ from exactid.formats.tables.shapes import (
 from exactid.kernel.reading import Symbol
 from exactid.models.covariance import Covariance
 from exactid.models.scores.choice import Choice, Selection, listed
-from exactid.models.scores.naming import names_age, names_identifier, names_summary
+from exactid.models.scores.naming import roles
 from exactid.models.scores.sample import not_items
-from exactid.models.scores.values import is_number, rough
+from exactid.models.scores.values import rough
 
 NEARLY_ONE = 1e-6
 ON_THE_DIAGONAL = re.compile(r"correlat|korrelat|reliab|alpha|α|omega|\bAVE\b", re.IGNORECASE)
@@ -73,17 +73,17 @@ def in_one_order(table: Table) -> Table:
 
 def without_marks(table: Table, choice: Choice) -> tuple[Table, bool]:
     """The table without a journal's stars, dashes and reliabilities, and whether it had any."""
-    distinct = set(chain.from_iterable(table.cells))
-    plain = {cell: "" if is_dash(cell) else bare(cell) for cell in filterfalse(is_number, distinct)}
+    plain = {cell: "" if is_dash(cell) else bare(cell) for cell in table.non_numbers}
     if choice.number_codes:
-        plain |= {cell: "" for cell in distinct if rough(cell) in choice.number_codes}
-    cells = [list(map(plain.get, row, row)) for row in table.cells]
-    marks = [i for i, row in enumerate(table.cells) if is_dash(row[i]) or is_reliability(row[i])]
-    for i in marks:
-        cells[i][i] = ""
-    starred = any(is_starred(cell) for cell in plain if plain[cell] != cell)
-    remarks = table.remarks + ("without stars of significance",) * starred
-    return replace(table, cells=cells, remarks=remarks), bool(marks) or starred
+        plain |= {cell: "" for cell in table.distinct if rough(cell) in choice.number_codes}
+    plain = {cell: new for cell, new in plain.items() if new != cell}
+    marks = {i for i, row in enumerate(table.cells) if is_dash(row[i]) or is_reliability(row[i])}
+    starred = any(map(is_starred, plain))
+    table = table.respelled(plain, "without stars of significance" if starred else "")
+    if marks:
+        cells = [[*row[:i], "", *row[i + 1 :]] if i in marks else row for i, row in enumerate(table.cells)]
+        table = replace(table, cells=cells)
+    return table, bool(marks) or starred
 
 
 def with_diagonal(table: Table, kind: str | None, marked: bool) -> Table:
@@ -93,8 +93,8 @@ def with_diagonal(table: Table, kind: str | None, marked: bool) -> Table:
     ones = all(abs(x - 1) < NEARLY_ONE for x in diagonal)
     if kind == "matrix" or (ones and len(diagonal) == size):
         return table
-    lower, upper = is_lower(cells), is_lower(transposed(cells))
-    unplaced = (lower or upper) and len(diagonal) == size and not shares_names(table)
+    lower = is_lower(cells)
+    unplaced = (lower or is_lower(transposed(cells))) and len(diagonal) == size and not shares_names(table)
     if kind == "correlations" and unplaced:
         table = with_blank_row(with_blank_column(table, size if lower else 0), 0 if lower else size)
     said = table.context if "covarian" not in table.context.lower() else ""
@@ -171,11 +171,12 @@ def require_items(selection: Selection, cells: list[list[str]], choice: Choice) 
     """A matrix that was computed from a whole table of scores has rows for its identifiers and totals."""
     variances = {name: rough(cells[i][i]) for name, i in zip(selection.names, selection.kept, strict=True)}
     usual = median(variances.values())
-    summaries = [name for name in variances if names_summary(name) and str(name).lower() != "mean"]
+    found = {name: roles(name) for name in variances}
+    summaries = [name for name in variances if "summary" in found[name] and str(name).lower() != "mean"]
     doubtful = [
         name
         for name, variance in variances.items()
-        if ((names_identifier(name) or names_age(name)) and variance > 5 * usual)
+        if (found[name] & {"identifier", "age"} and variance > 5 * usual)
         or str(name).lower() in ("id", "pid")
         or (name in summaries and 2 * len(summaries) < len(variances))
     ]

@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
-from itertools import chain, filterfalse
+from itertools import filterfalse
 
 from exactid.fields.errors import InputError
 from exactid.fields.limits import shorten
 from exactid.formats.tables.cells import Uncomputed, is_formula
 from exactid.formats.tables.layout import Table
-from exactid.models.scores.values import is_missing, is_number
+from exactid.models.scores.values import is_missing
 
 is_grouped = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}").fullmatch
 has_thousands = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3})+(?:[.,][0-9]+)?").fullmatch
@@ -17,8 +16,6 @@ has_thousands = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[.,'’\s][0-9]{3})+(?:[.,][
 
 def with_plain_numbers(table: Table, mend: Callable[[int, str], str]) -> Table:
     """Each cell becomes a number or empty. `mend` says what to do about another cell in a column."""
-    distinct = set(chain.from_iterable(table.cells))
-    numbers = set(filter(is_number, distinct))
 
     def first(wanted: set[str]) -> tuple[int, int]:
         return next((i, j) for i, row in enumerate(table.cells) for j, c in enumerate(row) if c in wanted)
@@ -27,7 +24,7 @@ def with_plain_numbers(table: Table, mend: Callable[[int, str], str]) -> Table:
         i, j = first(wanted)
         return f"{table.place(i, j)} holds {shorten(table.cells[i][j])!r}"
 
-    if words := set(filterfalse(is_missing, distinct - numbers)):
+    if words := set(filterfalse(is_missing, table.non_numbers)):
         i, j = first(words)
         cell = table.cells[i][j]
         if is_formula(cell):
@@ -41,20 +38,20 @@ def with_plain_numbers(table: Table, mend: Callable[[int, str], str]) -> Table:
         raise InputError(
             f"{holding(words)}, which is not a number; write a plain decimal or fraction, or {mend(j, cell)}"
         )
-    commas, points = ({cell for cell in numbers if mark in cell} for mark in ",.")
+    numbers = table.distinct - table.non_numbers
+    respelled = {c: c.replace(",", ".").replace("−", "-") for c in numbers if "," in c or "−" in c}
+    commas, semicolons = {cell for cell in respelled if "," in cell}, table.sheet.separator == ";"
+    points = {cell for cell in numbers if "." in cell} if commas or semicolons else set()
     if commas and points:
         raise InputError(
             f"{holding(commas)}, but {holding(points)}; use one decimal mark, and no thousands separators"
         )
     # The mark that is unusual beside this separator is a decimal mark only if some number shows it to be.
-    unusual = points if table.sheet.separator == ";" else commas
+    unusual = points if semicolons else commas
     if unusual and all(map(is_grouped, unusual)):
         raise InputError(
             f"{holding(unusual)}, which may be a decimal or have a thousands separator; "
             "remove thousands separators, or add a 0 to the end of a decimal"
         )
-    plain = dict.fromkeys(distinct - numbers - {""}, "")
-    plain |= {c: c.replace(",", ".").replace("−", "-") for c in numbers if "," in c or "−" in c}
-    cells = [list(map(plain.get, row, row)) for row in table.cells] if plain else table.cells
-    remarks = (*table.remarks, "with decimal commas") if commas else table.remarks
-    return replace(table, cells=cells, remarks=remarks)
+    plain = dict.fromkeys(table.non_numbers - {""}, "") | respelled
+    return table.respelled(plain, "with decimal commas" if commas else "")

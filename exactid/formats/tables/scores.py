@@ -13,7 +13,7 @@ from exactid.formats.tables.shapes import TELLING_ITEMS
 from exactid.kernel.reading import Symbol
 from exactid.models.covariance import Covariance
 from exactid.models.scores.choice import Choice, spell_option
-from exactid.models.scores.naming import names_identifier
+from exactid.models.scores.naming import roles
 from exactid.models.scores.sample import Sample, not_items
 from exactid.models.scores.values import is_number
 
@@ -93,7 +93,7 @@ def column_doubts(table: Table, columns: Sequence[Sequence[str]]) -> Iterator[tu
 
 def require_case_names(table: Table) -> None:
     """Nothing else would show that a first column such as "12 kg" or "agree" was left out in error."""
-    if not table.row_names or table.corner in QUALTRICS or names_identifier(table.corner or ""):
+    if not table.row_names or table.corner in QUALTRICS or "identifier" in roles(table.corner or ""):
         return
     seen = set()
     for line, name in zip(table.lines, table.row_names, strict=True):

@@ -159,6 +159,8 @@ def mirrors(table: Table, wholly: bool = False) -> bool:
     """Whether the top left square is a triangle, or symmetric but for slips. This only chooses a reading."""
 
     def agree(a: str, b: str) -> bool:
+        if a == b and is_number(a):
+            return True
         if is_blank(a) or is_blank(b):
             return not is_word(a) and not is_word(b)
         return bool(is_number(bare(a))) and f"{rough(bare(a)):.6g}" == f"{rough(bare(b)):.6g}"

@@ -10,7 +10,7 @@ import numpy as np
 
 from exactid.models.scores.choice import listed
 from exactid.models.scores.codes import HIGHEST_RATING, LOWEST_RATING
-from exactid.models.scores.naming import names_age, names_background, names_identifier, names_summary
+from exactid.models.scores.naming import roles
 
 Doubt = tuple[int, str]
 
@@ -43,11 +43,12 @@ def column_doubts(
 
 
 def by_name(names: Sequence[Any], scores: Any) -> Iterator[Doubt]:
-    summaries = [place for place, name in enumerate(names) if names_summary(name)]
-    for place, name in enumerate(names):
-        if names_identifier(name):
+    found = list(map(roles, names))
+    summaries = [place for place, own in enumerate(found) if "summary" in own]
+    for place, own in enumerate(found):
+        if "identifier" in own:
             yield place, "may number the cases"
-        elif names_age(name) or names_background(name):
+        elif own & {"age", "background"}:
             yield place, "may describe the cases"
     # Where most columns are totals, they are the parts of a battery. "Mean" is also an adjective to rate.
     if 2 * len(summaries) <= len(names):

@@ -22,28 +22,24 @@ SUMMARY_ROW = re.compile(
     r"(?:grand |column |item )?(?:totals?|sums?|summe|gesamt|means?|mittelwert|average|avg|median|sd|std|"
     r"std dev|stdev|standard deviation|variance|minimum|maximum|count)"
 )
+CAPITAL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+WORD = re.compile(r"[^\W_]+")
+ROLES = {"summary": SUMMARY.search, "age": AGE.fullmatch, "background": BACKGROUND.fullmatch}
 
 
 def words(name: Any) -> str:
     """The words of ResponseID, response_id or Response.Id, in lower case between single spaces."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)[:200]))).lower()
+    return " ".join(WORD.findall(CAPITAL.sub(" ", str(name)[:200]))).lower()
 
 
-def names_identifier(name: Any) -> bool:
-    return name in ("#", "...1") or bool(IDENTIFIER.fullmatch(words(name)))
-
-
-def names_summary(name: Any) -> bool:
-    """A long name is the text of a question, in which "mean" or "average" is only a word."""
-    return words(name).count(" ") < 3 and bool(SUMMARY.search(words(name)))
-
-
-def names_age(name: Any) -> bool:
-    return words(name).count(" ") < 3 and bool(AGE.fullmatch(words(name)))
-
-
-def names_background(name: Any) -> bool:
-    return words(name).count(" ") < 3 and bool(BACKGROUND.fullmatch(words(name)))
+def roles(name: Any) -> set[str]:
+    """Which of "identifier", "summary", "age" and "background" a column of this name may be."""
+    if isinstance(name, int):
+        return set()
+    text = words(name)
+    found = {"identifier"} if name in ("#", "...1") or IDENTIFIER.fullmatch(text) else set()
+    # A long name is the text of a question, in which "mean" or "average" is only a word.
+    return found | {role for role, fits in ROLES.items() if fits(text)} if text.count(" ") < 3 else found
 
 
 def names_summary_row(name: Any) -> bool:

@@ -1,9 +1,10 @@
 """The exact sample covariance of raw scores."""
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import compress
 from typing import Any
 
@@ -83,10 +84,12 @@ def sample_covariance(sample: Sample, choice: Choice) -> tuple[Lifted, list[str]
     """The covariance of the complete cases, with the divisor N − 1, and notes on what was left out."""
     require_few_variables("scores", len(sample.columns))
     height = len(sample.columns[0])
-    gaps = [missing_rows(column, choice) for column in sample.columns]
-    if any(holds_no_score(column, choice) for column in sample.columns):
+    floats = list(roughly(sample.columns))
+    odd = [odd_cells(*pair) for pair in zip(sample.columns, floats, strict=True)]
+    gaps = [missing_rows(*pair, choice) for pair in zip(odd, floats, strict=True)]
+    if any(is_no_score(cells[i]) for cells, rows in zip(odd, gaps, strict=True) for i in cells.keys() - rows):
         require_numbers(sample, gaps)
-    skipped, notes = rows_to_skip(sample) if sample.screened else ((), [])
+    skipped, notes = rows_to_skip(sample, floats) if sample.screened else ((), [])
     incomplete = set().union(*gaps).difference(skipped)
     cases, count = height - len(skipped), height - len(skipped) - len(incomplete)
     if count < 2:
@@ -97,13 +100,17 @@ def sample_covariance(sample: Sample, choice: Choice) -> tuple[Lifted, list[str]
             "a covariance needs at least 2"
         )
     complete = [i not in incomplete and i not in skipped for i in range(height)]
-    columns = [simplified(list(compress(column, complete))) for column in sample.columns]
+
+    def of_cases(column: Sequence[Any]) -> Sequence[Any]:
+        return column if count == height else list(compress(column, complete))
+
+    columns = [simplified(of_cases(column)) for column in sample.columns]
     try:
         covariance = covariance_of(columns)
     except InputError:
         require_numbers(sample, gaps)
         raise
-    require_only_scores(sample, choice, list(map(roughly, columns)))
+    require_only_scores(sample, choice, list(map(of_cases, floats)))
     note = f"The sample covariance of {count:,} cases, with the divisor {count - 1:,}."
     if incomplete:
         note += f" Listwise deletion left out {len(incomplete):,} of {cases:,} rows, for missing scores."
@@ -128,25 +135,16 @@ def covariance_of(columns: Sequence[Sequence[Any]]) -> Lifted:
     return Lifted(field, [covariance], [NO_LABELS], lifting.written_in(Notation.DATA))
 
 
-def missing_rows(column: Sequence[Any], choice: Choice) -> Collection[int]:
-    kinds, places = set(map(type, column)), range(len(column))
-    rows: set[int] = set()
-    if kinds == {float}:
-        rows.update(compress(places, map(math.isnan, column)))
-    elif kinds == {str}:
-        if marks := set(filter(choice.marks_missing, set(column))):
-            rows.update(compress(places, map(marks.__contains__, column)))
-    elif kinds != {int}:
-        rows.update(compress(places, map(choice.marks_missing, column)))
+def odd_cells(column: Sequence[Any], floats: Sequence[float]) -> dict[int, Any]:
+    """By row, all that is missing or no score."""
+    return dict(compress(enumerate(column), map(math.isnan, floats))) if math.isnan(sum(floats)) else {}
+
+
+def missing_rows(odd: Mapping[int, Any], floats: Sequence[float], choice: Choice) -> set[int]:
+    rows = set(compress(odd, map(choice.marks_missing, odd.values())))
     if choice.number_codes:
-        rows.update(compress(places, map(choice.number_codes.__contains__, roughly(column))))
+        rows.update(compress(range(len(floats)), map(choice.number_codes.__contains__, floats)))
     return rows
-
-
-def holds_no_score(column: Sequence[Any], choice: Choice) -> bool:
-    kinds = set(map(type, column))
-    values = () if kinds <= {int, float} else set(column) if kinds == {str} else column
-    return any(is_no_score(value) and not choice.marks_missing(value) for value in values)
 
 
 def require_numbers(sample: Sample, gaps: Sequence[Collection[int]]) -> None:
@@ -170,19 +168,19 @@ def require_numbers(sample: Sample, gaps: Sequence[Collection[int]]) -> None:
             )
 
 
-def simplified(column: list[Any]) -> list[Any]:
+def simplified(column: Sequence[Any]) -> Sequence[Any]:
     """Right and wrong score 1 and 0. Whole scores are slower to lift as text, or as the floats of one NaN."""
     kinds = set(map(type, column))
     if bool in kinds:
         return [int(value) if isinstance(value, bool) else value for value in column]
     if kinds == {str} and all(t.isdecimal() and len(t) < SHORT_TEXT for t in set(column)):
-        return list(map(int, column))
+        return list(map(cache(int), column))
     whole = kinds == {float} and all(map(float.is_integer, column))
     return list(map(int, column)) if whole and max(map(abs, column)) < EXACT_FLOATS else column
 
 
-def rows_to_skip(sample: Sample) -> tuple[Sequence[int], list[str]]:
-    if not (summary := summary_rows(list(map(roughly, sample.columns)), sample.labels)):
+def rows_to_skip(sample: Sample, floats: Sequence[Sequence[float]]) -> tuple[Sequence[int], list[str]]:
+    if not (summary := summary_rows(floats, sample.labels)):
         return (), []
     first = sample.row_name(summary.rows[0])
     if summary.certain:
@@ -210,7 +208,7 @@ def require_only_scores(sample: Sample, choice: Choice, columns: Sequence[Sequen
     if codes:
         spelled = [int(code) for code in codes]
         j = next(j for j, column in enumerate(columns) if codes[0] in column)
-        i = list(roughly(sample.columns[j])).index(codes[0])
+        i = next(roughly([sample.columns[j]])).index(codes[0])
         known = [
             int(code) if isinstance(code, float) and code % 1 == 0 else code for code in choice.missing or ()
         ]

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import cache
 from string import ascii_uppercase
 from typing import Any
 
@@ -43,8 +44,9 @@ def rough(value: Any) -> float:
     try:
         if isinstance(value, str):
             above, _, below = value.replace("−", "-").replace(",", ".").partition("/")
-            value = float(above) / float(below or 1)
-        number = float(value) if not is_missing(value) else math.nan
+            number = float(above) / float(below) if below else float(above)
+        else:
+            number = math.nan if is_missing(value) else float(value)
     except OverflowError:
         return LARGEST
     except (TypeError, ValueError, ZeroDivisionError):
@@ -52,10 +54,16 @@ def rough(value: Any) -> float:
     return math.copysign(LARGEST, number) if abs(number) > LARGEST else number
 
 
-def roughly(column: Sequence[Any]) -> Sequence[float]:
-    kinds = set(map(type, column))
-    if kinds <= {int, float} and min(column, default=0) >= -LARGEST and max(column, default=0) <= LARGEST:
-        return column
-    if kinds == {str}:
-        return list(map({text: rough(text) for text in set(column)}.__getitem__, column))
-    return list(map(rough, column))
+def roughly(columns: Sequence[Sequence[Any]]) -> Iterator[Sequence[float]]:
+    """Each column in floats, with NaN for all that is no score."""
+
+    def score(value: Any) -> float:
+        return math.nan if is_no_score(value) else rough(value)
+
+    of_text = cache(score)
+    for column in columns:
+        kinds = set(map(type, column))
+        if kinds in ({int}, {float}, {int, float}) and max(map(abs, column)) <= LARGEST:
+            yield column
+        else:
+            yield list(map(of_text if kinds == {str} else score, column))
