@@ -11,6 +11,8 @@ from itertools import chain, islice, pairwise
 from random import Random
 from typing import Any
 
+from flint import fmpq
+
 from exactid.fields import polynomials
 from exactid.fields.charts import Rate
 from exactid.fields.field import Field, Number
@@ -101,7 +103,7 @@ class Region:
     def holds(self, point: Point) -> bool:
         return (
             not self.empty
-            and meets(self.signed, self.nonzero, point)
+            and meets(self.signed, self.nonzero, list(map(rational, point)))
             and all(map(self._allows, range(self.size), point))
         )
 
@@ -120,11 +122,17 @@ class Region:
 
     def walk(self, point: Point) -> Point | None:
         """From any start, move each parameter in turn to the simplest value that suits its conditions."""
-        for place in chain(range(self.size), range(self.size)):
-            if self.holds(point):
-                return point
-            point = self._moved(point, place)
-        return point if self.holds(point) else None
+        if self.holds(point):
+            return point
+        start = point
+        for _ in range(2):
+            for place in range(self.size):
+                before, point = point, self._moved(point, place)
+                if point != before and self.holds(point):
+                    return point
+            if point == start:
+                break
+        return None
 
     def _moved(self, point: Point, place: int) -> Point:
         values = list(map(rational, point))
@@ -136,9 +144,9 @@ class Region:
         first = SIMPLE[place % 5 :] if stuck else [point[place], *SIMPLE]
         avoided = [p for p in on_line if p]
         for value in chain(first, cell_samples(signed, place)):
-            moved = [*point[:place], value, *point[place + 1 :]]
-            if meets(signed, avoided, moved) and self._allows(place, value):
-                return moved
+            values[place] = rational(value)
+            if meets(signed, avoided, values) and self._allows(place, value):
+                return [*point[:place], value, *point[place + 1 :]]
         return point
 
     # All parameters at once
@@ -195,8 +203,7 @@ def distinct(group: Iterable[Number]) -> list[Number]:
     return list({polynomials.spelling(p): p for p in group}.values())
 
 
-def meets(signed: Iterable[Number], nonzero: Iterable[Number], point: Point) -> bool:
-    values = list(map(rational, point))
+def meets(signed: Iterable[Number], nonzero: Iterable[Number], values: Sequence[fmpq]) -> bool:
     return all(value_at(p, values) >= 0 for p in signed) and all(value_at(p, values) for p in nonzero)
 
 

@@ -56,15 +56,17 @@ class SubspaceRecovery:
             self._residues[key] = Residues((span.size, len(pivots)), states, vectors, monomials)
         residues = self._residues[key]
         residues.add(group[: len(spans)], np.array([each.entries() for each in spans]))
-        patience = self._patience if complete and not self.field.parameters else MAX_PRIMES_FOR_A_GUESS
-        if len(residues.primes) == patience:
+        used, patience = len(residues.primes), MAX_PRIMES_FOR_A_GUESS
+        if complete and not self.field.parameters:
+            patience = MAX_PRIMES if used <= MAX_PRIMES else self._patience
+        elif used == patience:
             from exactid.search.parametric.interpolation import interpolated_subspace
 
             if interpolated := interpolated_subspace(span):
                 return interpolated
-        if len(residues.primes) > patience:
+        if used > patience:
             return exact_subspace(self.field, span)
-        if len(residues.primes) > MAX_PRIMES and len(residues.primes) % PRIMES_A_GUESS:
+        if used > MAX_PRIMES and used % PRIMES_A_GUESS:
             return None
         if (basis := residues.guess(self.field.ring)) is None:
             return None
