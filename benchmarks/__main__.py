@@ -21,6 +21,7 @@ AREAS = [
     "stars",
     "symbolic",
     "theorem",
+    "slow",
     "lean",
 ]
 
