@@ -79,6 +79,7 @@ class Conjecture:
 class Finding(Verdict):
     """Yes with a `.counterexample`; undecided if the budget held none; no if a finite family holds none.
 
+    It is also undecided if a finite family ran out, and some of its candidates were left undecided.
     `.verdicts` are the certified results that the conjecture computed on the counterexample, in order, and
     `.certificates` are theirs. `.tried` counts the candidates, and `.skipped` those left undecided.
 

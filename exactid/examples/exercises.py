@@ -119,16 +119,18 @@ def compared(first: HMM, second: HMM) -> Document:
     return [
         say(
             "A short way is to run the row search on both models side by side. Let $h(v)$ list the "
-            "probability of the word $v$ from each of their five states. Then $h(sv) = T(s)·h(v)$, where "
-            "entry $(i, j)$ of $T(s)$ is the probability that state $i$ emits the symbol $s$ and moves to "
-            "state $j$. Start from the empty word $ε$, and extend a word only if its vector is independent "
-            "of those kept so far. The last two columns are each model's $p(v)$. Each starts in its state "
-            "0, so these are the first and third entries of $h(v)$."
+            "probability of the word $v$ from each of their five states, with the first model's two first. "
+            "Then $h(sv) = T(s)·h(v)$, where entry $(i, j)$ of $T(s)$ is the probability that state $i$ "
+            "emits the symbol $s$ and moves to state $j$. That is 0 for states of different models, so "
+            "$T(s)$ is block diagonal. Start from the empty word $ε$, and extend a word only if its vector "
+            "is independent of those kept so far. The last two columns are each model's $p(v)$. Each starts "
+            "in its first state, which is named 0, so these are the first and third entries of $h(v)$."
         ),
         Table([formula("v"), formula("h(v)"), "outcome", "first", "second"], rows),
         Line(
             "The kept vectors span the vector of every word, and each model's probability is linear in "
-            "that vector. So the models are equivalent exactly when they agree on the kept words."
+            "that vector. So the models are equivalent exactly when they agree on the kept words. A word on "
+            "which they disagree is said to separate them."
         ),
     ]
 

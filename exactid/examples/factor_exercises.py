@@ -152,7 +152,8 @@ def duality_exercise(rng: Random) -> Exercise:
         say(
             "Row $i$ of $Σt·Φ = 0$ fixes diagonal entry $i$. Choose the signs so that every $ΦᵢΦⱼΣᵢⱼ$ off "
             "the diagonal is negative, which will make $Σt$ semidefinite. That can be done because "
-            "$Σ₁₂Σ₁₃Σ₂₃ < 0$, which is also why no star has this matrix: $Φᵀ = $",
+            "$Σ₁₂Σ₁₃Σ₂₃ < 0$. (In a star that product is the square of $α₁α₂α₃$, which is why no star has "
+            "this matrix.) So $Φᵀ = $",
             grid([list(map(Fraction, signs))]),
         ),
         say("Then $Σt = $", grid(common)),

@@ -29,7 +29,7 @@ def talk_hmm() -> HMM:
 
 
 def even_process() -> MealyHMM:
-    """Ones come in blocks of even length. It has two states, but is no Markov chain of any order.
+    """Between two zeros, the ones are even in number. It has two states, and no finite Markov order.
 
     >>> import exactid as ex
     >>> even = ex.examples.even_process()

@@ -243,19 +243,21 @@ class BasisSearch(Result, HankelBasis):
             ),
             *self._table(self.columns, "w", "q"),
             say(
-                "Entry $v$ of column $ws$ is $p(wsv)$, which is entry $sv$ of column $w$. So if a column "
-                "is a combination of kept ones, its extension by $s$ is the same combination of their "
-                "extensions, and those were all tried. By induction on the length, the kept columns span "
-                f"all columns. They are independent, so their number, {self.dimension:,}, is the rank."
+                "Now take whole columns again, and let $v$ be any word. Entry $v$ of column $ws$ is "
+                "$p(wsv)$, which is entry $sv$ of column $w$. So if a column is a combination of kept ones, "
+                "its extension by $s$ is the same combination of their extensions, and those were all tried. "
+                "By induction on the length, the kept columns span all columns. They are independent, so "
+                f"their number, {self.dimension:,}, is the rank."
             ),
             Heading("Step 3. Prune the rows"),
             say(
-                "Step 1 can keep too many rows. Vectors $h(v)$ may be independent while their rows are "
-                "not, if no prefix weights the states in a way that shows the difference. So go through "
-                "the kept rows on the kept columns, and drop each that depends on earlier ones. The kept "
-                "columns are independent on the kept rows, and row rank is column rank, so just as many "
-                "rows are left. That is a square, invertible block $V$ of the Hankel matrix. The words of "
-                "its rows and columns are the basis suffixes and the basis prefixes."
+                "Step 1 can keep too many rows. Row $v$ sees $h(v)$ only through the products with the "
+                "$π·T(w)$, so independent vectors can give dependent rows: if a state is never reached, for "
+                "example, no row depends on its entry. So go through the kept rows on the kept columns, and "
+                "drop each that depends on earlier ones. The kept columns are independent on the kept rows, "
+                "and row rank is column rank, so as many rows are left as there are kept columns. That is a "
+                "square, invertible block $V$ of the Hankel matrix. The words of its rows and columns are "
+                "the basis suffixes and the basis prefixes."
             ),
             *self._pruning(),
         ]
@@ -307,8 +309,9 @@ class Comparison(Verdict):
         return [
             Heading(heading[self.verdict]),
             say(
-                "Here $v$ and $w$ run over the first model's basis suffixes and prefixes, and $s$ is a "
-                "symbol."
+                "Models are identical, or equivalent, if no word separates them by having a different weight "
+                "in each. Here $v$ and $w$ run over the first model's basis suffixes and prefixes, and $s$ "
+                "is a symbol."
             ),
             Table(["test", "passed"], rows),
             *self.equivalence._summary()[1:],
@@ -319,15 +322,15 @@ class Comparison(Verdict):
             hankel_words(),
             say(
                 "The basis search on the first model gives suffixes $vᵢ$ and prefixes $wⱼ$ for which the "
-                "matrix $V$ of the $p(wⱼvᵢ)$ is invertible and has that rank. For a symbol $s$, let $W(s)$ "
-                "be the matrix of the $p(wⱼsvᵢ)$. Let $x$ be the column of the $p(vᵢ)$, and let $yᵀV$ be "
-                "the row of the $p(wⱼ)$, which defines $y$. These few weights fix all others."
+                "matrix $V$, with $p(wⱼvᵢ)$ in row $i$ and column $j$, is invertible and has that rank. For "
+                "a symbol $s$, let $W(s)$ have $p(wⱼsvᵢ)$ there. Let $x$ be the column of the $p(vᵢ)$, let "
+                "$r$ be the row of the $p(wⱼ)$, and let $yᵀ = r·V⁻¹$. These few weights fix all others."
             ),
             say(
                 "To see why, let $q(w)$ be the column of the $p(wvᵢ)$, so that $q(ε) = x$. The Hankel "
                 "column of any $w$ is a combination of those of the $wⱼ$, say with the coefficients $c$. "
                 "Reading that in the rows $vᵢ$, $svᵢ$ and $ε$ gives $q(w) = Vc$, $q(ws) = W(s)·c$ and "
-                "$p(w) = yᵀVc$. So"
+                "$p(w) = rc$. So"
             ),
             say("$q(ws) = W(s)·V⁻¹·q(w)$ and $p(w) = yᵀq(w)$,"),
             say(

@@ -137,7 +137,10 @@ class Equivalence(Verdict):
 
     @property
     def nearest(self) -> Nearest | None:
-        """For classical models of one type and size: a close match of states, and the gap that it leaves."""
+        """For classical models of one type and size: a close match of states, and the gap that it leaves.
+
+        It is None for other models, and where there are parameters or complex entries.
+        """
         if self._nearest is None:
             return None
         order, gap = self._nearest

@@ -199,10 +199,11 @@ class Identifiability(Verdict):
 
 
 def identifiable(hmm: ProcessModel) -> Verdict:
-    """Whether every equivalent model of the same class and size is a relabelling of this HMM or Mealy model.
+    """Whether every equivalent model of the same class and size is a relabelling of this one.
 
-    A no has a `.twin`. The answer may be undecided, and `.reason` then says what is known. For a model with
-    parameters the question is whether they are identifiable, locally and for generic values.
+    It takes an HMM, with symbols or densities, or a Mealy model. A no has a `.twin`. The answer may be
+    undecided, and `.reason` then says what is known. For any model over symbols that has parameters, the
+    question is whether they are identifiable, locally and for generic values.
 
     >>> import exactid as ex
     >>> model = ex.HMM(["0.8", "0.2"], [["0.3", "0.7"], ["0.5", "0.5"]], [["0.5", "0.5"], ["0.3", "0.7"]])

@@ -9,10 +9,10 @@ NOTHING_PROVED = Line("Nothing was proved, so there is no certificate.")
 
 def hankel_words() -> Line:
     return say(
-        "A word is a string of symbols, and $ε$ is the empty one. Its weight $p(w)$ is, for a random "
-        "process, the probability that the output starts with $w$. The Hankel matrix has a row for each "
-        "word $v$ (a suffix), a column for each word $w$ (a prefix), and the entry $p(wv)$. It is "
-        "infinite, and its rank is the dimension of the process."
+        "A word is a string of symbols, and $ε$ is the empty one. Its weight $p(w)$ is the probability that "
+        "the output starts with $w$, or any number if the model is a weighted automaton. The Hankel matrix "
+        "has a row for each word $v$ (a suffix), a column for each word $w$ (a prefix), and the entry "
+        "$p(wv)$. It is infinite, and its rank is the dimension of the process."
     )
 
 
@@ -32,7 +32,8 @@ def representation_words(*models: ProcessModel) -> Line:
     return say(
         "A model has a start row $π$, a square matrix $T(s)$ for each symbol $s$, and a final column $f$, "
         "with one coordinate for each state. For a word $w$, let $T(w)$ be the product of the matrices of "
-        "its symbols, in order. Then $w$ has the weight $p(w) = π·T(w)·f$.",
+        "its symbols, in order, which for the empty word is the identity. Then $w$ has the weight "
+        "$p(w) = π·T(w)·f$.",
         *meanings,
     )
 
