@@ -4,12 +4,12 @@ from numbers import Integral
 from reprlib import repr as brief
 from typing import Any
 
-from exactid.factor.methods import MAX_DIGITS, decompose
-from exactid.factor.weights import Goal, read_weights
+from exactid.factor.methods import MAX_DIGITS, solve
+from exactid.factor.optimum import Problem
+from exactid.factor.weights import read_weights
 from exactid.fields.errors import InputError
 from exactid.inputs.names import as_count
 from exactid.models.covariance import as_covariance_model
-from exactid.models.star import Star
 
 
 def cmtfa(
@@ -31,21 +31,20 @@ def cmtfa(
     >>> result.trace, result.rank, result.exact
     (39/50, 2, True)
     """
-    digits, constrained = as_count(digits, "digits", MAX_DIGITS, least=1), as_flag(constrained)
-    model = as_covariance_model(model_or_matrix)
-    weights = read_weights(weights, model)
-    if near is None and weights is None and model.field.parameters and isinstance(model, Star):
-        from exactid.factor.symbolic.decomposition import symbolic_cmtfa
+    digits = as_count(digits, "digits", MAX_DIGITS, least=1)
+    problem = read_problem(model_or_matrix, constrained, weights)
+    if near is None and not problem.model.field.parameters:
+        return solve(problem, digits)
+    from exactid.factor.symbolic.decomposition import solve_star
+    from exactid.factor.symbolic.family_decomposition import solve_family
+    from exactid.factor.symbolic.question import Question
 
-        return symbolic_cmtfa(model, constrained)
-    if near is not None or model.field.parameters:
-        from exactid.factor.symbolic.family_decomposition import family_cmtfa
-
-        return family_cmtfa(model, Goal(constrained, weights), near)
-    return decompose(model, digits, constrained, weights)
+    question = Question.of(problem, near)
+    return solve_star(question) if question.is_plain_star else solve_family(question)
 
 
-def as_flag(constrained: Any) -> bool:
+def read_problem(model_or_matrix: Any, constrained: Any, weights: Any) -> Problem:
     if not isinstance(constrained, Integral) and type(constrained).__name__ != "bool":
         raise InputError(f"constrained is {brief(constrained)}; give True for CMTFA or False for MTFA")
-    return bool(constrained)
+    model = as_covariance_model(model_or_matrix)
+    return Problem(model, bool(constrained), read_weights(weights, model))

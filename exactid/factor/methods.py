@@ -5,19 +5,11 @@ from collections.abc import Iterable
 from exactid.factor.decomposition import Decomposition
 from exactid.factor.optimum import Problem, nearby_problems
 from exactid.factor.proposals import Method, Proposal, from_clusters, from_formula, from_solver
-from exactid.factor.weights import Weights
-from exactid.models.covariance import CovarianceModel
 
 MAX_DIGITS = 10_000
 # Bounds that straddle a point where rounding flips settle a digit less. Up to this size it is cheap to go on.
 LARGEST_RETRIED = 64
 GUARD_DIGITS = 20
-
-
-def decompose(
-    model: CovarianceModel, digits: int, constrained: bool, weights: Weights | None = None
-) -> Decomposition:
-    return solve(Problem(model, constrained, weights=weights), digits)
 
 
 def solve(problem: Problem, digits: int) -> Decomposition:

@@ -39,8 +39,8 @@ class Problem(NamedTuple):
 
     model: CovarianceModel
     constrained: bool
-    nearby: Matrix | None = None
     weights: Weights | None = None
+    nearby: Matrix | None = None
 
     @property
     def sigma(self) -> Gaussian:

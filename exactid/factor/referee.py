@@ -2,11 +2,8 @@
 
 from typing import Any
 
-from exactid.factor.cmtfa import as_flag
+from exactid.factor.cmtfa import read_problem
 from exactid.factor.ruling import lift_claim, rule_on
-from exactid.factor.weights import Goal, read_weights
-from exactid.models.covariance import as_covariance_model
-from exactid.models.star import Star
 
 
 def check_cmtfa(sigma: Any, sigma_t: Any, constrained: bool = True, *, weights: Any = None) -> Any:
@@ -23,14 +20,12 @@ def check_cmtfa(sigma: Any, sigma_t: Any, constrained: bool = True, *, weights: 
     >>> bool(verdict), verdict.condition, verdict.gap
     (False, 'minimal trace', 4/25)
     """
-    constrained, model = as_flag(constrained), as_covariance_model(sigma)
-    weights = read_weights(weights, model)
-    if weights is None and model.field.parameters and isinstance(model, Star):
-        from exactid.factor.symbolic.ruling import check_symbolic_claim
+    problem = read_problem(sigma, constrained, weights)
+    if not problem.model.field.parameters:
+        return rule_on(problem, lift_claim(sigma_t, problem.model))
+    from exactid.factor.symbolic.family_ruling import judge_family
+    from exactid.factor.symbolic.question import Question
+    from exactid.factor.symbolic.ruling import judge_star, read_entries
 
-        return check_symbolic_claim(model, sigma_t, constrained)
-    if model.field.parameters:
-        from exactid.factor.symbolic.family_ruling import check_family_claim
-
-        return check_family_claim(model, sigma_t, Goal(constrained, weights))
-    return rule_on(model, lift_claim(sigma_t, model), constrained, weights)
+    question = Question.of(problem, entries=read_entries(problem.model, sigma_t))
+    return judge_star(question) if question.is_plain_star else judge_family(question)

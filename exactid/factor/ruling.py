@@ -14,7 +14,7 @@ from exactid.factor.decomposition import SIGMA_T, Decomposition
 from exactid.factor.methods import MAX_DIGITS, by_formula, by_solver, first_result, solve
 from exactid.factor.optimum import Problem, errors_claim, negative_vectors
 from exactid.factor.proposals import Proposal, Task, with_dual
-from exactid.factor.weights import WEIGHTED, Weights, weighted_proposals
+from exactid.factor.weights import WEIGHTED, weighted_proposals
 from exactid.factor.wording import split_words
 from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
@@ -59,10 +59,8 @@ def require_same_size(given: int, size: int) -> None:
         )
 
 
-def rule_on(
-    model: CovarianceModel, lifted: Lifted, constrained: bool, weights: Weights | None = None
-) -> Ruling:
-    (candidate,) = lifted.matrices
+def rule_on(problem: Problem, lifted: Lifted) -> Ruling:
+    model, (candidate,) = problem.model, lifted.matrices
     if lifted.field.parameters or lifted.field.imaginary:
         raise InputError(
             "sigma_t has a parameter or an entry that is not real; give real numbers, as sigma has"
@@ -70,9 +68,7 @@ def rule_on(
     require_same_size(candidate.height, model.size)
     field = model.field.join(lifted.field)
     error = max(relative_error(lifted.lifting), relative_error(model.lifting))
-    referee = Referee(
-        Problem(model, constrained, weights=weights), field, field.embed(candidate, lifted.field), bool(error)
-    )
+    referee = Referee(problem, field, field.embed(candidate, lifted.field), bool(error))
     as_read = referee.decide()
     if error and as_read.verdict != "yes":
         if (beyond := referee.refute_beyond(error)) is not None:
@@ -133,7 +129,7 @@ class Referee:
         return self._improve(result, roomy, radii) if roomy else None
 
     def undecided(self, reason: str, lifted: Ruling | None = None) -> Ruling:
-        return Ruling(self.model, self.constrained, self.rounded, None, reason=reason, lifted=lifted)
+        return Ruling(self.problem, self.rounded, None, reason=reason, lifted=lifted)
 
     @cached_property
     def _difference(self) -> Matrix:
@@ -202,7 +198,7 @@ class Referee:
         field = self.field.join(source)
         witness = map_matrices(optimum.certificate.witness, lambda matrix: field.embed(matrix, source))
         certificate = Certificate(field, self._claim(field, "trace-solution"), witness)
-        return Ruling(self.model, self.constrained, self.rounded, certificate, optimum)
+        return Ruling(self.problem, self.rounded, certificate, optimum)
 
     def _improve(self, shown: Decomposition, better: Decomposition, radii: list[Fraction]) -> Ruling | None:
         """A no, by the common part of a decomposition that agrees with Σ off the diagonal."""
@@ -226,9 +222,7 @@ class Referee:
         field = field or self.field
         claim = self._claim(field, "not-trace-solution") | errors_claim(field, radii)
         certificate = first_accepted(field, ((claim, reason) for reason in reasons))
-        return (
-            Ruling(self.model, self.constrained, self.rounded, certificate, better) if certificate else None
-        )
+        return Ruling(self.problem, self.rounded, certificate, better) if certificate else None
 
 
 class Ruling(Verdict):
@@ -246,8 +240,7 @@ class Ruling(Verdict):
 
     def __init__(
         self,
-        model: CovarianceModel,
-        constrained: bool,
+        problem: Problem,
         rounded: bool,
         certificate: Certificate | None,
         decomposition: Decomposition | None = None,
@@ -255,10 +248,10 @@ class Ruling(Verdict):
         lifted: Ruling | None = None,
     ) -> None:
         answer = None if certificate is None else certificate.claim["kind"] == "trace-solution"
-        super().__init__(answer, [model], certificate, reason)
-        self.model = model
+        super().__init__(answer, [problem.model], certificate, reason)
+        self.model = problem.model
         """The model of the covariance matrix Σ."""
-        self.constrained = constrained
+        self.constrained = problem.constrained
         """True for CMTFA, which demands d ≥ 0, and False for MTFA."""
         self._rounded = rounded
         self.decomposition = decomposition

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import floor, isqrt
-from typing import Any, NamedTuple
+from typing import Any
 
 from exactid.display.numbers import enclosure
 from exactid.factor.proposals import Method, Proposal, Task, embedded, outward
@@ -31,13 +31,6 @@ Weights = tuple[Fraction, ...]
 FEW_VARIABLES, LOW_DEGREE = 12, 8
 SPARE_DIGITS = 4
 WEIGHTED = "Each trace is weighted by the given weights."
-
-
-class Goal(NamedTuple):
-    """Which trace is least, and whether d ≥ 0 is required."""
-
-    constrained: bool
-    weights: Weights | None = None
 
 
 def read_weights(weights: Any, model: CovarianceModel) -> Weights | None:

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice, takewhile
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import sympy
 
 from exactid.display.progress import progress
-from exactid.factor.symbolic.hypotheses import Hypotheses, Inequality
-from exactid.fields.advice import give_values
+from exactid.factor.symbolic.hypotheses import Hypotheses, Inequality, Path
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.kernel import views
@@ -22,25 +21,23 @@ from exactid.kernel.factor.star_claim import StarClaim, StarPoint
 from exactid.kernel.factor.star_proof import star_excess, star_solution
 from exactid.kernel.matrix import Matrix
 from exactid.models.base import as_input_error
-from exactid.models.covariance import CovarianceModel
 from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.search.stars.points import Signs, sign_choices
 from exactid.search.stars.prover import Unproved
 from exactid.search.stars.refutation import Known, Refuter
-from exactid.search.stars.theorem_proof import MAX_STAR_LENGTH, theorem_witness
+from exactid.search.stars.theorem_proof import theorem_witness
 
-MAX_SYMBOLIC_LOADINGS = 40
-MAX_TERMS = 4_000  # of the loadings, times those of their denominator; the work grows with the square
 POINTS_A_REGION = 5
 SIGNS_FOR_AN_EXAMPLE = 4
-TOO_LARGE = "the loadings are too large to prove their cases; give some parameters values"
-T = TypeVar("T")
 
 
 class Leaf(NamedTuple):
     field: Field
     sigma_t: Matrix
+
+    def claim(self, field: Field) -> dict[str, Any]:
+        return {"sigma_t": field.embed(self.sigma_t, self.field)}
 
 
 class Branch(NamedTuple):
@@ -52,16 +49,20 @@ class Branch(NamedTuple):
 Tree = Leaf | Branch
 
 
-class SizeUnproved(Unproved):
-    """The absolute value of a loading is not shown to be non-negative."""
-
-
-def leaves_of(tree: Tree, path: tuple[Inequality, ...] = ()) -> Iterator[tuple[Leaf, tuple[Inequality, ...]]]:
+def leaves_of(tree: Tree, path: Path = ()) -> Iterator[tuple[Leaf, Path]]:
     if isinstance(tree, Leaf):
         yield tree, path
     else:
         yield from leaves_of(tree.holds, (*path, tree.test))
         yield from leaves_of(tree.fails, (*path, tree.test.negated()))
+
+
+def spelled(field: Field, tree: Tree, at_leaf: Callable[[Leaf, Path], Any], path: Path = ()) -> Any:
+    """A tree as the kernel reads it, with what `at_leaf` makes of each leaf."""
+    if isinstance(tree, Leaf):
+        return at_leaf(tree, path)
+    holds = spelled(field, tree.holds, at_leaf, (*path, tree.test))
+    return tree.test.branch(field, holds, spelled(field, tree.fails, at_leaf, (*path, tree.test.negated())))
 
 
 class CaseProver:
@@ -74,26 +75,17 @@ class CaseProver:
         signed = [*(x * divisor for x in hypotheses.alpha), divisor]
         sizes = [hypotheses.number(hypotheses.size(x), "a loading") for x in signed]
         self.field = field = hypotheses.field([*sizes, *(other.one for other in fields)])
-        self.magnitudes = {
-            field.parameters.index(x.name): value for x, value in hypotheses.magnitudes.items()
-        }
-        self.claim: dict[str, Any] = {
-            "models": [star.claim(field)],
-            "magnitudes": [
-                {"parameter": place, "of": field.matrix([[value]])}
-                for place, value in self.magnitudes.items()
-            ],
-            "assumptions": [item.claim(field) for item in hypotheses.inequalities],
-        }
+        self.magnitudes, self.claim = (
+            hypotheses.sizes(field),
+            hypotheses.claim(field, hypotheses.inequalities),
+        )
         with as_input_error(field):
             self.star = StarClaim(self.claim, field.ring)
         self._size_proofs, refuter = [], Refuter(field, self._known(self.star.facts))
         for size in sizes:
-            value = field.matrix([[size]])
-            proof = refuter.refute([(-field.number(size), True)])
-            if proof is None:
-                raise SizeUnproved
-            self._size_proofs.append({"value": value, "proof": proof})
+            if (proof := refuter.refute([(-field.number(size), True)])) is None:
+                raise Unproved
+            self._size_proofs.append({"value": field.matrix([[size]]), "proof": proof})
         self.kernel = StarCases(self.star, self._size_proofs)
         self.sizes = [field.number(size / sizes[-1]) for size in sizes[:-1]]
         self.refuter = Refuter(field, self._known(self.kernel.facts))
@@ -176,32 +168,20 @@ class CaseProver:
         proofs: list[Any] = []
         hints = iter(known or ())
 
-        def prove(node: Tree, path: tuple[Inequality, ...]) -> dict[str, Any]:
-            if isinstance(node, Branch):
-                holds, fails = (
-                    prove(node.holds, (*path, node.test)),
-                    prove(node.fails, (*path, node.test.negated())),
-                )
-                return {"if": node.test.claim(self.field), "then": holds, "else": fails}
+        def prove(leaf: Leaf, path: Path) -> dict[str, Any]:
             advance(1)
-            cases = [next(hints)] if known else self.matching_cases(node, path)
-            return self._prove_leaf(
-                {"sigma_t": self.field.embed(node.sigma_t, node.field)}, cases, path, proofs
-            )
+            cases = [next(hints)] if known else self.matching_cases(leaf, path)
+            return self._prove_leaf(leaf.claim(self.field), cases, path, proofs)
 
         with progress("Proving the cases", len(list(leaves_of(tree)))) as advance:
-            claim = {"kind": "star-cases", **self.claim, "solution": prove(tree, ())}
+            claim = {"kind": "star-cases", **self.claim, "solution": spelled(self.field, tree, prove)}
         witness = {"theorem": theorem_witness(self.length), "sizes": self._size_proofs, "cases": proofs}
         if certificate := first_accepted(self.field, [(claim, witness | self._example(claim))]):
             return certificate
         raise Unproved
 
     def _prove_leaf(
-        self,
-        leaf: dict[str, Any],
-        cases: Iterable[int | None],
-        path: tuple[Inequality, ...],
-        proofs: list[Any],
+        self, leaf: dict[str, Any], cases: Iterable[int | None], path: Path, proofs: list[Any]
     ) -> dict[str, Any]:
         """Append the proofs for a leaf. A matrix that fits several cases is split along them, if need be."""
         tried = []
@@ -221,7 +201,7 @@ class CaseProver:
         tried.remove(k)
         holds = self._prove_leaf(leaf, [k], (*path, self.dominates(k, strict=False)), proofs)
         fails = self._prove_leaf(leaf, tried, (*path, self.falls_short(k)), proofs)
-        return {"if": self.dominates(k, strict=False).claim(self.field), "then": holds, "else": fails}
+        return self.dominates(k, strict=False).branch(self.field, holds, fails)
 
     @cached_property
     def written_sizes(self) -> list[Any]:
@@ -240,22 +220,3 @@ class CaseProver:
         )
         relation = sympy.Le if case is None else sympy.Ge if closed else sympy.Gt
         return [relation(sizes[k], sympy.Add(*sizes[:k], *sizes[k + 1 :]), evaluate=False) for k in chosen]
-
-
-def with_hypotheses(
-    star: CovarianceModel, conditions: Sequence[Any], mentioned: Sequence[Any], job: Callable[[Hypotheses], T]
-) -> T:
-    """Do a job with as few absolute values as can be, or else with all of them. Raises `Unproved`."""
-    varying = sum(x.constant() is None for x in star.field.numbers(star.data["alpha"])[0])
-    if star.size > MAX_STAR_LENGTH or varying > MAX_SYMBOLIC_LOADINGS:
-        raise InputError(
-            f"the star has {star.size} loadings, {varying} of them with parameters, and the limits are "
-            f"{MAX_STAR_LENGTH} and {MAX_SYMBOLIC_LOADINGS}; {give_values()}"
-        )
-    alpha = star.data["alpha"]
-    if views.term_count(alpha) * views.term_count(views.divisor(alpha)) > MAX_TERMS:
-        raise InputError(TOO_LARGE)
-    try:
-        return job(Hypotheses(star, conditions, mentioned))
-    except SizeUnproved:
-        return job(Hypotheses(star, conditions, mentioned, resolve=False))

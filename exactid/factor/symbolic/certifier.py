@@ -55,6 +55,10 @@ class Candidate:
     def solution(self) -> Solution:
         return self.solve()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A result pickles its cases, whose solutions are worked out. A local function does not pickle."""
+        return {**vars(self), "solve": None}
+
 
 class Proved(NamedTuple):
     """A candidate with its parts of the claim and the witness."""
@@ -71,15 +75,14 @@ class Proved(NamedTuple):
 class Certifier:
     """The field and the facts of a family, once every absolute value that it needs has been named."""
 
-    def __init__(self, family: Family, numbers: Iterable[Number] = (), near: Any = None) -> None:
-        """`near` has a fraction for the name of each parameter."""
-        self.family, hypotheses = family, family.hypotheses
+    def __init__(self, family: Family, numbers: Iterable[Number] = ()) -> None:
+        self.family, hypotheses, near = family, family.hypotheses, family.question.near
         self.field = field = hypotheses.field([family.form.field.one, *numbers])
-        self.magnitudes = {self.place(x): field.number(value) for x, value in hypotheses.magnitudes.items()}
+        self.magnitudes = hypotheses.sizes(field)
         self.root: Prover
         self.assumptions = [Inequality(*item.cleared(field)) for item in hypotheses.inequalities]
         self.assumptions += [*(Inequality(x * x, True) for x in family.poles), *family.bounds]
-        self._start(near and self.completed([near.get(name, Fraction(1)) for name in field.parameters]))
+        self._start(self.completed([near.get(x, Fraction(1)) for x in field.parameters]) if near else None)
         minors = {str(x): x for x in map(self.root.essential, family.minors) if not is_constant(x) or x < 0}
         self.assumptions += [Inequality(x, False) for x in minors.values()]
         self.root = self._root()
@@ -145,14 +148,10 @@ class Certifier:
         return point
 
     def meets(self, point: Point, facts: Iterable[Inequality]) -> bool:
-        values = list(map(rational, point))
-        for value, strict in facts:
-            number = self.field.number(value)
-            below = 1 if number.below is None else value_at(number.denominator(), values)
-            found = value_at(number.numerator(), values) * below
-            if not below or found < 0 or (strict and not found):
-                return False
-        return True
+        with suppress(ZeroDivisionError):
+            values = ((self.value(x, point), strict) for x, strict in facts)
+            return all(value > 0 if strict else value >= 0 for value, strict in values)
+        return False
 
     @cached_property
     def _exact_sizes(self) -> list[Inequality]:
@@ -208,13 +207,11 @@ class Certifier:
         field, family = self.field, self.family
         claim = {
             "kind": "trace-cases",
-            "models": [family.model.claim(field)],
+            **family.hypotheses.claim(field, self.assumptions),
             "constrained": family.constrained,
-            "magnitudes": [{"parameter": k, "of": field.matrix([[g]])} for k, g in self.magnitudes.items()],
-            "assumptions": [item.claim(field) for item in self.assumptions],
             "cases": [case.claim for case in cases],
             "complete": cover is not None,
-            **weights_claim(field, family.goal.weights),
+            **weights_claim(field, family.question.weights),
         }
         witness = {
             "signs": [{"parameter": self.place(s), "of": self.place(m)} for s, m in family.signs.items()],

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from exactid.factor.symbolic.hypotheses import Inequality
+from exactid.factor.symbolic.hypotheses import Inequality, Path
 from exactid.search.stars.prover import Prover, Sum, Unproved
 
-Path = tuple[Inequality, ...]
 Grow = Callable[[Path], dict[str, Any]]
 MOST_TESTS = 60
 
@@ -19,8 +18,7 @@ class Cover:
         self.root, self.regions = root, regions
 
     def branch(self, path: Path, test: Inequality, holds: Grow, fails: Grow) -> dict[str, Any]:
-        sides = {"then": holds((*path, test)), "else": fails((*path, test.negated()))}
-        return {"if": test.claim(self.root.field), **sides}
+        return test.branch(self.root.field, holds((*path, test)), fails((*path, test.negated())))
 
     def leaf(self, path: Path, case: int, sums: Sequence[Sum] = ()) -> dict[str, Any]:
         scope = self.root.within(path)

@@ -10,8 +10,9 @@ from typing import Any
 
 import sympy
 
-from exactid.factor.symbolic.hypotheses import Hypotheses, Inequality, names_in
-from exactid.factor.weights import LOW_DEGREE, Goal, exact_roots
+from exactid.factor.symbolic.hypotheses import Hypotheses, Inequality
+from exactid.factor.symbolic.question import names_in
+from exactid.factor.weights import LOW_DEGREE, Weights, exact_roots
 from exactid.fields import linear
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
@@ -24,24 +25,12 @@ from exactid.search.stars.prover import factorization
 from exactid.search.stars.recognition import Clusters, find_clusters
 from exactid.search.stars.shapes import Form, Rows
 
-MAX_VARIABLES = 40
-MAX_TERMS = 4_000
 
-
-def require_small(model: CovarianceModel) -> None:
-    parts = matrices_in(model.data)
-    if model.size > MAX_VARIABLES or sum(views.term_count(x) * len(x.divisor) for x in parts) > MAX_TERMS:
-        raise InputError(
-            f"with parameters, the limits are {MAX_VARIABLES} variables and {MAX_TERMS:,} terms in all "
-            "entries; give the parameters values"
-        )
-
-
-def roots_of(model: CovarianceModel, goal: Goal) -> list[Number]:
+def roots_of(model: CovarianceModel, weights: Weights | None) -> list[Number]:
     """The roots of the weights, which the formulas hold exactly."""
-    if goal.weights is None:
+    if weights is None:
         return [model.field.one] * model.size
-    if (found := exact_roots(model.field.constants, goal.weights, LOW_DEGREE)) is None:
+    if (found := exact_roots(model.field.constants, weights, LOW_DEGREE)) is None:
         raise InputError(
             "with parameters, the square roots of the weights may hold at most three independent surds; "
             "give weights that are squares, or give the parameters values"
@@ -76,21 +65,14 @@ class Family:
     """With `clusters` of None, each variable is a group.
 
     It is `bounded` if it is a star or a tree with loadings from −1 to 1. A model of those types always is,
-    and a matrix that has their form is taken as one only with `as_tree`. With `semidefinite`, an unbounded
+    and a matrix that has their form is taken as one only with `as_tree`. Except near a point, an unbounded
     family assumes some of what holds for every covariance matrix.
     """
 
-    def __init__(
-        self,
-        hypotheses: Hypotheses,
-        goal: Goal,
-        clusters: Clusters | None,
-        as_tree: bool = False,
-        semidefinite: bool = True,
-    ) -> None:
-        self.hypotheses, self.model, self.constrained = hypotheses, hypotheses.model, goal.constrained
-        self.goal, roots = goal, roots_of(hypotheses.model, goal)
-        self.clusters, self._semidefinite = clusters, semidefinite
+    def __init__(self, hypotheses: Hypotheses, clusters: Clusters | None, as_tree: bool = False) -> None:
+        self.hypotheses, self.question, self.model = hypotheses, hypotheses.question, hypotheses.model
+        self.clusters, self.constrained = clusters, self.question.constrained
+        roots = roots_of(self.model, self.question.weights)
         self.signs: dict[Any, Any] = {}  # each symbol for a sign, with its magnitude
         own = self.model.field
         variances = [x for (x,) in own.numbers(self.model.gaussian.variances)]
@@ -120,7 +102,7 @@ class Family:
     @property
     def has_theorem(self) -> bool:
         """Whether it is a star or a tree of two clusters, whose cases are known."""
-        return self.bounded and len(self.form.groups) <= 2 and self.goal.weights is None
+        return self.bounded and len(self.form.groups) <= 2 and self.question.weights is None
 
     def size(self, number: Number) -> Number:
         return self.hypotheses.number(self.hypotheses.size(number), "a loading")
@@ -155,7 +137,7 @@ class Family:
             return (
                 [] if len(self.form.groups) <= 2 else list(principal_minors(self.form.field, self.form.core))
             )
-        return list(principal_minors(own, own.numbers(self.model.sigma))) if self._semidefinite else []
+        return [] if self.question.near else list(principal_minors(own, own.numbers(self.model.sigma)))
 
     @cached_property
     def poles(self) -> list[Number]:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 import sympy
 
-from exactid.display.document import Document, Heading, Line, Name, Symbolic, Table, joined
-from exactid.display.shown import Shown
+from exactid.display.document import Document, Line, Name, Part, Symbolic, Table, joined
 from exactid.factor.symbolic.certifier import Certifier, Proved
 from exactid.factor.symbolic.hypotheses import Comparison, Hypotheses, Inequality
-from exactid.factor.symbolic.wording import factored
+from exactid.factor.symbolic.results import SymbolicCase
+from exactid.factor.symbolic.wording import factored, point_facts
 from exactid.fields.field import Number
 from exactid.search.stars.prover import factorization
 
@@ -44,23 +45,19 @@ def condition_of(hypotheses: Hypotheses, inequalities: Iterable[Inequality]) -> 
     return sympy.And(*(relation(hypotheses, item) for item in inequalities))
 
 
-def with_entries(matrix: Any, diagonal: Sequence[Any]) -> Any:
-    """A SymPy matrix with another diagonal."""
-    return sympy.ImmutableMatrix(*matrix.shape, lambda i, j: diagonal[i] if i == j else matrix[i, j])
+def ordinal(number: int) -> str:
+    last = 0 if 10 < number % 100 < 14 else number % 10
+    return f"{number}{({1: 'st', 2: 'nd', 3: 'rd'}).get(last, 'th')}"
 
 
-def brief(expression: Any, terms: int) -> Line:
-    return Line(Symbolic(expression()) if terms <= LONGEST_SHOWN else f"a formula of {terms:,} terms")
-
-
-class FamilyCase(Shown):
+class FamilyCase(SymbolicCase):
     """One formula for the optimum, with the condition under which it holds."""
 
     def __init__(self, certifier: Certifier, proved: Proved) -> None:
         self.name: str = proved.candidate.name
         """What the optimum looks like here, in a few words."""
         self._certifier, self._proved, self._shape = certifier, proved, proved.candidate.solution.shape
-        self._hypotheses, self._model = certifier.family.hypotheses, certifier.family.model
+        self._hypotheses = certifier.family.hypotheses
 
     def _factored(self, number: Number) -> Any:
         return factored(self._hypotheses, number)
@@ -79,10 +76,8 @@ class FamilyCase(Shown):
     @cached_property
     def example(self) -> dict[Any, Any] | None:
         """Values that the checker confirmed to be in this case. With None, the case may be empty."""
-        if (point := self._proved.witness["point"]) is None:
-            return None
-        values = dict(zip(self._certifier.field.parameters, point, strict=True))
-        return {x: sympy.Rational(values.get(x.name, 1)) for x in self._hypotheses.symbols}
+        point = self._proved.witness["point"]
+        return None if point is None else self._hypotheses.point(self._certifier.field.parameters, point)
 
     @property
     def dominant(self) -> tuple[int, ...]:
@@ -100,11 +95,6 @@ class FamilyCase(Shown):
         """The diagonal of Σt."""
         form, shape = self._shape.form, self._shape
         return [self._factored(x - d) for x, d in zip(form.variances, shape.d, strict=True)]
-
-    @cached_property
-    def sigma_t(self) -> Any:
-        """The common part Σt."""
-        return with_entries(self._model.covariance, self.common)
 
     @cached_property
     def d(self) -> Any:
@@ -125,17 +115,15 @@ class FamilyCase(Shown):
         changes = (sum((shifts[i] for i in group), form.field.zero) for group in form.groups)
         return sympy.Add(*map(self._factored, (*own, *changes)))
 
-    @cached_property
-    def glb(self) -> Any:
-        """The greatest lower bound to reliability, wherever 1ᵀΣ1 is not 0. None if that is always 0."""
-        if self._certifier.family.goal.weights:
-            return None
-        field, sigma = self._model.field, self._model.gaussian
-        total = field.scalar(sigma.total())
-        return 1 - (field.scalar(sigma.trace()).sympy() - self.trace) / total.sympy() if total else None
+    def _title(self) -> Line:
+        """The `name` counts from 0, as Python does. Beside the mathematics, ordinals leave no doubt."""
 
-    def condition_line(self, most: int = MOST_CONDITIONS_SHOWN) -> Line:
-        """For the library's own use."""
+        def in_words(match: re.Match[str]) -> str:
+            return f"the {' and '.join(ordinal(int(k) + 1) for k in match[2].split(' and '))} {match[1]}"
+
+        return Line(re.sub(r"(loadings?|cluster) (\d+(?: and \d+)?)", in_words, self.name))
+
+    def _condition_line(self, most: int = MOST_CONDITIONS_SHOWN) -> Line:
         items = sorted(self.inequalities, key=lambda item: len(item.value.real) > LONGEST_SHOWN)
         shown = [x for x in items[:most] if len(x.value.real) <= LONGEST_SHOWN]
         parts = joined((Symbolic(relation(self._hypotheses, item)) for item in shown), " and ")
@@ -143,18 +131,15 @@ class FamilyCase(Shown):
             return Line(*parts, f" and {rest} more" if parts else f"{rest} long inequalities hold")
         return Line(*parts or ["always"])
 
-    def solution(self) -> Document:
-        """For the library's own use."""
-        sizes = [len(x.real) for x in self._shape.d]
-        document: Document = [Line("Minimum trace: ", *brief(lambda: self.trace, max(sizes)).parts)]
-        if len(sizes) <= MOST_VARIABLES_SHOWN and max(sizes) <= LONGEST_SHOWN:
-            rows = zip(self._model.variables, self.common, self.d, strict=True)
-            cells: list[list[Name | Symbolic]] = [
-                [Name(name), Symbolic(x), Symbolic(y)] for name, x, y in rows
-            ]
+    def _solution(self) -> Document:
+        if (terms := max(len(x.real) for x in self._shape.d)) > LONGEST_SHOWN:
+            return [Line(f"Minimum trace: a formula of {terms:,} terms")]
+        document: Document = [Line("Minimum trace: ", Symbolic(self.trace))]
+        if self._hypotheses.model.size <= MOST_VARIABLES_SHOWN:
+            rows = zip(self._hypotheses.model.variables, self.common, self.d, strict=True)
+            cells: list[list[Part]] = [[Name(name), Symbolic(x), Symbolic(y)] for name, x, y in rows]
             document.append(Table(["Variable", "Diagonal of Σt", "d"], cells))
         return document
 
-    def _document(self) -> Document:
-        title = self.name[0].upper() + self.name[1:] if self.name[:2] != "d " else self.name
-        return [Heading(title), Line("When ", *self.condition_line().parts), *self.solution()]
+    def _facts(self) -> dict[str, Any]:
+        return {"name": self.name, **super()._facts(), "example": point_facts(self.example)}

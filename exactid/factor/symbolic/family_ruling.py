@@ -12,24 +12,23 @@ from typing import Any
 import sympy
 
 from exactid.display.document import Document
-from exactid.factor.ruling import Ruling
 from exactid.factor.symbolic.case_proof import Leaf, leaves_of
 from exactid.factor.symbolic.certifier import Candidate, Certifier, Point, Proved
 from exactid.factor.symbolic.conditions import prove_briefly
 from exactid.factor.symbolic.family import Family, clusters_of
 from exactid.factor.symbolic.family_case import FamilyCase
-from exactid.factor.symbolic.family_decomposition import domain_words, solved
-from exactid.factor.symbolic.hypotheses import Hypotheses, Inequality, ambient_conditions, names_in
+from exactid.factor.symbolic.family_decomposition import domain_words, solve_family
+from exactid.factor.symbolic.hypotheses import Hypotheses, Path, with_any_bars
 from exactid.factor.symbolic.near import Neighbourhood
-from exactid.factor.symbolic.ruling import SymbolicRuling, as_piecewise, read_entries, read_tree, ruling_at
-from exactid.factor.symbolic.solver import CHECKED, cover_of, drafts_of, optimum_at, with_any_bars
+from exactid.factor.symbolic.question import Question
+from exactid.factor.symbolic.ruling import SymbolicRuling, as_piecewise, read_tree, ruling_at
+from exactid.factor.symbolic.solver import CHECKED, cover_of, drafts_of, optimum_at
 from exactid.factor.symbolic.tree_steps import proof_words
 from exactid.factor.symbolic.two_clusters import TwoClusters
-from exactid.factor.weights import Goal
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
 from exactid.kernel.factor.hypotheses import ParametricClaim
-from exactid.models.covariance import Covariance, CovarianceModel
+from exactid.models.covariance import Covariance
 from exactid.models.tree import is_semidefinite
 from exactid.results.certificate import Certificate
 from exactid.search.stars.prover import Unproved
@@ -41,49 +40,40 @@ POINTS_TRIED = 60
 POINTS_DERIVED = 4
 
 
-def check_family_claim(model: CovarianceModel, sigma_t: Any, goal: Goal) -> FamilyRuling:
-    entries = read_entries(model, sigma_t)
-    conditions = ambient_conditions({*model.field.parameters, *names_in(entries)})
-    return judge_family(model, entries, goal, conditions)
-
-
-def judge_family(
-    model: CovarianceModel, entries: list[Any], goal: Goal, conditions: Sequence[Any]
-) -> FamilyRuling:
-    if any(x.has(sympy.Piecewise) for x in entries):
+def judge_family(question: Question) -> FamilyRuling:
+    if any(x.has(sympy.Piecewise) for x in question.entries):
         # The library's own piecewise answer has too many branches to be taken apart again.
         with suppress(InputError):
-            own = solved(model, goal, conditions, None)
-            if own.coverage == CHECKED and own.holds_when is sympy.true and list(own.sigma_t) == entries:
-                return FamilyRuling(own._hypotheses, entries, goal, own.certificate)
-    verdicts, clusters = [], clusters_of(model)
+            own = solve_family(question)
+            if (
+                own.coverage == CHECKED
+                and own.holds_when is sympy.true
+                and list(own.sigma_t) == question.entries
+            ):
+                return FamilyRuling(own._hypotheses, own.certificate)
+    verdicts, clusters = [], clusters_of(question.model)
     # A claim without absolute values may fit the plain matrix, and not its clusters.
     for form in [clusters, None] if clusters else [None]:
-        with suppress(Unproved):
-            job = partial(referee_ruling, entries=entries, goal=goal, clusters=form)
-            verdicts.append(verdict := with_any_bars(model, conditions, entries, job))
+        if (verdict := with_any_bars(question, partial(family_ruling, clusters=form))) is not None:
             if verdict.verdict == "yes" or (verdict.decided and verdict.holds_when is not None):
                 return verdict
+            verdicts.append(verdict)
     if verdicts:
         return max(verdicts, key=lambda verdict: (verdict.decided, verdict.holds_when is not None))
-    return FamilyRuling(Hypotheses(model, conditions, entries, resolve=False), entries, goal, None)
+    return FamilyRuling(Hypotheses(question, resolve=False))
 
 
-def referee_ruling(
-    hypotheses: Hypotheses, entries: list[Any], goal: Goal, clusters: Clusters | None
-) -> FamilyRuling:
-    return Referee(hypotheses, entries, goal, clusters).ruling()
+def family_ruling(hypotheses: Hypotheses, clusters: Clusters | None) -> FamilyRuling:
+    return Referee(hypotheses, clusters).ruling()
 
 
 class Referee:
     """Finds the cases whose formula is the claim. Where they do not cover all, it looks for a point."""
 
-    def __init__(
-        self, hypotheses: Hypotheses, entries: list[Any], goal: Goal, clusters: Clusters | None
-    ) -> None:
-        self.hypotheses, self.entries, self.goal = hypotheses, entries, goal
-        self.leaves: list[tuple[Leaf, tuple[Inequality, ...]]] = []
-        piecewise = as_piecewise(entries)
+    def __init__(self, hypotheses: Hypotheses, clusters: Clusters | None) -> None:
+        self.hypotheses = hypotheses
+        self.leaves: list[tuple[Leaf, Path]] = []
+        piecewise = as_piecewise(hypotheses.question.entries)
         if clusters is None:
             # The cases of a plain matrix have no absolute values, and split by signs instead.
             piecewise = [
@@ -91,7 +81,7 @@ class Referee:
             ]
         with suppress(Unproved):
             self.leaves = list(islice(leaves_of(read_tree(hypotheses, piecewise, count())), MOST_LEAVES))
-        self.family = Family(hypotheses, goal, clusters)
+        self.family = Family(hypotheses, clusters)
         self.drafts = drafts_of(self.family)
         numbers = [x for leaf, path in self.leaves for x in (leaf.field.one, *(test.value for test in path))]
         self.certifier = Certifier(self.family, numbers)
@@ -105,13 +95,10 @@ class Referee:
 
     @cached_property
     def _relations(self) -> ParametricClaim:
-        magnitudes = [
-            {"parameter": k, "of": self.field.matrix([[g]])} for k, g in self.certifier.magnitudes.items()
-        ]
-        return ParametricClaim({"models": [], "magnitudes": magnitudes, "assumptions": []}, self.field.ring)
+        return ParametricClaim(self.hypotheses.claim(self.field, ()), self.field.ring)
 
     @cached_property
-    def claimed(self) -> list[tuple[list[Number], tuple[Inequality, ...]]]:
+    def claimed(self) -> list[tuple[list[Number], Path]]:
         """d for each branch of the claim that leaves the covariances alone."""
         model, field, found = self.family.model, self.field, []
         for leaf, path in self.leaves:
@@ -131,19 +118,16 @@ class Referee:
                         yield proved
 
     def ruling(self) -> FamilyRuling:
-        certifier, verdict = (
-            self.certifier,
-            partial(FamilyRuling, self.hypotheses, self.entries, self.goal),
-        )
+        certifier = self.certifier
         cases = [case for candidate in self.candidates for case in self.matches(candidate)]
         cover, failure, derived = cover_of(certifier, cases).search() if cases else None, None, 0
         for point in () if cover else self.points(cases):
             if any(certifier.meets(point, case.candidate.conditions) for case in cases):
                 continue
-            values = {x: sympy.Rational(self.named(point).get(x.name, 1)) for x in self.hypotheses.symbols}
+            values = self.hypotheses.point(self.field.parameters, point)
             if not self.is_covariance(values):
                 continue
-            if (ruling := ruling_at(self.hypotheses, self.entries, self.goal, values)) is not None:
+            if (ruling := ruling_at(self.hypotheses, values)) is not None:
                 failure = failure or (values, ruling)
             elif derived < POINTS_DERIVED and not self.family.has_theorem:
                 derived += 1
@@ -153,16 +137,15 @@ class Referee:
         if derived and cases and not failure:
             cover = cover_of(certifier, cases).search()
         if cover:
-            return verdict(certifier.certify(cases, cover))
+            return FamilyRuling(self.hypotheses, certifier.certify(cases, cover))
         region = certifier.certify(cases) if cases else None
         conditions = [FamilyCase(certifier, case).condition for case in cases]
-        point_and_ruling: tuple[Any, Ruling | None] = failure or (None, None)
-        found = verdict(failure and failure[1].proof, *point_and_ruling, conditions)
+        if failure:
+            found = FamilyRuling(self.hypotheses, failure[1].proof, *failure, conditions)
+        else:
+            found = FamilyRuling(self.hypotheses, cases=conditions)
         found.holds_when_certificate = region
         return found
-
-    def named(self, point: Point) -> dict[str, Any]:
-        return dict(zip(self.field.parameters, point, strict=True))
 
     def is_covariance(self, values: dict[Any, Any]) -> bool:
         try:
@@ -172,7 +155,7 @@ class Referee:
         return not isinstance(there, Covariance) or is_semidefinite(there.field, there.sigma)
 
     def derived_at(self, point: Point) -> list[Proved]:
-        d = optimum_at(self.family.model, self.goal, self.named(point)).d
+        d = optimum_at(self.family.question, dict(zip(self.field.parameters, point, strict=True))).d
         case = Neighbourhood(self.certifier, point, list(map(float, d))).case()
         return list(self.matches(case.candidate)) if case else []
 
@@ -206,15 +189,11 @@ class FamilyRuling(SymbolicRuling):
     holds_when_certificate: Certificate | None = None
     """The proof that the claim is right under `holds_when`, or None."""
 
-    def _judged(self, model: CovarianceModel, entries: list[Any], conditions: Sequence[Any]) -> FamilyRuling:
-        return judge_family(model, entries, self._goal, conditions)
+    def _answer_to(self, question: Question) -> FamilyRuling:
+        return judge_family(question)
 
     def _domain(self) -> str:
         return domain_words(not isinstance(self.model, Covariance), self.model)
 
     def _proof(self) -> Document:
-        return (
-            super()._proof()
-            if self.ruling is not None or not self.certificate
-            else proof_words(self.certificate)
-        )
+        return proof_words(self.proof) if self.verdict == "yes" else super()._proof()

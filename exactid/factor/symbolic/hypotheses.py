@@ -6,36 +6,29 @@ its bars, and any other becomes a new parameter, its magnitude.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import sympy
-from sympy.assumptions import AppliedPredicate, AssumptionsContext, global_assumptions
+from sympy.assumptions import AssumptionsContext
 from sympy.core.assumptions import check_assumptions
 
+from exactid.factor.symbolic.question import RELATIONS, SIGNS, Question, as_relation, names_in
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number, join_all
 from exactid.fields.polynomials import degree, factors
 from exactid.inputs.containers import describe
 from exactid.inputs.entries import declared
 from exactid.inputs.lift import lift_number
-from exactid.models.covariance import CovarianceModel
-from exactid.models.star import Star
+from exactid.search.stars.prover import Unproved
 from exactid.search.stars.refutation import Known, Refuter
+from exactid.search.stars.shapes import TooLarge
 
-# Each relation of a value with 0, as pairs (sign, strict) that mean sign·value > 0 or ≥ 0.
-RELATIONS = {
-    ">": [(1, True)],
-    "<": [(-1, True)],
-    ">=": [(1, False)],
-    "<=": [(-1, False)],
-    "==": [(1, False), (-1, False)],
-}
-SIGNS = {"zero": "==", "positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 MAX_POWER = 128  # of an absolute value, whose square has to be multiplied out
-PREDICATES = SIGNS | {"gt": ">", "lt": "<", "ge": ">=", "le": "<=", "eq": "=="}
+T = TypeVar("T")
 
 
 class Inequality(NamedTuple):
@@ -50,10 +43,16 @@ class Inequality(NamedTuple):
     def claim(self, field: Field) -> dict[str, Any]:
         return {"value": field.matrix([[self.value]]), "strict": self.strict}
 
+    def branch(self, field: Field, holds: Any, fails: Any) -> dict[str, Any]:
+        return {"if": self.claim(field), "then": holds, "else": fails}
+
     def cleared(self, field: Field) -> Known:
         """Without its denominator, as the kernel takes it."""
         value = field.number(self.value)
         return (value if value.below is None else value * value.denominator() ** 2), self.strict
+
+
+Path = tuple[Inequality, ...]  # the outcomes of the tests that lead to a leaf of a tree
 
 
 class Comparison(Inequality):
@@ -69,80 +68,24 @@ class Comparison(Inequality):
         return found
 
 
-def names_in(items: Iterable[Any]) -> set[str]:
-    return {symbol.name for item in items for symbol in item.free_symbols}
-
-
-def conjuncts(condition: Any) -> Iterator[Any]:
-    if isinstance(condition, sympy.And):
-        for part in condition.args:
-            yield from conjuncts(part)
-    elif isinstance(condition, AppliedPredicate) and condition.function == sympy.Q.is_true:
-        yield from conjuncts(condition.arguments[0])
-    elif condition is not sympy.true:
-        yield condition
-
-
-def as_relation(condition: Any) -> Any:
-    """An equation or inequality that says the same, or None."""
-    if isinstance(condition, sympy.Not):
-        inner = as_relation(condition.args[0])
-        return None if inner is None else as_relation(inner.negated)
-    if isinstance(condition, AppliedPredicate) and str(condition.function.name) in PREDICATES:
-        left, right = [*condition.arguments, sympy.S.Zero][:2]
-        return sympy.Rel(left, right, PREDICATES[str(condition.function.name)], evaluate=False)
-    return condition if getattr(condition, "rel_op", None) in RELATIONS else None
-
-
-def stated_conditions(given: Iterable[Any], model: CovarianceModel) -> list[Any]:
-    """The user's own conditions: SymPy relations or predicates, or texts such as "a > b + c"."""
-    found = []
-    for condition in given:
-        if isinstance(condition, str) and len(parts := re.split("(>=|<=|==|>|<)", condition)) == 3:
-            left, right = (lift_number(x, "a side of the assumption", model.parameters) for x in parts[::2])
-            condition = sympy.Rel(left.sympy(), right.sympy(), parts[1], evaluate=False)
-        if condition is False or condition is sympy.false:
-            raise InputError(
-                "the assumption is false; drop it, or write an equation as sympy.Eq(left, right)"
-            )
-        for part in () if condition is True else conjuncts(condition):
-            if as_relation(part) is None:
-                raise InputError(f'{describe(part)} cannot be assumed; give inequalities such as "a > b + c"')
-            found.append(part)
-    return found
-
-
-def ambient_conditions(names: set[str]) -> list[Any]:
-    """Those of `sympy.assuming` that bear on these symbols, directly or through others."""
-    everything = sorted((part for item in global_assumptions for part in conjuncts(item)), key=str)
-    while True:
-        found = [condition for condition in everything if names_in([condition]) & names]
-        if names_in(found) <= names:
-            return found
-        names = names | names_in(found)
+def declared_sign(symbol: Any) -> list[Any]:
+    """The strongest relation with 0 that a symbol was declared to have, if there is one."""
+    return [sympy.Rel(symbol, 0, r, evaluate=False) for s, r in SIGNS.items() if symbol.assumptions0.get(s)][
+        :1
+    ]
 
 
 class Hypotheses:
-    """The `conditions` and the signs of all symbols, as `inequalities`. Other kinds are left `unread`.
+    """A question's conditions and the signs of its symbols, as `inequalities`. Other kinds are left `unread`.
 
-    `mentioned` holds more expressions that will be read. With `resolve=False`, every factor keeps its bars.
-    With `bounded`, the bounds on the loadings of a star may settle a sign too.
+    With `resolve=False`, every factor keeps its bars. For the theorem on stars, `alpha` has the loadings,
+    whose bounds may settle a sign too.
     """
 
-    def __init__(
-        self,
-        model: CovarianceModel,
-        conditions: Sequence[Any],
-        mentioned: Sequence[Any] = (),
-        resolve: bool = True,
-        bounded: bool = True,
-    ) -> None:
-        self.model, self.conditions = model, tuple(conditions)
-        others = {symbol for item in (*conditions, *mentioned) for symbol in item.free_symbols}
-        self.symbols: list[Any] = [
-            *model.parameters,
-            *sorted(others - set(model.parameters), key=sympy.srepr),
-        ]
+    def __init__(self, question: Question, resolve: bool = True) -> None:
+        self.question, self.model, model = question, question.model, question.model
+        others = {x for item in (*question.conditions, *question.entries) for x in item.free_symbols}
+        self.symbols = [*model.parameters, *sorted(others - set(model.parameters), key=sympy.srepr)]
         self.magnitudes: dict[Any, Number] = {}
         self._factors: dict[str, Any] = {}
         self._numbers: dict[Any, Number] = {}
@@ -152,17 +95,9 @@ class Hypotheses:
         self.relations: list[Any] = []
         self.inequalities: list[Inequality] = []
         self._refuter: Refuter | None = None
-        signs = (
-            next(
-                (sympy.Rel(x, 0, r, evaluate=False) for s, r in SIGNS.items() if x.assumptions0.get(s)), None
-            )
-            for x in self.symbols
-        )
-        stated = [*(sign for sign in signs if sign is not None), *conditions]
+        stated = [*(sign for x in self.symbols for sign in declared_sign(x)), *question.conditions]
         self._read(condition for condition in stated if not condition.has(sympy.Abs))
-        self.alpha = (
-            model.field.numbers(model.data["alpha"])[0] if bounded and isinstance(model, Star) else []
-        )
+        self.alpha = model.field.numbers(model.data["alpha"])[0] if question.is_plain_star else []
         if resolve:
             bounds = [Inequality(1 + side, False) for x in self.alpha for side in (x, -x)]
             field = self.field()
@@ -184,11 +119,6 @@ class Hypotheses:
         return all(check_assumptions(value, symbol) for symbol, value in point.items()) and all(
             sympy.ask(condition.xreplace(point), context=AssumptionsContext()) for condition in self.unread
         )
-
-    def require_read(self, conditions: Sequence[Any]) -> None:
-        for condition in conditions:
-            if condition in self.unread:
-                raise InputError(f"{describe(condition)} cannot be assumed; use rational functions and Abs")
 
     def inequalities_of(self, relation: Any) -> list[Inequality]:
         value = self.number(relation.lhs, "a condition") - self.number(relation.rhs, "a condition")
@@ -260,6 +190,23 @@ class Hypotheses:
         ]
         return join_all([self.model.field, declared(list(self.magnitudes)), *(x.field for x in known)])
 
+    def sizes(self, field: Field) -> dict[int, Number]:
+        """The polynomial of each magnitude, by the magnitude's place among the parameters."""
+        return {field.parameters.index(x.name): field.number(g) for x, g in self.magnitudes.items()}
+
+    def claim(self, field: Field, assumptions: Iterable[Inequality]) -> dict[str, Any]:
+        """The keys that every claim about all values of the parameters has."""
+        return {
+            "models": [self.model.claim(field)],
+            "magnitudes": [{"parameter": k, "of": field.matrix([[g]])} for k, g in self.sizes(field).items()],
+            "assumptions": [item.claim(field) for item in assumptions],
+        }
+
+    def point(self, names: Sequence[str], values: Sequence[Fraction]) -> dict[Any, Any]:
+        """For users, a value for each symbol. It is 1 for a symbol that no proof mentions."""
+        named = dict(zip(names, values, strict=True))
+        return {x: sympy.Rational(named.get(x.name, 1)) for x in self.symbols}
+
     def written(self, number: Number) -> Any:
         """The number for users, with absolute values in the place of magnitudes."""
         key = number.field, str(number.real), str(number.below)
@@ -270,3 +217,13 @@ class Hypotheses:
                 {x: abs(self.written(self.magnitudes[x])) for x in present}
             )
         return self._written[key]
+
+
+def with_any_bars(question: Question, job: Callable[[Hypotheses], T]) -> T | None:
+    """Do a job with as few absolute values as can be, or else with all of them. None if it finds no proof."""
+    question.require_small()
+    with suppress(TooLarge):
+        for resolve in True, False:
+            with suppress(Unproved):
+                return job(Hypotheses(question, resolve))
+    return None

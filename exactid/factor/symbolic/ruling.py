@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, count, islice, product
@@ -12,24 +12,12 @@ import sympy
 
 from exactid.display.document import Document, Line, Symbolic
 from exactid.factor.ruling import Ruling, lift_claim, require_same_size, rule_on, verdict_heading
-from exactid.factor.symbolic.case_proof import (
-    Branch,
-    CaseProver,
-    Leaf,
-    Tree,
-    leaves_of,
-    with_hypotheses,
-)
-from exactid.factor.symbolic.hypotheses import (
-    Hypotheses,
-    Inequality,
-    ambient_conditions,
-    names_in,
-    stated_conditions,
-)
-from exactid.factor.symbolic.substitution import substituted
-from exactid.factor.symbolic.wording import STAR_DOMAIN, assumed, case_proof_words, point_line
-from exactid.factor.weights import WEIGHTED, Goal
+from exactid.factor.symbolic.case_proof import Branch, CaseProver, Leaf, Tree, leaves_of, spelled
+from exactid.factor.symbolic.hypotheses import Hypotheses, Inequality, with_any_bars
+from exactid.factor.symbolic.question import Question
+from exactid.factor.symbolic.results import SymbolicResult
+from exactid.factor.symbolic.wording import STAR_DOMAIN, assumed, case_proof_words, point_facts, point_line
+from exactid.factor.weights import WEIGHTED
 from exactid.fields.errors import InputError
 from exactid.fields.field import join_all
 from exactid.inputs.containers import Block
@@ -49,12 +37,6 @@ MAX_REGIONS = 60
 GAPS_A_REGION = 2
 # No Σt has an entry above 1, so this can stand where a piecewise claim has no value.
 NO_VALUE = sympy.Integer(2)
-
-
-def check_symbolic_claim(star: CovarianceModel, sigma_t: Any, constrained: bool = True) -> SymbolicRuling:
-    """Whether the claim holds wherever the loadings are from −1 to 1 and the assumptions in force hold."""
-    entries = read_entries(star, sigma_t)
-    return judge(star, entries, constrained, ambient_conditions({*star.field.parameters, *names_in(entries)}))
 
 
 def read_entries(star: CovarianceModel, sigma_t: Any) -> list[Any]:
@@ -102,7 +84,7 @@ def read_tree(hypotheses: Hypotheses, entries: list[Any], branches: Iterator[int
     return tree
 
 
-def as_piecewise(entries: list[Any]) -> list[Any]:
+def as_piecewise(entries: Sequence[Any]) -> list[Any]:
     """Without Max, Min and sign."""
     extremes = [sympy.Max, sympy.Min]
     rewritten = (x.rewrite(extremes, sympy.Piecewise) if x.has(*extremes) else x for x in entries)
@@ -112,37 +94,27 @@ def as_piecewise(entries: list[Any]) -> list[Any]:
     ]
 
 
-def judge(
-    star: CovarianceModel, entries: list[Any], constrained: bool, conditions: Sequence[Any]
-) -> SymbolicRuling:
-    piecewise = as_piecewise(entries)
+def judge_star(question: Question) -> SymbolicRuling:
+    """Whether the claim holds wherever the loadings are from −1 to 1 and the conditions hold."""
+    verdict = with_any_bars(question, star_ruling)
+    return SymbolicRuling(Hypotheses(question, resolve=False)) if verdict is None else verdict
 
-    def decide(hypotheses: Hypotheses) -> SymbolicRuling:
-        tree = read_tree(hypotheses, piecewise, count())
-        fields = [x for leaf, path in leaves_of(tree) for x in (leaf.field, *(t.value.field for t in path))]
-        prover = CaseProver(hypotheses, fields)
-        with suppress(Unproved):
-            return SymbolicRuling(hypotheses, entries, Goal(constrained), prover.certify(tree))
-        fitting = list(prover.matching_cases(tree)) if isinstance(tree, Leaf) else []
-        names = [name for place, name in enumerate(prover.field.parameters) if place not in prover.magnitudes]
-        for values in chain.from_iterable(islice(suspect_points(prover, tree, fitting), MAX_REGIONS)):
-            named = dict(zip(names, values, strict=True))
-            point = {x: sympy.Rational(named.get(x.name, 1)) for x in hypotheses.symbols}
-            ruling = ruling_at(hypotheses, entries, Goal(constrained), point)
-            if ruling is not None and (certificate := certify_failure(prover, tree, values, ruling.proof)):
-                possible = (k for k in fitting if not prover.refute(prover.region(k, strict=False)))
-                cases = [sympy.And(*prover.condition(k, closed=True)) for k in possible]
-                return SymbolicRuling(
-                    hypotheses, entries, Goal(constrained), certificate, point, ruling, cases
-                )
-        return SymbolicRuling(hypotheses, entries, Goal(constrained), None)
 
-    try:
-        return with_hypotheses(star, conditions, entries, decide)
-    except Unproved:
-        return SymbolicRuling(
-            Hypotheses(star, conditions, entries, resolve=False), entries, Goal(constrained), None
-        )
+def star_ruling(hypotheses: Hypotheses) -> SymbolicRuling:
+    tree = read_tree(hypotheses, as_piecewise(hypotheses.question.entries), count())
+    fields = [x for leaf, path in leaves_of(tree) for x in (leaf.field, *(t.value.field for t in path))]
+    prover = CaseProver(hypotheses, fields)
+    with suppress(Unproved):
+        return SymbolicRuling(hypotheses, prover.certify(tree))
+    fitting = list(prover.matching_cases(tree)) if isinstance(tree, Leaf) else []
+    names = [name for place, name in enumerate(prover.field.parameters) if place not in prover.magnitudes]
+    for values in chain.from_iterable(islice(suspect_points(prover, tree, fitting), MAX_REGIONS)):
+        ruling = ruling_at(hypotheses, point := hypotheses.point(names, values))
+        if ruling is not None and (certificate := certify_failure(prover, tree, values, ruling.proof)):
+            possible = (k for k in fitting if not prover.refute(prover.region(k, strict=False)))
+            cases = [sympy.And(*prover.condition(k, closed=True)) for k in possible]
+            return SymbolicRuling(hypotheses, certificate, point, ruling, cases)
+    return SymbolicRuling(hypotheses)
 
 
 def suspect_points(
@@ -168,20 +140,12 @@ def certify_failure(
     prover: CaseProver, tree: Tree, point: list[Fraction], there: Certificate
 ) -> Certificate | None:
     """From the refutation for the numbers at a point, the certificate about the formulas themselves."""
-    own = prover.field
-    field = own.join(there.field)
-
-    def spelled(node: Tree) -> dict[str, Any]:
-        if isinstance(node, Leaf):
-            return {"sigma_t": field.embed(node.sigma_t, node.field)}
-        return {"if": node.test.claim(field), "then": spelled(node.holds), "else": spelled(node.fails)}
-
-    claim = {"kind": "star-counterexample", **map_matrices(prover.claim, lambda m: field.embed(m, own))}
+    field, hypotheses = prover.field.join(there.field), prover.hypotheses
     # A denominator that was cleared from an assumption must not be 0 either.
-    claim["assumptions"] += tuple(
-        Inequality(x * x, True).claim(field) for x in prover.hypotheses.denominators
-    )
-    claim |= {"solution": spelled(tree), "constrained": there.claim["constrained"], "point": point}
+    assumptions = [*hypotheses.inequalities, *(Inequality(x * x, True) for x in hypotheses.denominators)]
+    claim = {"kind": "star-counterexample", **hypotheses.claim(field, assumptions)}
+    claim["solution"] = spelled(field, tree, lambda leaf, _: leaf.claim(field))
+    claim |= {"constrained": there.claim["constrained"], "point": point}
     if "errors" in there.claim:
         claim["errors"] = field.embed(there.claim["errors"], there.field)
     witness = {"sigma_t": there.claim["sigma_t"], "reason": there.witness}
@@ -189,30 +153,30 @@ def certify_failure(
     return first_accepted(field, [(claim, witness)])
 
 
-def ruling_at(hypotheses: Hypotheses, entries: list[Any], goal: Goal, point: dict[Any, Any]) -> Ruling | None:
-    """The no at a point, if the star and the claim have values there and the claim fails."""
-    star = hypotheses.model
+def lift_entries(entries: Sequence[Any], model: CovarianceModel) -> Lifted:
+    return lift_claim([entries[i : i + model.size] for i in range(0, len(entries), model.size)], model)
 
-    def lifted(replacements: dict[Any, Any]) -> Lifted:
-        values = [entry.xreplace(replacements) for entry in entries]
-        return lift_claim([values[i * star.size : (i + 1) * star.size] for i in range(star.size)], model)
 
+def ruling_at(hypotheses: Hypotheses, point: dict[Any, Any]) -> Ruling | None:
+    """The no at a point, if the model and the claim have values there and the claim fails."""
+    question, entries = hypotheses.question, hypotheses.question.entries
     if not hypotheses.holds_unread(point):
         return None
     try:
-        model = star.subs({symbol: point[symbol] for symbol in star.parameters})
-        claim = lifted(point)
+        problem = question.problem({symbol: point[symbol] for symbol in question.model.parameters})
+        claim = lift_entries([entry.xreplace(point) for entry in entries], problem.model)
         if floats := {x for entry in entries for x in entry.atoms(sympy.Float)}:
             # The numbers must be those of the formula, whose floats were read one by one.
             exact = {x: lift_number(x, "sigma_t").sympy() for x in floats} | point
-            claim = lifted(exact)._replace(lifting=claim.lifting)
-        ruling = rule_on(model, claim, *goal)
+            as_read = lift_entries([entry.xreplace(exact) for entry in entries], problem.model)
+            claim = as_read._replace(lifting=claim.lifting)
+        ruling = rule_on(problem, claim)
     except (InputError, TypeError):  # SymPy raises the second on comparing 1/0
         return None
     return ruling if ruling.verdict == "no" else None
 
 
-class SymbolicRuling(Verdict):
+class SymbolicRuling(SymbolicResult, Verdict):
     """A yes holds for all parameters that give loadings from −1 to 1 and meet the `assumptions`.
 
     A no has such a `point`, and `ruling` is the verdict for the numbers there. If the
@@ -230,9 +194,7 @@ class SymbolicRuling(Verdict):
     def __init__(
         self,
         hypotheses: Hypotheses,
-        entries: list[Any],
-        goal: Goal,
-        certificate: Certificate | None,
+        certificate: Certificate | None = None,
         point: dict[Any, Any] | None = None,
         ruling: Ruling | None = None,
         cases: Sequence[Any] = (),
@@ -240,45 +202,22 @@ class SymbolicRuling(Verdict):
         reason = "" if certificate else "neither a proof nor a point at which the claim fails was found"
         if point and ruling is not None:
             reason = f"at {', '.join(f'{x} = {value}' for x, value in point.items())}, {ruling.reason}"
-        super().__init__(
-            None if certificate is None else ruling is None, [hypotheses.model], certificate, reason
-        )
-        self.model = hypotheses.model
-        """The model with parameters."""
-        self.constrained = goal.constrained
-        """True for CMTFA, which demands d ≥ 0, and False for MTFA."""
+        self._hypotheses = hypotheses
+        super().__init__(None if certificate is None else ruling is None, [self.model], certificate, reason)
         self.point = point
         """For a no, values of the parameters at which the claim fails."""
         self.ruling = ruling
         """For a no, the `Ruling` for the numbers at that point."""
         self.condition = None if ruling is None else ruling.condition
         """For a no, the condition that fails there."""
-        self.assumptions = tuple(hypotheses.relations)
-        """The conditions on the parameters that the verdict assumes."""
         self.holds_when = sympy.Or(*cases) if cases else None
         """A condition under which the claim is right, or None if none was found."""
-        self._hypotheses, self._entries, self._goal = hypotheses, entries, goal
 
-    def assuming(self, *conditions: Any) -> SymbolicRuling:
-        """The verdict on the same claim under more assumptions, as for the result of `cmtfa`."""
-        stated = stated_conditions(conditions, self.model)
-        verdict = self._judged(self.model, self._entries, [*self._hypotheses.conditions, *stated])
-        verdict._hypotheses.require_read(stated)
-        return verdict
+    def _answer_to(self, question: Question) -> SymbolicRuling:
+        return judge_star(question)
 
-    def subs(self, values: Mapping[Any, Any]) -> Any:
-        """The verdict with values for some parameters. With values for all, it is the verdict for numbers."""
-        model, conditions, given = substituted(self._hypotheses, values)
-        entries = [entry.subs(given, simultaneous=True) for entry in self._entries]
-        if model.field.parameters:
-            return self._judged(model, entries, conditions)
-        rows = [entries[i : i + model.size] for i in range(0, len(entries), model.size)]
-        return rule_on(model, lift_claim(rows, model), *self._goal)
-
-    def _judged(
-        self, model: CovarianceModel, entries: list[Any], conditions: Sequence[Any]
-    ) -> SymbolicRuling:
-        return judge(model, entries, self.constrained, conditions)
+    def _for_numbers(self, question: Question) -> Ruling:
+        return rule_on(question.problem({}), lift_entries(question.entries, question.model))
 
     def _domain(self) -> str:
         return STAR_DOMAIN
@@ -286,7 +225,7 @@ class SymbolicRuling(Verdict):
     def _summary(self) -> Document:
         heading = verdict_heading(self.verdict, self.constrained, "always ")
         document: Document = [heading, *assumed(self._hypotheses, self._domain())]
-        if self._goal.weights:
+        if self._hypotheses.question.weights:
             document.append(Line(WEIGHTED))
         if self.point and self.ruling is not None:
             document.append(point_line("At ", self.point, f", {self.ruling.reason}."))
@@ -302,12 +241,9 @@ class SymbolicRuling(Verdict):
         return case_proof_words(self.certificate) if self.certificate else []
 
     def _facts(self) -> dict[str, Any]:
-        facts = {"constrained": self.constrained, "assumptions": list(map(str, self.assumptions))}
+        facts = super()._facts()
         if self.holds_when is not None:
             facts["holds_when"] = str(self.holds_when)
         if self.point:
-            facts |= {
-                "condition": self.condition,
-                "point": {x.name: str(value) for x, value in self.point.items()},
-            }
+            facts |= {"condition": self.condition, "point": point_facts(self.point)}
         return facts

@@ -2,35 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from exactid.display.progress import progress
 from exactid.factor.decomposition import Decomposition
-from exactid.factor.methods import decompose
+from exactid.factor.methods import solve
 from exactid.factor.symbolic.catalogue import Draft, cluster_drafts, small_drafts
 from exactid.factor.symbolic.certifier import Certifier, Proved
 from exactid.factor.symbolic.conditions import prove_briefly
 from exactid.factor.symbolic.cover import Cover
-from exactid.factor.symbolic.family import Family, clusters_of, require_small
-from exactid.factor.symbolic.hypotheses import Hypotheses
+from exactid.factor.symbolic.family import Family, clusters_of
+from exactid.factor.symbolic.hypotheses import Hypotheses, with_any_bars
 from exactid.factor.symbolic.near import Neighbourhood
+from exactid.factor.symbolic.question import Question
 from exactid.factor.symbolic.two_clusters import TwoClusters
-from exactid.factor.weights import Goal
 from exactid.fields.errors import InputError
 from exactid.models.covariance import Covariance, CovarianceModel
 from exactid.results.certificate import Certificate
 from exactid.search.stars.prover import Unproved
-from exactid.search.stars.shapes import TooLarge
 
 CHECKED, IN_WORDS, OPEN = "checked", "proved in words", "not claimed"
 MOST_CASES_COVERED = 6  # by a search
 DIGITS_NEAR = 20
-TOO_LARGE = "the entries are too large to prove their cases; give some parameters values"
-T = TypeVar("T")
 
 
 class NoFormula(InputError):
@@ -44,22 +40,6 @@ class Answer(NamedTuple):
     cases: list[Proved]
     certificate: Certificate
     coverage: str
-
-
-def with_any_bars(
-    model: CovarianceModel,
-    conditions: Sequence[Any],
-    mentioned: Sequence[Any],
-    job: Callable[[Hypotheses], T],
-) -> T:
-    """Do a job with as few absolute values as can be, or else with all of them. Raises `Unproved`."""
-    require_small(model)
-    try:
-        with suppress(Unproved):
-            return job(Hypotheses(model, conditions, mentioned, bounded=False))
-        return job(Hypotheses(model, conditions, mentioned, resolve=False))
-    except TooLarge:
-        raise Unproved from None
 
 
 def drafts_of(family: Family) -> list[Draft]:
@@ -100,7 +80,7 @@ def fewest_covering(certifier: Certifier, cases: list[Proved]) -> Answer | None:
     return None
 
 
-def all_cases(hypotheses: Hypotheses, goal: Goal) -> Answer:
+def all_cases(hypotheses: Hypotheses) -> Answer:
     model = hypotheses.model
     clusters = clusters_of(model)
     if (
@@ -112,7 +92,7 @@ def all_cases(hypotheses: Hypotheses, goal: Goal) -> Answer:
             f"a matrix of {model.size} variables that is no star or tree has no general formula; "
             "name a point (near= in Python, --near on the command line) for the one that holds there"
         )
-    family = Family(hypotheses, goal, clusters, as_tree=True)
+    family = Family(hypotheses, clusters, as_tree=True)
     drafts = drafts_of(family)
     certifier = Certifier(family)
     theorem = TwoClusters(family) if family.has_theorem else None
@@ -135,40 +115,30 @@ def all_cases(hypotheses: Hypotheses, goal: Goal) -> Answer:
     return Answer(certifier, cases, certifier.certify(cases), coverage)
 
 
-def solve_family(model: CovarianceModel, goal: Goal, conditions: Sequence[Any]) -> Answer:
-    try:
-        return with_any_bars(model, conditions, (), lambda hypotheses: all_cases(hypotheses, goal))
-    except Unproved:
-        raise InputError(TOO_LARGE) from None
+def optimum_at(question: Question, point: Mapping[str, Fraction]) -> Decomposition:
+    return solve(question.problem({x: point[x] for x in question.model.field.parameters}), DIGITS_NEAR)
 
 
-def optimum_at(model: CovarianceModel, goal: Goal, near: Mapping[str, Fraction]) -> Decomposition:
-    return decompose(model.subs({x: near[x] for x in model.field.parameters}), DIGITS_NEAR, *goal)
-
-
-def solve_near(
-    model: CovarianceModel, goal: Goal, conditions: Sequence[Any], near: Mapping[str, Fraction]
-) -> Answer:
+def case_near(question: Question, near: Mapping[str, Fraction]) -> Answer:
     """A matrix is first taken as it stands, and a tree first by its clusters."""
-    require_small(model)
-    there, clusters = optimum_at(model, goal, near), clusters_of(model)
+    question.require_small()
+    model, there, clusters = question.model, optimum_at(question, near), clusters_of(question.model)
     forms = [None, clusters] if isinstance(model, Covariance) else [clusters, None]
     if clusters and len(clusters.groups) * 2 <= model.size and there.exact and there.rank != model.size - 1:
         forms = [clusters, None]
 
-    def solve(hypotheses: Hypotheses, form: Any) -> Answer | None:
-        certifier = Certifier(Family(hypotheses, goal, form, semidefinite=False), near=near)
+    def in_form(hypotheses: Hypotheses, form: Any) -> list[Answer]:
+        certifier = Certifier(Family(hypotheses, form))
         if certifier.centre is None or not certifier.meets(certifier.centre, certifier.assumptions):
             raise InputError("the point does not meet the assumptions; change one or the other")
         case = Neighbourhood(certifier, certifier.centre, list(map(float, there.d))).case()
-        return case and Answer(certifier, [case], certifier.certify([case]), OPEN)
+        return [Answer(certifier, [case], certifier.certify([case]), OPEN)] if case else []
 
-    try:
-        for form in forms if clusters else [None]:
-            if answer := with_any_bars(model, conditions, (), partial(solve, form=form)):
-                return answer
-    except Unproved:
-        raise InputError(TOO_LARGE) from None
+    for form in forms if clusters else [None]:
+        if (found := with_any_bars(question, partial(in_form, form=form))) is None:
+            raise question.too_large()
+        if found:
+            return found[0]
     raise no_formula(model, there)
 
 

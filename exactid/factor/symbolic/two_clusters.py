@@ -12,7 +12,7 @@ from itertools import product
 from typing import Any
 
 from exactid.factor.symbolic.certifier import Candidate, Solution
-from exactid.factor.symbolic.cover import Cover, Grow, Path
+from exactid.factor.symbolic.cover import Cover, Grow
 from exactid.factor.symbolic.family import Family
 from exactid.factor.symbolic.hypotheses import Comparison, Inequality
 from exactid.fields.field import Number
@@ -156,5 +156,4 @@ class TwoClusters:
             tree = test(y, alone(1, j, [[[y]], *([[m, y], [-x]] for x in delta[0])]), tree)
         for i, x in enumerate(delta[0]):
             tree = test(x, first(i), tree)
-        start: Path = ()
-        return tree(start)
+        return tree(())

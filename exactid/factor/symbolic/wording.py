@@ -13,7 +13,6 @@ from exactid.fields.polynomials import factors
 from exactid.results.certificate import Certificate
 
 MOST_ASSUMPTIONS_SHOWN = 8
-DIGITS = 12  # that are proved once every parameter has a value
 STAR_DOMAIN = " with loadings from −1 to 1"
 
 
@@ -36,6 +35,10 @@ def factored(hypotheses: Hypotheses, number: Number) -> Any:
 def point_line(before: str, point: dict[Any, Any], after: str) -> Line:
     values = [sympy.Eq(x, value, evaluate=False) for x, value in point.items()]
     return Line(before, *listed(values, len(values)), after)
+
+
+def point_facts(point: dict[Any, Any] | None) -> dict[str, str] | None:
+    return {x.name: str(value) for x, value in point.items()} if point else None
 
 
 def listed(relations: Sequence[Any], most: int) -> list[Part]:

@@ -1,4 +1,5 @@
 import json
+import pickle
 from random import Random
 
 import pytest
@@ -80,6 +81,14 @@ def test_two_clusters_have_the_four_kinds_of_case():
     assert savings["non-dominant"] == 0
     assert [step.title for step in result.steps][3:5] == ["No cluster dominates", "One cluster dominates"]
     assert result.reduced.upper == (A + B, C + D) and result.reduced.core[0, 1] == m
+
+
+def test_cases_are_shown_by_ordinals_and_pickle():
+    result = pickle.loads(pickle.dumps(ex.cmtfa(tree([A, B], [C], HALF))))
+    titles = {case.name: str(case).splitlines()[0] for case in result.cases}
+    assert titles["loadings 1 and 2 dominate"] == "Case: the 2nd and 3rd loadings dominate"
+    assert "the 1st loading overwhelms the other cluster" in str(result)
+    assert result.trace.subs({A: 1, B: 1, C: 0}) == 2
 
 
 def test_assumptions_select_cases():
