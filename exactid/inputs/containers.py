@@ -6,6 +6,7 @@ A library's types are looked up only if it has been imported, since nobody else 
 import sys
 from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import compress, islice, pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from flint import fmpq_mat, fmpz_mat
@@ -79,7 +80,7 @@ class Table(NamedTuple):
 
 def is_a(data: Any, module: str, *names: str) -> bool:
     loaded = sys.modules.get(module)
-    return loaded is not None and isinstance(data, tuple(getattr(loaded, name) for name in names))
+    return loaded is not None and isinstance(data, attrgetter(*names)(loaded))
 
 
 def read_tables(blocks: Sequence[Block], keyed: bool = False) -> list[Table]:

@@ -102,10 +102,9 @@ def _as_decimals(values: Sequence[Entry], kinds: set[type]) -> tuple[list[Any], 
 
 
 def _decimal_rows(
-    rows: Sequence[Sequence[Entry]], types: Sequence[set[type]], chosen: Sequence[bool]
+    rows: Sequence[Sequence[Entry]], types: Sequence[set[type]]
 ) -> Iterator[tuple[list[Any], int]]:
-    """`_as_decimals` of the chosen rows. Many doubles are read at once, if that need not wait for NumPy."""
-    rows, types = list(compress(rows, chosen)), list(compress(types, chosen))
+    """`_as_decimals` of each row. Many doubles are read at once, if that need not wait for NumPy."""
     many = MANY_DOUBLES if "numpy" in sys.modules else DOUBLES_WORTH_NUMPY
     if sum(map(len, rows)) < many or not all(kinds and kinds <= {float, Printed} for kinds in types):
         return map(_as_decimals, rows, types)
@@ -181,7 +180,8 @@ def free_rows(rows: Sequence[Sequence[Entry]]) -> list[Row]:
     snaps = _snapped(chain.from_iterable(row for row, has in zip(rows, long, strict=True) if has), False)
     simple, doubtful = (iter(snaps[0]), snaps[1]) if snaps else (None, True)
     types = [set(map(type, values)) for values in rows]
-    decimals = _decimal_rows(rows, types, [not (has_long and simple) for has_long in long])
+    unsnapped = [not (has_long and simple) for has_long in long]
+    decimals = _decimal_rows(list(compress(rows, unsnapped)), list(compress(types, unsnapped)))
     lifted = []
     for values, kinds, has_long in zip(rows, types, long, strict=True):
         error = 0.0 if kinds.isdisjoint(WIDTHS) else _float_error(values, kinds, has_long, 1)
@@ -204,7 +204,7 @@ def law_row(values: Sequence[Entry], normalize: bool) -> Row:
         numerators, denominator = cleared(snaps[0])
         if sum(numerators) == denominator:
             return Row(numerators, denominator, SNAPPED if long else "", 0.0, error, snaps[1])
-    numerators, denominator = _as_decimals(values, kinds) if has_floats else cleared(values)
+    numerators, denominator = next(_decimal_rows([values], [kinds])) if has_floats else cleared(values)
     total = sum(numerators)
     if total == denominator:
         return Row(numerators, denominator, FULL if long else "", 0.0, error, long)
