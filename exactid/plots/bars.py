@@ -1,7 +1,5 @@
 """Bar charts of exact probabilities."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

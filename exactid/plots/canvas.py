@@ -1,7 +1,5 @@
 """Matplotlib figures that show themselves in a notebook and leave pyplot's state alone."""
 
-from __future__ import annotations
-
 from functools import partial
 from io import BytesIO
 from typing import Any

@@ -1,8 +1,7 @@
 """Where a star's loading dominates, and what that does to the minimum trace."""
 
-from __future__ import annotations
-
 from fractions import Fraction
+from itertools import cycle
 from typing import Any
 
 from exactid.factor.cmtfa import cmtfa
@@ -12,7 +11,6 @@ from exactid.plots.canvas import new_figure, require_values
 from exactid.plots.graph import BLUE, GREY, ORANGE, PALE_BLUE, PALE_ORANGE, label
 
 CURVE_POINTS = 50
-Point = tuple[float, float]
 
 
 def dominance_region(*stars: Any) -> Any:
@@ -32,13 +30,11 @@ def dominance_region(*stars: Any) -> Any:
     centred = {"ha": "center", "va": "center"}
     plot.text(*projected(1, 1, 1), "non-dominant:\n" + r"$\Sigma_t = \alpha\alpha^T$", color=BLUE, **centred)
     for i, corner in enumerate(corners, 1):
-        plot.text(
-            *projected(*(1 + 4 * x for x in corner)), f"$\\alpha_{i}$\ndominates", color=ORANGE, **centred
-        )
-        plot.text(
-            *projected(*(1.12 * x - 0.04 for x in corner)), rf"only $\alpha_{i}$", color=GREY, **centred
-        )
-    for place, (star, marker) in enumerate(zip(map(as_star, stars), "osD^vPX*" * len(stars), strict=False)):
+        inside = projected(*(1 + 4 * x for x in corner))
+        outside = projected(*(1.12 * x - 0.04 for x in corner))
+        plot.text(*inside, f"$\\alpha_{i}$\ndominates", color=ORANGE, **centred)
+        plot.text(*outside, rf"only $\alpha_{i}$", color=GREY, **centred)
+    for place, (star, marker) in enumerate(zip(map(as_star, stars), cycle("osD^vPX*"))):
         (loadings,) = star.field.numbers(star.data["alpha"])
         if len(loadings) != 3 or not any(loadings):
             raise InputError(f"star {place} has {len(loadings)} loadings; give three, of which one is not 0")
@@ -49,7 +45,7 @@ def dominance_region(*stars: Any) -> Any:
     return figure
 
 
-def projected(first: float, second: float, third: float) -> Point:
+def projected(first: float, second: float, third: float) -> tuple[float, float]:
     total = first + second + third
     return (first / 2 + third) / total, first * 3**0.5 / 2 / total
 

@@ -1,7 +1,5 @@
 """Graphs in the DOT language, and their pictures."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +19,9 @@ MAX_NODES, MAX_EDGES = 120, 400
 LAYERED_SURPLUS = 30
 SPRINGS = {"layout": "neato", "start": "regular", "overlap": "scale", "sep": "+22"}
 BLUE, PALE_BLUE, ORANGE, PALE_ORANGE, GREY = "#0072b2", "#dcecf7", "#d55e00", "#fbe3d0", "#666666"
+STRESSED_NODE = {"color": ORANGE, "fillcolor": PALE_ORANGE}
+STRESSED_LINE = {"color": ORANGE, "fontcolor": ORANGE, "penwidth": "2"}
+DASHED = {"style": "dashed", "color": GREY, "fontcolor": GREY}
 FONT = "Helvetica,Arial,sans-serif"
 
 

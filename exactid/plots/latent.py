@@ -1,7 +1,5 @@
 """Diagrams of stars and latent trees."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -12,11 +10,9 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.star import Star, constant_margin
 from exactid.models.tree import Edges, LatentTree, Neighbours, path_weights
-from exactid.plots.graph import GREY, ORANGE, PALE_ORANGE, Diagram, Graph, label, require_drawable
+from exactid.plots.graph import DASHED, STRESSED_LINE, STRESSED_NODE, Diagram, Graph, label, require_drawable
 
 LATENT, OBSERVED = {"shape": "circle", "fillcolor": "white"}, {"shape": "box", "width": "0.5"}
-STRESSED_BOX = {"color": ORANGE, "fillcolor": PALE_ORANGE}
-STRESSED_LINE = {"color": ORANGE, "fontcolor": ORANGE, "penwidth": "2"}
 
 
 def latent_diagram(model: Star | LatentTree) -> Diagram:
@@ -59,7 +55,7 @@ def draw_clusters(
         graph.node(k, indexed("F", k) if count > 1 else "F", **LATENT)
         for loading in model.field.numbers(row)[0]:
             name = next(names)
-            graph.node((k, name), label(Name(name)), **OBSERVED, **STRESSED_BOX if name in stressed else {})
+            graph.node((k, name), label(Name(name)), **OBSERVED, **STRESSED_NODE if name in stressed else {})
             graph.edge(k, (k, name), label(loading, of=model), **STRESSED_LINE if name in stressed else {})
     if isinstance(model, LatentTree):
         join_latents(graph, model)
@@ -74,7 +70,7 @@ def draw_edges(graph: Graph, model: LatentTree, edges: Edges, stressed: set[Symb
     drawn: list[Symbol] = []
     for node in path_weights(neighbours, root_of(edges, neighbours), edges.field.zero):
         shape = OBSERVED if len(neighbours[node]) == 1 else LATENT
-        graph.node(node, label(Name(node)), **shape, **STRESSED_BOX if node in stressed else {})
+        graph.node(node, label(Name(node)), **shape, **STRESSED_NODE if node in stressed else {})
         for parent in filter(neighbours[node].__contains__, drawn):
             line = STRESSED_LINE if stressed & {node, parent} else {}
             graph.edge(parent, node, label(neighbours[node][parent], of=model), **line)
@@ -105,13 +101,4 @@ def join_latents(graph: Graph, model: LatentTree) -> None:
             solid[k][m] = solid[m][k] = value
             graph.edge(k, m, label(value, of=model), dir="none", minlen="0")
         elif implied is not None and implied != value:
-            graph.edge(
-                k,
-                m,
-                label(value, of=model),
-                dir="none",
-                minlen="0",
-                style="dashed",
-                color=GREY,
-                fontcolor=GREY,
-            )
+            graph.edge(k, m, label(value, of=model), dir="none", minlen="0", **DASHED)

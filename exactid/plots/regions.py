@@ -1,10 +1,11 @@
 """Where each formula for the minimum trace holds, in a family with two parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
+
+import numpy as np
+import sympy
 
 from exactid.factor.cmtfa import cmtfa
 from exactid.fields.errors import InputError
@@ -31,8 +32,6 @@ def case_regions(family: Any, x: Any = (-1, 1), y: Any = (-1, 1), constrained: b
     >>> tree = ex.LatentTree([["a", 0.1], [0.3, 0.1]], [[1, "r"], ["r", 1]], parameters=["a", "r"])
     >>> ex.plots.case_regions(tree, x=(0, 1)).savefig("regions.pdf")
     """
-    import numpy as np
-
     model = as_covariance_model(family)
     if len(model.parameters) != 2:
         raise InputError(
@@ -81,9 +80,6 @@ class Plane:
     """The centres of the pixels, moved by unequal steps so that none lies on a simple boundary."""
 
     def __init__(self, model: CovarianceModel, ranges: Sequence[Sequence[Fraction]]) -> None:
-        import numpy as np
-        import sympy
-
         self.model, self.ranges = model, ranges
         self.axes = [
             [low + (high - low) * (k + offset) / PIXELS for k in range(PIXELS)]
@@ -102,21 +98,17 @@ class Plane:
         for loading in loadings:
             self.valid &= abs(self.values(loading)) <= 1
         for symbol, values in zip(model.parameters, self.grid, strict=True):
-            self.valid &= (values > 0 if symbol.is_nonnegative else True) & (
-                values < 0 if symbol.is_nonpositive else True
-            )
+            if symbol.is_nonnegative:
+                self.valid &= values > 0
+            if symbol.is_nonpositive:
+                self.valid &= values < 0
 
     def values(self, expression: Any) -> Any:
-        import numpy as np
-        import sympy
-
         with np.errstate(all="ignore"):
             found = sympy.lambdify(self.model.parameters, expression, "numpy", dummify=True)(*self.grid)
         return np.broadcast_to(found, self.grid[0].shape)
 
     def where(self, condition: Any) -> Any:
-        import sympy
-
         inside = self.valid.copy()
         for part in sympy.And.make_args(condition):
             inside &= self.values(part).astype(bool)
@@ -124,9 +116,6 @@ class Plane:
 
     def cases(self, constrained: bool, colours: Any) -> Iterator[tuple[str, Any]]:
         """Each name and condition. The caller fills in `colours`, which is −1 where a case is missing."""
-        import numpy as np
-        import sympy
-
         try:
             result = cmtfa(self.model, constrained=constrained)
             yield from ((case.name, sympy.And(case.condition, *result.assumptions)) for case in result.cases)

@@ -1,7 +1,5 @@
 """State diagrams with exact labels."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 
 from exactid.display.document import Name
@@ -9,7 +7,16 @@ from exactid.fields.errors import InputError
 from exactid.kernel.views import entry_count
 from exactid.models.process import ProcessModel, require_process
 from exactid.models.walk import QuantumWalk
-from exactid.plots.graph import GREY, ORANGE, PALE_ORANGE, SPRINGS, Diagram, Graph, label, require_drawable
+from exactid.plots.graph import (
+    GREY,
+    SPRINGS,
+    STRESSED_LINE,
+    STRESSED_NODE,
+    Diagram,
+    Graph,
+    label,
+    require_drawable,
+)
 from exactid.search.forms import step_matrices
 
 SMALLER = "draw a smaller model, such as exactid.minimize(model).model"
@@ -62,11 +69,10 @@ def walk_diagram(walk: QuantumWalk) -> Diagram:
     (state,) = walk.field.entries(walk.data["state"])
     occupied = {walk.data["edges"][e][0] for e in state}
     for v, vertex in enumerate(walk.alphabet):
-        stress = {"color": ORANGE, "fillcolor": PALE_ORANGE} if v in occupied else {}
-        graph.node(v, label(Name(vertex)), shape="circle", **stress)
+        graph.node(v, label(Name(vertex)), shape="circle", **STRESSED_NODE if v in occupied else {})
     for e, (tail, head) in enumerate(walk.data["edges"]):
         if e in state:
-            graph.edge(tail, head, label(state[e], of=walk), color=ORANGE, fontcolor=ORANGE, penwidth="2")
+            graph.edge(tail, head, label(state[e], of=walk), **STRESSED_LINE)
         else:
             graph.edge(tail, head)
     return graph.diagram()

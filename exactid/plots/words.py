@@ -26,13 +26,8 @@ def search_tree(search: BasisSearch | ProcessModel) -> Diagram:
         for step in steps:
             word, pruned = step.word, side == "rows" and step.word in found.pruned
             style = PRUNED if pruned else {"style": "filled,rounded"} if step.kept else DEPENDENT
-            graph.node(
-                (side, word),
-                compact_word(word) + (" (pruned)" if pruned else ""),
-                shape="box",
-                height="0.35",
-                **style,
-            )
+            name = compact_word(word) + (" (pruned)" if pruned else "")
+            graph.node((side, word), name, shape="box", height="0.35", **style)
             if not word:
                 graph.edge(side, (side, word), style="invis")
                 continue

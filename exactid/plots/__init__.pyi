@@ -1,0 +1,9 @@
+from .bars import walk_positions as walk_positions
+from .bars import word_probabilities as word_probabilities
+from .dominance import dominance_region as dominance_region
+from .dominance import trace_curve as trace_curve
+from .graph import Diagram as Diagram
+from .latent import latent_diagram as latent_diagram
+from .regions import case_regions as case_regions
+from .states import state_diagram as state_diagram
+from .words import search_tree as search_tree
