@@ -60,11 +60,8 @@ class Theorem:
 
 @cache
 def source(part: str) -> str:
-    return (
-        files("exactid.lean")
-        .joinpath("library", part.replace(".", "/") + ".lean")
-        .read_text(encoding="utf-8")
-    )
+    path = files("exactid.lean").joinpath("library", part.replace(".", "/") + ".lean")
+    return path.read_text(encoding="utf-8")
 
 
 def with_imports(parts: Iterable[str]) -> list[str]:
@@ -113,12 +110,9 @@ def assemble(theorem: Theorem) -> str:
     definitions = with_imports(theorem.definitions)
     lemmas = [part for part in with_imports(theorem.lemmas) if part not in definitions]
     guide = "Check this file with `lean FILE`. Read it down to the heading The proof; Lean checks the rest."
+    notes = [f"{theorem.summary} {theorem.caveat}", guide, *([NATIVE] if theorem.native else [])]
     pieces = [
-        "\n".join(
-            map(
-                comment, [f"{theorem.summary} {theorem.caveat}", guide, *([NATIVE] if theorem.native else [])]
-            )
-        ),
+        "\n".join(map(comment, notes)),
         preamble([*definitions, *lemmas]),
         "/-! # The definitions -/",
         library(definitions),

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from exactid.lean.forms import LARGE, Form, Witness, common_denominator, integer_row
 from exactid.lean.model import Model
-from exactid.lean.numbers import ONE, Matrix, transposed
+from exactid.lean.numbers import ONE, Matrix
 from exactid.lean.polynomials import Entry
 from exactid.lean.scope import Claim, Scope
 from exactid.lean.text import listed, stacked
@@ -35,14 +35,10 @@ class Classical(Model):
         super().__init__(name, alphabet, witness)
         self.tables = {key: self.read(data[key], depth) for key, depth in self.keys.items()}
         if "emissions" in data and self.structure == "Automaton":
-            (move,), columns = self.tables["transitions"], transposed(self.read(data["emissions"], MATRIX))
-            self.tables["transitions"] = [
-                [
-                    [self.numbers.reduced(share * x) for x in row]
-                    for share, row in zip(shares, move, strict=True)
-                ]
-                for shares in columns
-            ]
+            initial, (move,), final = self.tables.values()
+            emission = self.numbers.matrix(data["emissions"], len(initial), len(alphabet))
+            emitting = Form("", alphabet, initial, [move], emission, final)
+            self.tables["transitions"] = [self.numbers.reduced_rows(emitting.step(a)) for a in alphabet]
         self.entries = list(flattened(self.tables.values()))
         self.variables = self.numbers.used(self.entries)
         self.form = self.as_form()
@@ -86,15 +82,8 @@ class Classical(Model):
             f"{keyword} {name}.{key} : {INTEGER_TYPES[depth]} := {nested(self.tables[key], depth, row)}"
             for key, depth in self.keys.items()
         ]
-        unfolded = [
-            name,
-            f"{name}.data",
-            f"{self.structure}.map",
-            "eval_numbers",
-            "eval_rows",
-            "eval_matrices",
-        ]
-        proof = f"by\n  simp only {listed(unfolded)}"
+        unfolded = f"{name}, {name}.data, {self.structure}.map, eval_numbers, eval_rows, eval_matrices"
+        proof = f"by\n  simp only [{unfolded}]"
         self.source = "\n".join([*tables, self.write(keyword, fields("fractions"), fields("numbers"), proof)])
 
     def gives(self, scope: Scope) -> str:

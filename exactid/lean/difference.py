@@ -18,7 +18,7 @@ from exactid.lean.text import COMPUTE, call, listed
 
 def different(certificate: Mapping[str, Any], native: bool) -> Theorem:
     pair, claim = Pair(certificate, native), certificate["claim"]
-    numbers, word, (first, second) = pair.numbers, pair.word(claim["word"]), pair.models
+    numbers, word = pair.numbers, pair.word(claim["word"])
     point = [fraction(value) for value in claim.get("point", [])]
     scope = replace(pair.scope, point=point)
     pair.witness.lemmas.append("Proofs.Words")
@@ -27,23 +27,21 @@ def different(certificate: Mapping[str, Any], native: bool) -> Theorem:
         [value] = times_column(numbers, [past(numbers, model.form, word)], model.form.final)
         return value if scope.point is None else numbers.at(point, value)
 
+    def equation(model: Model, scope: Scope) -> str:
+        return f"{model.weight(scope)} {listed(word)} = {numbers.term(weight(model, scope))}"
+
     def weighs(model: Model, scope: Scope) -> str:
         value = numbers.data(weight(model, scope))
         return f"(Automaton.Gives.value {model.gives(scope)} holds {listed(word)} {value} (by compute))"
 
-    def weights(scope: Scope) -> list[str]:
-        return [
-            f"{m.weight(scope)} {listed(word)} = {numbers.term(weight(m, scope))}" for m in (first, second)
-        ]
-
+    first, second = pair.models
     values = [weight(first, scope), weight(second, scope)]
     gap = numbers.reduced(values[0] - values[1])
     # With no gap there is no inverse, and Lean refuses the proof.
     witness = " ".join(map(numbers.data, [*values, numbers.inverse(gap) if gap != 0 else gap]))
+    unequal = " ≠ ".join(f"{model.weight(scope)} {listed(word)}" for model in pair.models)
     differ = Claim(
-        " ∧\n    ".join(
-            [*weights(scope), " ≠ ".join(f"{m.weight(scope)} {listed(word)}" for m in (first, second))]
-        ),
+        " ∧\n    ".join([equation(first, scope), equation(second, scope), unequal]),
         [
             f"have left := {weighs(first, scope)}",
             f"have right := {weighs(second, scope)}",
@@ -53,15 +51,9 @@ def different(certificate: Mapping[str, Any], native: bool) -> Theorem:
     )
     claims, summary = pair.validity(), "Both models are valid, and they give one word different weights."
     if point:
-        general = [
-            Claim(text, [f"exact {weighs(m, pair.scope)}"])
-            for text, m in zip(weights(pair.scope), (first, second), strict=True)
-        ]
-        claims += [
-            pair.scope.everywhere(conjunction(general)),
-            *pair.validity(point),
-            *pair.defined_at(point),
-        ]
+        general = [Claim(equation(m, pair.scope), [f"exact {weighs(m, pair.scope)}"]) for m in pair.models]
+        claims.append(pair.scope.everywhere(conjunction(general)))
+        claims += pair.validity(point) + pair.defined_at(point)
     claims.append(scope.everywhere(differ))
     if claim["shortest"] and word:
         claims.append(shorter_words(pair, certificate["witness"], word))

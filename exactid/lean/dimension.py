@@ -7,11 +7,12 @@ from typing import Any
 from flint import fmpq
 
 from exactid.fields.errors import InputError
+from exactid.kernel.reading import read_indices, read_integer
 from exactid.lean.assembly import Theorem
 from exactid.lean.classical import Automaton
 from exactid.lean.forms import Form
 from exactid.lean.model import open_signs
-from exactid.lean.numbers import ONE, ZERO, Matrix, Numbers, fraction, index, integer, transposed
+from exactid.lean.numbers import ONE, ZERO, Matrix, Numbers, fraction, transposed
 from exactid.lean.process import AS_READ, Pair
 from exactid.lean.scope import Claim, Scope
 from exactid.lean.subspaces import future, left_quotient, past, quotient
@@ -43,7 +44,7 @@ def minimal(certificate: Mapping[str, Any], native: bool) -> Theorem:
 def same_weights(pair: Pair, reductions: Sequence[Mapping[str, Any]]) -> Claim:
     """Follow the reductions from the first model. The identity matrix then leads to the second."""
     numbers, witness, (form, last) = pair.numbers, pair.witness, pair.forms
-    steps: list[tuple[bool, Form, str, Form, bool]] = []
+    steps: list[tuple[Form, str, Form, bool, bool]] = []
     for count, step in enumerate(reductions, 1):
         basis, dual, graded = numbers.matrix(step["basis"]), numbers.matrix(step["dual"]), step["graded"]
         found = (
@@ -53,18 +54,17 @@ def same_weights(pair: Pair, reductions: Sequence[Mapping[str, Any]]) -> Claim:
         )
         reduced = witness.form(f"reduced{count}", found)
         name = witness.define(f"basis{count}", "Matrix Number", witness.matrix(basis))
-        # A reduction from the left is one from the right, in the other direction.
-        steps.append(
-            (True, reduced, name, form, graded) if step["left"] else (False, form, name, reduced, graded)
-        )
+        steps.append((form, name, reduced, graded, step["left"]))
         form = reduced
-    steps.append((False, form, identity(pair), last, False))
+    steps.append((form, identity(pair), last, False, False))
 
     def proof(scope: Scope) -> str:
         gives = pair.models[0].gives(scope)
-        for backwards, source, name, target, graded in steps:
-            same = pair.reduces(scope, source, name, target, graded)
-            same = call("Automaton.SameWeights.symm", same) if backwards else same
+        for source, name, target, graded, left in steps:
+            if left:  # That is a reduction from the right, in the other direction.
+                same = call("Automaton.SameWeights.symm", pair.reduces(scope, target, name, source, graded))
+            else:
+                same = pair.reduces(scope, source, name, target, graded)
             gives = f"(Automaton.Gives.trans {gives}\n      {same})"
         return f"Automaton.Gives.same {gives} {pair.models[1].gives(scope)} word"
 
@@ -79,10 +79,10 @@ def identity(pair: Pair) -> str:
 def lower_bound(pair: Pair, minor: Mapping[str, Any]) -> Claim:
     """The certificate's inverse is modular, so Lean gets an exact one."""
     numbers, witness, model = pair.numbers, pair.witness, pair.models[1]
-    point = [fmpq(integer(value)) for value in minor["point"]]
+    point = [fmpq(read_integer(value, "the point")) for value in minor["point"]]
     form, size, scope = model.form, len(model.form.initial), replace(pair.scope, point=point)
     prefixes, suffixes = (
-        [[form.alphabet[index(letter, len(form.alphabet))] for letter in word] for word in minor[key]]
+        [[form.alphabet[k] for k in read_indices(word, "a word", len(form.alphabet))] for word in minor[key]]
         for key in ("prefixes", "suffixes")
     )
     gives = model.gives(scope)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from exactid.kernel.reading import read_indices
 from exactid.lean.assembly import Theorem
 from exactid.lean.classical import HMM, Automaton, Mealy
 from exactid.lean.model import Model
-from exactid.lean.numbers import Matrix, index, transposed
+from exactid.lean.numbers import Matrix, transposed
 from exactid.lean.process import Pair
 from exactid.lean.scope import Claim, Scope
 from exactid.lean.subspaces import blocks, quotient
@@ -55,35 +56,26 @@ def relabelled(certificate: Mapping[str, Any], native: bool) -> Theorem:
     size = len(first.form.initial)
     if not isinstance(first, HMM | Mealy | Automaton) or not isinstance(second, type(first)):
         raise ValueError("only two classical models of one type can be relabelled")
-    if len(second.form.initial) != size or len(certificate["witness"]) != size:
-        raise ValueError("the permutation and the models differ in size")
-    order = pair.witness.define("order", "List Nat", listed(index(i, size) for i in certificate["witness"]))
-    terms = [
-        model.term(scope) + (".automaton" if isinstance(model, Mealy) else "") for model in (first, second)
-    ]
-    meanings = [model.meaning(scope) for model in (first, second)]
+    if len(second.form.initial) != size:
+        raise ValueError("the models differ in size")
+    places = read_indices(certificate["witness"], "the permutation", size, size)
+    order = pair.witness.define("order", "List Nat", listed(places))
+    terms = [model.term(scope) for model in pair.models]
+    meanings = [model.meaning(scope) for model in pair.models]
     if isinstance(first, Mealy):
-        meanings = [
-            f"((congrArg Mealy.automaton {meaning}).trans (Mealy.automaton_map ..))" for meaning in meanings
-        ]
+        terms = [f"{term}.automaton" for term in terms]
+        meanings = [f"((congrArg Mealy.automaton {m}).trans (Mealy.automaton_map ..))" for m in meanings]
 
     def moves(what: str, part: str) -> str:
         return f"Moves{what} {size} place " + " ".join(f"({term}.{part})" for term in terms)
 
     if isinstance(first, HMM):
-        facts = [
-            moves("Row", "startprob"),
-            moves("Matrix", "transmat"),
-            "∀ symbol, " + moves("Row", "emits symbol"),
-        ]
+        fixed, step = [moves("Row", "startprob"), moves("Matrix", "transmat")], moves("Row", "emits symbol")
         lemma, part = f"relabelsHMM {pair.products(scope)} holds", "Proofs.RelabelledHMM"
     else:
-        facts = [
-            moves("Row", "initial"),
-            moves("Row", "final"),
-            "∀ symbol, " + moves("Matrix", "step symbol"),
-        ]
+        fixed, step = [moves("Row", "initial"), moves("Row", "final")], moves("Matrix", "step symbol")
         lemma, part = f"relabels {pair.products(scope)}", "Proofs.Relabelling"
+    facts = [*fixed, f"∀ symbol, {step}"]
     pair.witness.lemmas.append(part)
     permutes = " ∧\n      ".join([f"∃ place : Nat → Nat, IsPermutation {size} place", *facts])
     claim = Claim(

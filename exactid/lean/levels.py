@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
+from exactid.kernel.reading import read_indices
 from exactid.lean.forms import Form, joint_alphabet
-from exactid.lean.numbers import ONE, ZERO, Matrix, Numbers, index, require_size, transposed
+from exactid.lean.numbers import ONE, ZERO, Matrix, Numbers, require_size, transposed
 from exactid.lean.polynomials import Entry
-from exactid.lean.subspaces import blocks, generators, quotient, times_column
+from exactid.lean.subspaces import blocks, generators, moved, quotient, times_column
 
 
 class Levels(NamedTuple):
@@ -21,22 +22,16 @@ class Levels(NamedTuple):
 
 
 def given_levels(numbers: Numbers, forms: Sequence[Form], witness: Mapping[str, Any], length: int) -> Levels:
-    basis, levels = numbers.matrix(witness["basis"]), [index(level, length) for level in witness["levels"]]
+    basis, levels = numbers.matrix(witness["basis"]), read_indices(witness["levels"], "a level", length)
     reduced = quotient(numbers, forms, basis, numbers.matrix(witness["dual"]), witness["graded"])
     if not witness["graded"]:
         return Levels(basis, levels, reduced)
     # A graded level covers one more symbol, since M·η = η. So η becomes a level of its own, below the others.
     final = [x for form in forms for x in form.final]
-    moves = [
-        [
-            [],
-            *(
-                [numbers.reduced(x) for x in (reduced.emitted(i, a) * reduced.final[i], *row)]
-                for i, row in enumerate(reduced.step(a))
-            ),
-        ]
-        for a in reduced.alphabet
-    ]
+    moves = []
+    for a in reduced.alphabet:
+        rows = ([reduced.emitted(i, a) * reduced.final[i], *row] for i, row in enumerate(reduced.step(a)))
+        moves.append([[], *numbers.reduced_rows(rows)])
     initial = [*times_column(numbers, [forms[0].initial], forms[0].final), *reduced.initial]
     return Levels(
         [[x, *row] for x, row in zip(final, basis, strict=True)],
@@ -83,10 +78,9 @@ def found_levels(numbers: Numbers, forms: Sequence[Form], length: int) -> Levels
     for place, level in enumerate(levels):
         if level + 1 == length:
             break
-        parts = blocks(forms, [[x] for x in span.vectors[place]])
+        vector = [[x] for x in span.vectors[place]]
         for step, columns in zip(steps, images, strict=True):
-            image = [x for pair in zip(step, parts, strict=True) for [x] in numbers.multiply(*pair)]
-            columns.append(span.coordinates(image))
+            columns.append(span.coordinates([x for [x] in moved(numbers, forms, step, vector)]))
         levels += [level + 1] * (len(span.vectors) - len(levels))
     moves = [
         transposed([column + [ZERO] * (len(levels) - len(column)) for column in image]) for image in images

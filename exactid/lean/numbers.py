@@ -1,42 +1,29 @@
-"""A certificate's numbers, read from its JSON into FLINT.
+"""A certificate's numbers, in FLINT.
 
 The variables are numbered as in the Lean file: θ (0 if there is none), i if it may occur, the parameters,
 and the inverse of each irreducible factor of a divisor. A rational number is always an `fmpq`.
 """
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
 from exactid.fields.errors import InputError
+from exactid.fields.product import fast_product
+from exactid.fields.rationals import rational
+from exactid.kernel import views
+from exactid.kernel.reading import decode_row, matrices_in, read_fraction, read_matrix, read_ring
 from exactid.lean.polynomials import ATOM, Entry, Written, written
 from exactid.lean.text import identifiers
 
 Matrix = list[list[Entry]]
 ZERO, ONE = fmpq(0), fmpq(1)
-INTEGER = re.compile(r"-?[0-9]+")
 MAX_ENTRIES = 4_000_000
-MAX_EXPONENT = 10_000
-MAX_DEGREE = 128
-
-
-def integer(value: Any) -> fmpz:
-    if type(value) is int or (isinstance(value, str) and INTEGER.fullmatch(value)):
-        return fmpz(value)
-    raise ValueError("an integer is expected")
-
-
-def index(value: Any, bound: int) -> int:
-    if type(value) is not int or not 0 <= value < bound:
-        raise ValueError(f"an index below {bound} is expected")
-    return value
 
 
 def fraction(value: Any) -> fmpq:
-    top, bottom = map(integer, value)
-    return fmpq(top, bottom)
+    return rational(read_fraction(value, "a fraction"))
 
 
 def require_size(entries: int) -> None:
@@ -46,22 +33,10 @@ def require_size(entries: int) -> None:
         )
 
 
-def matrices_in(value: Any) -> Iterator[Mapping[str, Any]]:
-    if isinstance(value, dict) and "rows" in value:
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from matrices_in(item)
-
-
-def minimal_polynomial(coefficients: Sequence[Any], low: fmpq, high: fmpq) -> fmpq_poly:
+def minimal_polynomial(coefficients: Sequence[int], low: fmpq, high: fmpq) -> fmpq_poly:
     """The irreducible factor that has θ as its root. Modulo it, a number that is not 0 has an inverse."""
-    index(len(coefficients) - 1, MAX_DEGREE + 1)
-    factors = fmpq_poly(list(map(integer, coefficients))).factor()[1]
-    crossing = [factor for factor, _ in factors if low < high and factor(low) * factor(high) < 0]
-    if len(crossing) != 1 or crossing[0].leading_coefficient() != 1:
-        raise ValueError("the interval does not name a root of a monic polynomial")
-    return crossing[0]
+    factors = fmpq_poly(list(coefficients)).factor()[1]
+    return next(factor for factor, _ in factors if factor(low) * factor(high) < 0)
 
 
 def transposed(matrix: Matrix) -> Matrix:
@@ -69,24 +44,21 @@ def transposed(matrix: Matrix) -> Matrix:
 
 
 class Numbers:
-    def __init__(self, certificate: Mapping[str, Any]) -> None:
-        field = certificate["field"]
-        self.imaginary = field.get("imaginary") is True
-        self.given_names: list[str] = field.get("parameters", [])
+    def __init__(self, certificate: Mapping[str, Any], divided: bool = True) -> None:
+        """Unless `divided`, no divisor gets an inverse, and only a matrix's `numerators` can be read."""
+        self.ring = read_ring(certificate["field"], fast_product)
+        self.imaginary, root = self.ring.imaginary, self.ring.root
         self.constants = ["θ", "i"][: 1 + self.imaginary]
-        self.parameters = identifiers(self.given_names)
-        if len(set(self.given_names)) < len(self.given_names):
-            raise ValueError("the parameters are not distinct")
+        self.parameters = identifiers(self.ring.parameters)
+        self.is_rational = self.ring.is_rational
         self.size = len(self.constants) + len(self.parameters)
-        self.interval = [fraction(end) for end in field["root"]["interval"]] if "root" in field else []
-        self.root = minimal_polynomial(field["root"]["polynomial"], *self.interval) if self.interval else None
+        self.interval = [rational(root.low), rational(root.high)] if root else []
+        self.root = minimal_polynomial(root.polynomial, *self.interval) if root else None
 
-        require_size(
-            sum(len(m["rows"]) * index(m["columns"], 1 << 62) for m in matrices_in(dict(certificate)))
-        )
+        require_size(sum(len(m["rows"]) * abs(m["columns"]) for m in matrices_in(dict(certificate))))
         self.context = fmpq_mpoly_ctx.get(("x", self.size), "lex")
-        claimed = self._factors(certificate["claim"], [])
-        divisors = self._factors(certificate["witness"], claimed)
+        claimed = self._factors(certificate["claim"], []) if divided else []
+        divisors = self._factors(certificate["witness"], claimed) if divided else []
         self.context = fmpq_mpoly_ctx.get(("x", self.size + len(divisors)), "lex")
         self.divisors = [divisor.project_to_context(self.context) for divisor in divisors]
         self.claimed = len(claimed)
@@ -105,45 +77,42 @@ class Numbers:
     def _factors(self, value: Any, known: list[fmpq_mpoly]) -> list[fmpq_mpoly]:
         found = list(known)
         for matrix in matrices_in(value):
-            for factor, _ in self._divisor(matrix).factor()[1]:
+            for factor, _ in self.polynomial(self.divisor(matrix)).factor()[1]:
                 if factor not in found:
                     found.append(factor)
         return found
 
-    def _divisor(self, matrix: Mapping[str, Any]) -> fmpq_mpoly:
-        divisor = self.polynomial(self._entry(matrix.get("divisor", 1)))
-        if divisor.is_zero() or any(divisor.degrees()[: len(self.constants)]):
-            raise ValueError("a divisor is not a polynomial in the parameters")
-        return divisor
+    def divisor(self, matrix: Mapping[str, Any]) -> Entry:
+        return self._entry(decode_row([matrix.get("divisor", 1)], self.ring, "a divisor", 1), 1)
 
-    def _entry(self, entry: Any) -> Entry:
-        if not isinstance(entry, list):
-            return fmpq(integer(entry))
-        total = self.context.constant(0)
-        for coefficient, a, b, *rest in entry:
-            if len(rest) != len(self.parameters):
-                raise ValueError("a term has the wrong number of exponents")
-            constants = [index(a, MAX_DEGREE if self.root else 1), index(b, 1 + self.imaginary)]
-            exponents = [*constants[: len(self.constants)], *(index(e, MAX_EXPONENT + 1) for e in rest)]
-            padding = [0] * (self.context.nvars() - self.size)
-            total += self.context.term(fmpq(integer(coefficient)), (*exponents, *padding))
-        return total
+    def _entry(self, terms: views.Coefficients, denominator: int) -> Entry:
+        if terms.keys() == {views.CONSTANT}:
+            return fmpq(terms[views.CONSTANT], denominator)
+        found, padding = {}, [0] * (self.context.nvars() - self.size)
+        for monomial, coefficient in terms.items():
+            powers = views.exponents(monomial, len(self.parameters))
+            found[*powers[: len(self.constants)], *powers[2:], *padding] = coefficient
+        return self.context.from_dict(found) / denominator
 
-    def matrix(self, data: Mapping[str, Any]) -> Matrix:
-        width, rows = data["columns"], []
-        for given, denominator in zip(data["rows"], data["denominators"], strict=True):
-            row: list[Entry] = [ZERO] * width
-            if isinstance(given, list) and len(given) != width:
-                raise ValueError("a row has the wrong length")
-            bottom = integer(denominator)
-            for place, entry in given.items() if isinstance(given, dict) else enumerate(given):
-                if entry != 0:
-                    row[index(int(place), width)] = self.reduced(self._entry(entry) / bottom)
-            rows.append(row)
+    def numerators(self, data: Any, height: int | None = None, width: int | None = None) -> Matrix:
+        """The matrix without its divisor."""
+        given = read_matrix(data, self.ring, "a matrix", height, width)
+        rows: Matrix = [[ZERO] * given.width for _ in given.rows]
+        for i, denominator in enumerate(given.denominators):
+            for j, terms in views.row_entries(given, i).items():
+                rows[i][j] = self.reduced(self._entry(terms, denominator))
+        return rows
+
+    def matrix(self, data: Any, height: int | None = None, width: int | None = None) -> Matrix:
+        """It must have that many rows and columns. `None` allows any number of them."""
+        rows = self.numerators(data, height, width)
         if "divisor" not in data:
             return rows
-        scale, factors = self._divisor(data).factor()
+        scale, factors = self.polynomial(self.divisor(data)).factor()
         return [[self._divided(entry / scale, factors) for entry in row] for row in rows]
+
+    def column(self, data: Any, height: int) -> list[Entry]:
+        return [entry for (entry,) in self.matrix(data, height, 1)]
 
     def _divided(self, entry: Entry, factors: Iterable[tuple[fmpq_mpoly, int]]) -> Entry:
         for factor, multiplicity in factors:
@@ -152,10 +121,6 @@ class Numbers:
                 quotient, remainder = divmod(self.polynomial(entry), factor)
                 entry = quotient if remainder.is_zero() else entry * inverse
         return self.reduced(entry)
-
-    @property
-    def is_rational(self) -> bool:
-        return self.root is None and self.size == 1
 
     def polynomial(self, entry: Entry) -> fmpq_mpoly:
         return self.context.constant(entry) if isinstance(entry, fmpq) else entry
@@ -172,18 +137,24 @@ class Numbers:
             entry %= relation
         return sum(entry.coeffs(), ZERO) if entry.is_constant() else entry
 
+    def reduced_rows(self, matrix: Iterable[Iterable[Entry]]) -> Matrix:
+        return [list(map(self.reduced, row)) for row in matrix]
+
     def real(self, entry: Entry) -> Entry:
         return self.reduced(self.polynomial(entry).subs({1: 0})) if self.imaginary else entry
 
     def imaginary_part(self, entry: Entry) -> Entry:
         return self.reduced(self.polynomial(entry).derivative(1)) if self.imaginary else ZERO
 
+    def conjugate(self, entry: Entry) -> Entry:
+        return self.reduced(2 * self.real(entry) - entry)
+
     def inverse(self, entry: Entry) -> Entry:
         """Of a number with no parameter."""
         if isinstance(entry, fmpq):
             return 1 / entry
         if self.imaginary_part(entry) != 0:
-            conjugate = 2 * self.real(entry) - entry
+            conjugate = self.conjugate(entry)
             return self.reduced(conjugate * self.inverse(self.reduced(entry * conjugate)))
         coefficients = fmpq_poly()
         for exponents, coefficient in entry.terms():
@@ -204,9 +175,8 @@ class Numbers:
         if self.is_rational and left and right and right[0]:
             return (fmpq_mat(left) * fmpq_mat(right)).tolist()  # type: ignore[arg-type, return-value]
         columns = [[(k, y) for k, y in enumerate(column) if y != 0] for column in transposed(right)]
-        return [
-            [self.reduced(sum((row[k] * y for k, y in column), ZERO)) for column in columns] for row in left
-        ]
+        products = ((sum((row[k] * y for k, y in column), ZERO) for column in columns) for row in left)
+        return self.reduced_rows(products)
 
     def used(self, entries: Iterable[Entry]) -> list[int]:
         """The variables that occur, with an inverse standing for the parameters of its divisor."""

@@ -9,11 +9,12 @@ from typing import Any
 from flint import fmpq
 
 from exactid.fields.errors import InputError
+from exactid.kernel.reading import matrices_in
 from exactid.lean.assembly import Theorem
 from exactid.lean.classical import HMM, Automaton, Mealy
 from exactid.lean.forms import LARGE, Form, Witness
 from exactid.lean.model import Model
-from exactid.lean.numbers import Matrix, Numbers, matrices_in, require_size
+from exactid.lean.numbers import Matrix, Numbers, require_size
 from exactid.lean.quantum.models import Kraus, Walk
 from exactid.lean.scope import LEMMAS, Claim, Scope, bullet, conjunction, legend, tactics, values
 from exactid.lean.text import COMPUTE, call, listed, symbol_names
@@ -47,16 +48,14 @@ class Pair:
         for name, data in zip(["first", "second"], claim["models"], strict=True):
             self.add(name, data)
         self.forms = [model.form for model in self.models]
-        self.witness.packed = self.numbers.is_rational and any(
-            len([*f.entries()]) >= LARGE for f in self.forms
-        )
-        given = (
-            [x for m in matrices_in(certificate["witness"]) for row in self.numbers.matrix(m) for x in row]
-            if self.numbers.imaginary
-            else []
-        )
-        used = [*self.numbers.used(given), *(k for model in self.models for k in model.variables)]
-        self.scope = Scope(self.numbers, imaginary=self.numbers.imaginary and 1 in used)
+        large = any(len([*form.entries()]) >= LARGE for form in self.forms)
+        self.witness.packed = self.numbers.is_rational and large
+        self.scope = Scope(self.numbers, imaginary=self.numbers.imaginary and self.uses_i(certificate))
+
+    def uses_i(self, certificate: Mapping[str, Any]) -> bool:
+        matrices = map(self.numbers.matrix, matrices_in(certificate["witness"]))
+        given = (x for matrix in matrices for row in matrix for x in row)
+        return 1 in self.numbers.used(given) or any(1 in model.variables for model in self.models)
 
     def add(self, name: str, data: Mapping[str, Any]) -> Model:
         self.models.append(MODELS[data["type"]](name, data, self.word(data["alphabet"]), self.witness))

@@ -73,11 +73,8 @@ def survives(
         if item is not None and "source" in item:
             model, item = pair.add(f"{model.name}Source", item["source"]), item["errors"]
         if item is None:
-            found.append(
-                Enclosure(
-                    "", "", f"{model.weight(scope)} {word}", f"(Setting.exactly holds inside {exact(model)})"
-                )
-            )
+            known = f"(Setting.exactly holds inside {exact(model)})"
+            found.append(Enclosure("", "", f"{model.weight(scope)} {word}", known))
         elif isinstance(model, Classical):
             found.append(enclosure(model, item, scope, word))
         else:

@@ -47,7 +47,7 @@ def legend(numbers: Numbers) -> list[str]:
         kind, _, inner = read_chart(given)
         return comment(f"{name} is the parameter {string(given)}. {RANGES.get(kind, '').format(inner)}")
 
-    pairs = zip(numbers.parameters, numbers.given_names, strict=True)
+    pairs = zip(numbers.parameters, numbers.ring.parameters, strict=True)
     return [explained(name, given) for name, given in pairs if name != given]
 
 

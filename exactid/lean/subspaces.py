@@ -29,6 +29,12 @@ def generators(forms: Sequence[Form], graded: bool) -> list[list[Matrix]]:
     return [[form.step(symbol) for form in forms] for symbol in joint_alphabet(forms)]
 
 
+def moved(numbers: Numbers, forms: Sequence[Form], generator: Sequence[Matrix], basis: Matrix) -> Matrix:
+    """G·B"""
+    pairs = zip(generator, blocks(forms, basis), strict=True)
+    return [row for block, rows in pairs for row in numbers.multiply(block, rows)]
+
+
 def emissions(forms: Sequence[Form], vectors: Matrix) -> Matrix:
     """For each vector of a graded basis, the row of E that its states share."""
     alphabet = joint_alphabet(forms)
@@ -41,14 +47,8 @@ def emissions(forms: Sequence[Form], vectors: Matrix) -> Matrix:
 
 def quotient(numbers: Numbers, forms: Sequence[Form], basis: Matrix, dual: Matrix, graded: bool) -> Form:
     """α·B, Δ·G·B and Δ·η, with no name in Lean yet."""
-    parts = blocks(forms, basis)
-    moves = [
-        numbers.multiply(
-            dual, [row for pair in zip(blocked, parts, strict=True) for row in numbers.multiply(*pair)]
-        )
-        for blocked in generators(forms, graded)
-    ]
-    initial = numbers.multiply([forms[0].initial], parts[0])[0] or [ZERO] * len(dual)
+    moves = [numbers.multiply(dual, moved(numbers, forms, move, basis)) for move in generators(forms, graded)]
+    initial = numbers.multiply([forms[0].initial], blocks(forms, basis)[0])[0] or [ZERO] * len(dual)
     final = times_column(numbers, dual, [x for form in forms for x in form.final])
     emission = emissions(forms, transposed(basis)) if graded else None
     return Form("", joint_alphabet(forms), initial, moves, emission, final)

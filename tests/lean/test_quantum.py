@@ -215,5 +215,5 @@ def test_only_the_signs_of_rho_that_hold_a_parameter_are_assumed():
 
 
 def test_a_matrix_of_the_wrong_shape_is_refused_before_lean_runs():
-    with pytest.raises(InputError, match="is not 2 × 2"):
+    with pytest.raises(InputError, match="wrong shape, 1 × 1"):
         export.theorem(walk(unitary=[[1]]))

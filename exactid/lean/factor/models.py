@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from exactid.lean.factor.sheet import MATRIX, Sheet, shaped
+from exactid.lean.factor.sheet import MATRIX, Sheet, sound
 from exactid.lean.numbers import ONE, ZERO, Matrix, Numbers, require_size, transposed
 from exactid.lean.polynomials import Written
 from exactid.lean.scope import Claim
@@ -55,26 +55,23 @@ def read_model(sheet: Sheet, models: Any) -> Model:
 
 
 def square(numbers: Numbers, data: Any) -> Matrix:
-    return shaped(numbers, data, max(data["columns"], 1), None)
+    return numbers.matrix(data, max(data["columns"], 1))
 
 
 def cluster(numbers: Numbers, data: Any) -> list[Any]:
-    return shaped(numbers, data, 1, max(data["columns"], 1))[0]
+    return numbers.matrix(data, 1, max(data["columns"], 1))[0]
 
 
 def covariance(sheet: Sheet, model: Any, name: str = "sigma") -> Model:
     rows = square(sheet.numbers, model["matrix"])
     sigma, n = sheet.matrix(name, rows), len(rows)
-    valid = sheet.claim(
-        f"Symmetric {n} {sigma.term}", f"symmetric_sound (n := {n}) known {sigma.data} (by compute)"
-    )
+    valid = sheet.claim(f"Symmetric {n} {sigma.term}", sound("symmetric", n, sigma.data))
     return Model(Gaussian(sheet.numbers, rows), sigma, [valid])
 
 
 def bounded(sheet: Sheet, loadings: Written, n: int) -> Claim:
     sheet.mentions("Star")
-    proof = f"loadings_sound (n := {n}) known {loadings.data} (by compute)"
-    return sheet.claim(f"Loadings {n} {loadings.term}", proof)
+    return sheet.claim(f"Loadings {n} {loadings.term}", sound("loadings", n, loadings.data))
 
 
 def star(sheet: Sheet, model: Any) -> Model:

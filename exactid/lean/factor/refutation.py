@@ -7,7 +7,7 @@ from exactid.fields.errors import InputError
 from exactid.lean.assembly import Theorem
 from exactid.lean.factor.models import read_model
 from exactid.lean.factor.optimum import problem
-from exactid.lean.factor.sheet import Sheet, column, flag, read_claim, shaped
+from exactid.lean.factor.sheet import Sheet, flag, read_claim, sound
 from exactid.lean.factor.witnesses import direction, reason
 from exactid.lean.numbers import Numbers
 from exactid.lean.scope import Claim
@@ -22,7 +22,7 @@ class Errors:
         self.sheet, self.size, self.term, self.data, self.note = sheet, size, "", "(fun _ => 0)", ""
         if "errors" in claim:
             sheet.mentions("Errors")
-            self.term, self.data, _ = sheet.vector("errors", column(sheet.numbers, claim["errors"], size))
+            self.term, self.data, _ = sheet.vector("errors", sheet.numbers.column(claim["errors"], size))
             self.note = " That stays so if the entries move within the errors."
 
     def denial(self, predicate: str, matrices: Sequence[str], fact: str) -> Claim:
@@ -41,10 +41,8 @@ def indefinite(certificate: Mapping[str, Any], native: bool) -> Theorem:
     model = read_model(sheet, claim["models"])
     n, sigma = model.gaussian.size, model.sigma
     errors = Errors(sheet, claim, n)
-    vectors = " ".join(
-        f"(Exact.vector {data})" for data in direction(sheet, certificate["witness"]["vector"], n)
-    )
-    fact = f"indefinite_sound (n := {n}) known {errors.data} {sigma.data} {vectors} (by compute)"
+    vectors = [f"(Exact.vector {data})" for data in direction(sheet, certificate["witness"]["vector"], n)]
+    fact = sound("indefinite", n, errors.data, sigma.data, *vectors)
     claims = [*model.valid, errors.denial(f"Semidefinite {n}", [sigma.term], fact)]
     return sheet.theorem(f"sigma is not positive semidefinite.{errors.note}", sheet.everywhere(claims))
 
@@ -56,13 +54,10 @@ def not_trace_solution(certificate: Mapping[str, Any], native: bool) -> Theorem:
     claim = read_claim(certificate, "constrained sigma_t errors")
     model, constrained = read_model(sheet, claim["models"]), flag(claim["constrained"])
     n, sigma = model.gaussian.size, model.sigma
-    rows = shaped(sheet.numbers, claim["sigma_t"], n, n)
+    rows = sheet.numbers.matrix(claim["sigma_t"], n, n)
     claimed, errors = sheet.matrix("sigma_t", rows), Errors(sheet, claim, n)
     why = reason(sheet, model.gaussian, rows, certificate["witness"])
-    fact = (
-        f"refutes_sound (constrained := {constrained}) (n := {n}) known {errors.data} {sigma.data} "
-        f"{claimed.data} {why} (by compute)"
-    )
+    fact = sound("refutes", n, errors.data, sigma.data, claimed.data, why, constrained=constrained)
     claims = [*model.valid, errors.denial(f"Solution {constrained} {n}", [sigma.term, claimed.term], fact)]
     summary = f"sigma_t is not one of least trace among the {problem(claim['constrained'])}.{errors.note}"
     return sheet.theorem(summary, sheet.everywhere(claims))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from exactid.kernel.reading import read_flag, read_object
 from exactid.lean import scope
 from exactid.lean.assembly import Theorem
 from exactid.lean.numbers import Matrix, Numbers
@@ -15,27 +16,17 @@ VECTOR, MATRIX = "Nat → R", "Nat → Nat → R"
 
 def read_claim(certificate: Mapping[str, Any], keys: str) -> Any:
     """The claim, if it has no further key, which the theorem would pass over in silence."""
-    claim = certificate["claim"]
-    if unknown := set(claim) - {"kind", "models", *keys.split()}:
-        raise ValueError(f"the claim has the unknown key {min(unknown)!r}")
-    return claim
+    return read_object(certificate["claim"], "the claim", "kind models", keys)
 
 
 def flag(value: Any) -> str:
-    if not isinstance(value, bool):
-        raise ValueError("true or false is expected")
-    return str(value).lower()
+    return str(read_flag(value, "a flag")).lower()
 
 
-def shaped(numbers: Numbers, data: Any, height: int | None, width: int | None) -> Matrix:
-    """A matrix with that many rows and columns. `None` allows any number of them."""
-    if height not in (None, len(data["rows"])) or width not in (None, data["columns"]):
-        raise ValueError("a matrix has the wrong shape")
-    return numbers.matrix(data)
-
-
-def column(numbers: Numbers, data: Any, height: int) -> list[Entry]:
-    return [entry for (entry,) in shaped(numbers, data, height, 1)]
+def sound(lemma: str, n: int, *data: str, constrained: str | None = None) -> str:
+    """The fact that a test of the library proves about these data, for matrices of size n."""
+    problem = f"(constrained := {constrained}) " if constrained else ""
+    return f"{lemma}_sound {problem}(n := {n}) known {' '.join(data)} (by compute)"
 
 
 class Sheet:

@@ -5,40 +5,28 @@ from typing import Any
 
 from flint import fmpq
 
+from exactid.kernel.reading import matrices_in, read_index
 from exactid.lean.assembly import Theorem
-from exactid.lean.factor.models import Gaussian, cluster
+from exactid.lean.factor.models import Gaussian
 from exactid.lean.factor.optimum import problem
 from exactid.lean.factor.refutation import Errors
-from exactid.lean.factor.sheet import MATRIX, VECTOR, Sheet, flag, read_claim, shaped
+from exactid.lean.factor.sheet import MATRIX, VECTOR, Sheet, flag, read_claim
 from exactid.lean.factor.witnesses import absolute, reason
-from exactid.lean.numbers import ONE, Numbers, fraction, index, matrices_in
+from exactid.lean.numbers import ONE, Numbers, fraction
 from exactid.lean.polynomials import ATOM, PRODUCT, Entry, Written
 from exactid.lean.scope import Claim, Scope, conjunction, legend
 from exactid.lean.text import listed, stacked
-
-
-def undivided(value: Any) -> Any:
-    """Each divisor as a matrix of its own, under the key `below`. The witness's facts are about the parts of
-    a quotient, so nothing may cancel."""
-    if isinstance(value, list):
-        return list(map(undivided, value))
-    if not isinstance(value, dict):
-        return value
-    if "divisor" not in value:
-        return {key: undivided(item) for key, item in value.items()}
-    below = {"columns": 1, "rows": [[value["divisor"]]], "denominators": [1]}
-    return {**{key: item for key, item in value.items() if key != "divisor"}, "below": below}
 
 
 class SymbolicStar:
     """The star, the hypotheses and the claimed matrix, as definitions that take the parameters."""
 
     def __init__(self, certificate: Mapping[str, Any], native: bool, keys: str = "") -> None:
-        self.claim = undivided(read_claim(certificate, f"magnitudes assumptions solution {keys}"))
-        field = certificate["field"]
+        self.claim = read_claim(certificate, f"magnitudes assumptions solution {keys}")
         self.witness = {key: item for key, item in certificate["witness"].items() if key != "theorem"}
-        self.numbers = Numbers({"field": field, "claim": self.claim, "witness": self.witness})
-        self.constants = Numbers({"field": {**field, "parameters": []}, "claim": {}, "witness": {}})
+        # The witness's facts are about the parts of a quotient, so nothing may cancel.
+        self.numbers = Numbers({**certificate, "witness": self.witness}, divided=False)
+        self.constants = Numbers({"field": {**certificate["field"], "parameters": []}}, divided=False)
         self.sheet = sheet = Sheet(self.constants, native, self.numbers)
         sheet.mentions("Trace", "Star", "Abs")
         sheet.models += legend(self.numbers)
@@ -46,10 +34,11 @@ class SymbolicStar:
         (model,) = self.claim["models"]
         if model["type"] != "star":
             raise ValueError("the model is not a star")
-        self.alpha, self.above = model["alpha"], cluster(self.numbers, model["alpha"])
+        self.alpha = model["alpha"]
+        (self.above,) = self.numbers.numerators(self.alpha, 1, max(self.alpha["columns"], 1))
         self.n, names = len(self.above), self.numbers.parameters
         self.magnitudes = {
-            index(item["parameter"], len(names)): self.polynomial(item["of"])
+            read_index(item["parameter"], "a magnitude", len(names)): self.polynomial(item["of"])
             for item in self.claim["magnitudes"]
         }
         terms = listed(self.quotient(entry, self.alpha) for entry in self.above)
@@ -61,20 +50,16 @@ class SymbolicStar:
         self.claimed = sheet.datum("sigma_t", "Piecewise", formula.data)
 
     def polynomial(self, data: Any) -> Entry:
-        return shaped(self.numbers, data, 1, 1)[0][0]
+        return self.numbers.numerators(data, 1, 1)[0][0]
 
     def divisor(self, matrix: Any) -> str:
-        return (
-            f"(some {self.numbers.data(self.polynomial(matrix['below']))})" if "below" in matrix else "none"
-        )
+        return f"(some {self.numbers.data(self.numbers.divisor(matrix))})" if "divisor" in matrix else "none"
 
     def quotient(self, entry: Entry, matrix: Any) -> str:
         above = self.numbers.written(entry)
-        if "below" not in matrix:
+        if "divisor" not in matrix:
             return above.term
-        return (
-            f"{above.within(PRODUCT)} / {self.numbers.written(self.polynomial(matrix['below'])).within(ATOM)}"
-        )
+        return f"{above.within(PRODUCT)} / {self.numbers.written(self.numbers.divisor(matrix)).within(ATOM)}"
 
     def inequality(self, data: Any) -> Written:
         matrix, value = data["value"], self.polynomial(data["value"])
@@ -92,14 +77,14 @@ class SymbolicStar:
                 f"(.branch {test.data} {yes.data} {no.data})",
             )
         matrix = tree["sigma_t"]
-        rows = shaped(self.numbers, matrix, self.n, self.n)
+        rows = self.numbers.numerators(matrix, self.n, self.n)
         terms = stacked((listed(self.quotient(entry, matrix) for entry in row) for row in rows), indent + 2)
         data = stacked(listed(map(self.numbers.data, row)) for row in rows)
         return Written(f"matrix {terms}", f"(.leaf {data} {self.divisor(matrix)})")
 
     def _hypotheses(self) -> tuple[str, str]:
         numbers, names = self.numbers, self.numbers.parameters
-        found = (self.polynomial(matrix["below"]) for matrix in matrices_in(self.claim) if "below" in matrix)
+        found = (numbers.divisor(matrix) for matrix in matrices_in(self.claim) if "divisor" in matrix)
         divisors = dict.fromkeys(map(numbers.written, found))
         assumed = [self.inequality(item) for item in self.claim["assumptions"]]
         terms = [
@@ -124,7 +109,7 @@ class SymbolicStar:
     def combination(self, proof: Any) -> str:
         def part(factor: Any) -> str:
             if not isinstance(factor, dict):
-                return f".fact {index(factor, 1 << 62)}"
+                return f".fact {read_index(factor, 'a fact', 1 << 62)}"
             key = "square" if "square" in factor else "constant"
             return f".{key} {self.numbers.data(self.polynomial(factor[key]))}"
 
@@ -143,7 +128,7 @@ class SymbolicStar:
         if case["dominant"] is None:
             return f"(.nondominant {listed(map(self.combination, case['proofs']))})"
         (proof,) = case["proofs"]
-        return f"(.dominant {index(case['dominant'], self.n)} {self.combination(proof)})"
+        return f"(.dominant {read_index(case['dominant'], 'a case', self.n)} {self.combination(proof)})"
 
 
 class Point:
@@ -157,8 +142,7 @@ class Point:
         self.values: list[Entry] = [given.get(k, fmpq(0)) for k in range(len(numbers.parameters))]
         for k, g in star.magnitudes.items():
             self.values[k] = absolute(star.constants, self.at(g))
-        below = self.at(star.polynomial(star.alpha["below"])) if "below" in star.alpha else ONE
-        scale = star.constants.inverse(below)
+        scale = star.constants.inverse(self.at(numbers.divisor(star.alpha)))
         self.alpha = [star.constants.reduced(self.at(entry) * scale) for entry in star.above]
         point = listed([".var 0", *map(star.constants.data, self.values)])
         self.data = f"(Exact.vector {sheet.datum('point', 'List Number', point)})"
@@ -215,7 +199,7 @@ def star_counterexample(certificate: Mapping[str, Any], native: bool) -> Theorem
     sheet, claim, n, constrained = star.sheet, star.claim, star.n, flag(star.claim["constrained"])
     point, errors = Point(star, claim["point"]), Errors(sheet, claim, n)
     sheet.uses("Counterexample")
-    rows = shaped(star.constants, star.witness["sigma_t"], n, n)
+    rows = star.constants.matrix(star.witness["sigma_t"], n, n)
     model = Gaussian(star.constants, [[ONE]], [point.alpha])
     why = reason(sheet, model, rows, star.witness["reason"])
     fact = (

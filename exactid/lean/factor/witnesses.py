@@ -5,9 +5,11 @@ from typing import Any
 
 from flint import fmpq
 
+from exactid.kernel.reading import read_index, read_indices
 from exactid.lean.factor.models import Gaussian
-from exactid.lean.factor.sheet import Sheet, column, shaped
-from exactid.lean.numbers import ZERO, Matrix, Numbers, index, transposed
+from exactid.lean.factor.sheet import Sheet
+from exactid.lean.forms import common_denominator
+from exactid.lean.numbers import ZERO, Matrix, Numbers, transposed
 from exactid.lean.polynomials import Entry
 from exactid.lean.text import stacked
 
@@ -15,22 +17,13 @@ Squares = list[tuple[Entry, list[Entry]]]
 
 
 def is_negative(numbers: Numbers, entry: Entry) -> bool:
-    """Halve θ's interval until the value at its middle is further from 0 than the slope can bridge."""
     entry = numbers.reduced(entry)
     if isinstance(entry, fmpq):
         return entry < 0
-    root, (low, high) = numbers.root, numbers.interval
-    if root is None or numbers.has_parameter(entry):
+    if numbers.ring.root is None or numbers.has_parameter(entry):
         raise ValueError("a constant is expected")
-    terms = [(int(exponents[0]), coefficient) for exponents, coefficient in entry.terms()]
-    reach = abs(low) + abs(high)
-    slope: Any = sum(abs(c) * k * reach ** (k - 1) for k, c in terms if k)
-    while True:
-        middle = (low + high) / 2
-        value: Any = sum(c * middle**k for k, c in terms)
-        if abs(value) > slope * (high - low):
-            return bool(value < 0)
-        low, high = (low, middle) if root(low) * root(middle) < 0 else (middle, high)
+    scale = common_denominator([entry.coeffs()])
+    return numbers.ring.root.sign({int(powers[0]): int(c * scale) for powers, c in entry.terms()}) < 0
 
 
 def absolute(numbers: Numbers, entry: Entry) -> Entry:
@@ -42,8 +35,8 @@ def less(matrix: Matrix, d: Sequence[Entry]) -> Matrix:
 
 
 def read_squares(numbers: Numbers, data: Any, width: int) -> Squares:
-    vectors = shaped(numbers, data["vectors"], None, width)
-    return list(zip(column(numbers, data["weights"], len(vectors)), vectors, strict=True))
+    vectors = numbers.matrix(data["vectors"], None, width)
+    return list(zip(numbers.column(data["weights"], len(vectors)), vectors, strict=True))
 
 
 def without(numbers: Numbers, matrix: Matrix, weight: Entry, vector: Sequence[Entry]) -> Matrix:
@@ -98,7 +91,7 @@ def shortfalls(numbers: Numbers, vectors: Matrix, weights: Sequence[Entry]) -> l
 
 def direction(sheet: Sheet, data: Any, size: int) -> tuple[str, str]:
     """A vector at which a quadratic form is negative, and its absolute values."""
-    (vector,) = shaped(sheet.numbers, data, 1, size)
+    (vector,) = sheet.numbers.matrix(data, 1, size)
     return sheet.data(vector), sheet.data(absolute(sheet.numbers, x) for x in vector)
 
 
@@ -107,14 +100,14 @@ def reason(sheet: Sheet, model: Gaussian, claimed: Matrix, witness: Any) -> str:
     numbers, n, sigma = sheet.numbers, model.size, model.entries
     ((key, value),) = witness.items()
     if key == "entry":
-        i, j = (index(place, n) for place in value)
+        i, j = read_indices(value, "an entry", n, 2)
         text = f".{'below' if is_negative(numbers, claimed[i][j] - sigma[i][j]) else 'above'} {i} {j}"
     elif key == "variable":
-        text = f".uniqueVariance {index(value, n)}"
+        text = f".uniqueVariance {read_index(value, 'a variable', n)}"
     elif key == "vector":
         text = f".vector {' '.join(direction(sheet, value, n))}"
     else:
-        d = column(numbers, witness["better"]["d"], n)
+        d = numbers.column(witness["better"]["d"], n)
         squares = semidefinite(numbers, less(sigma, d), model.loadings, value["semidefinite"])
         text = f".better {sheet.data(d)} {written_squares(sheet, 'squares', squares)}"
     return sheet.datum("reason", "Reason", text)

@@ -13,13 +13,9 @@ def pairs(block_of: Sequence[int]) -> list[Pair]:
     return [(e, f) for e, block in enumerate(block_of) for f, other in enumerate(block_of) if block == other]
 
 
-def conjugate(numbers: Numbers, entry: Entry) -> Entry:
-    return numbers.reduced(2 * numbers.real(entry) - entry)
-
-
 def outer(numbers: Numbers, vector: Sequence[Entry]) -> Matrix:
     """ψψ*"""
-    return numbers.multiply([[entry] for entry in vector], [[conjugate(numbers, entry) for entry in vector]])
+    return numbers.multiply([[entry] for entry in vector], [[numbers.conjugate(entry) for entry in vector]])
 
 
 def coordinates(numbers: Numbers, rho: Matrix, index: Sequence[Pair]) -> list[Entry]:
@@ -38,7 +34,7 @@ def channel(numbers: Numbers, operators: Sequence[Matrix], index: Sequence[Pair]
         columns = [
             [(g, entry) for g, entry in enumerate(column) if entry != 0] for column in transposed(operator)
         ]
-        conjugates = [[(h, conjugate(numbers, entry)) for h, entry in column] for column in columns]
+        conjugates = [[(h, numbers.conjugate(entry)) for h, entry in column] for column in columns]
         for e, f in index:
             for g, left in columns[e]:
                 for h, right in conjugates[f]:
@@ -46,7 +42,7 @@ def channel(numbers: Numbers, operators: Sequence[Matrix], index: Sequence[Pair]
                         product = numbers.reduced(left * right)
                         total[place[e, f]][place[g, h]] += numbers.real(product)
                         total[place[f, e]][place[g, h]] += numbers.imaginary_part(product)
-    return [list(map(numbers.reduced, row)) for row in total]
+    return numbers.reduced_rows(total)
 
 
 def cancelled(numbers: Numbers, entry: Entry) -> Entry:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from exactid.kernel.reading import read_indices
 from exactid.lean.forms import Form, Witness
 from exactid.lean.model import Model
-from exactid.lean.numbers import ONE, ZERO, Matrix, index, require_size
+from exactid.lean.numbers import ONE, ZERO, Matrix, require_size
 from exactid.lean.polynomials import Entry
 from exactid.lean.quantum.coordinates import channel, coordinates, outer, pairs, symmetric_functions, trace
 from exactid.lean.scope import Claim, Scope
+from exactid.lean.subspaces import times_column
 from exactid.lean.text import listed, stacked
 
 Spelling = Callable[[Entry], str]
@@ -21,11 +23,6 @@ class Quantum(Model):
 
     @abstractmethod
     def fields(self, spell: Spelling) -> dict[str, str]: ...
-
-    def read(self, data: Mapping[str, Any], height: int, width: int) -> Matrix:
-        if (len(data["rows"]), data["columns"]) != (height, width):
-            raise ValueError(f"a matrix of a quantum model is not {height} × {width}")
-        return self.numbers.matrix(data)
 
     def parts(self, entry: Entry) -> tuple[Entry, Entry]:
         return self.numbers.real(entry), self.numbers.imaginary_part(entry)
@@ -66,21 +63,18 @@ class Walk(Quantum):
     def __init__(self, name: str, data: Mapping[str, Any], alphabet: list[str], witness: Witness) -> None:
         super().__init__(name, alphabet, witness)
         numbers, size = self.numbers, len(data["edges"])
-        self.edges = [
-            (index(tail, len(alphabet)), index(head, len(alphabet))) for tail, head in data["edges"]
-        ]
-        self.unitary = self.read(data["unitary"], size, size)
-        (self.state,) = self.read(data["state"], 1, size)
+        self.edges = [read_indices(edge, "an edge", len(alphabet), 2) for edge in data["edges"]]
+        self.unitary = self.numbers.matrix(data["unitary"], size, size)
+        (self.state,) = self.numbers.matrix(data["state"], 1, size)
         tails = [tail for tail, _ in self.edges]
         blocks = pairs(tails)
         require_size(len(blocks) * (len(blocks) + len(alphabet)))
-        first = [entry for (entry,) in numbers.multiply(self.unitary, [[entry] for entry in self.state])]
+        first = times_column(numbers, self.unitary, self.state)
         initial = coordinates(numbers, outer(numbers, first), blocks)
         move = channel(numbers, [self.unitary], blocks)
         emission: Matrix = [[ONE if tails[e] == v else ZERO for v in range(len(alphabet))] for e, _ in blocks]
-        self.define(
-            [self.unitary, [self.state]], Form("", alphabet, initial, [move], emission, trace(blocks))
-        )
+        form = Form("", alphabet, initial, [move], emission, trace(blocks))
+        self.define([self.unitary, [self.state]], form)
 
     def fields(self, spell: Spelling) -> dict[str, str]:
         return {
@@ -105,8 +99,10 @@ class Kraus(Quantum):
         super().__init__(name, alphabet, witness)
         size = len(data["rho"]["rows"])
         require_size(max(1, len(alphabet)) * size**4)
-        self.rho = self.read(data["rho"], size, size)
-        self.groups = [[self.read(operator, size, size) for operator in group] for group in data["kraus"]]
+        self.rho = self.numbers.matrix(data["rho"], size, size)
+        self.groups = [
+            [self.numbers.matrix(operator, size, size) for operator in group] for group in data["kraus"]
+        ]
         every = pairs([0] * size)
         moves = [channel(self.numbers, group, every) for group in self.groups]
         form = Form("", alphabet, coordinates(self.numbers, self.rho, every), moves, None, trace(every))
