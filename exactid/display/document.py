@@ -12,20 +12,22 @@ from exactid.fields.field import Field, Number
 from exactid.fields.rationals import Notation
 from exactid.kernel.matrix import Matrix
 
+# Parts are never compared or printed, and generating those methods would slow every start-up.
 
-@dataclass(frozen=True)
+
+@dataclass(eq=False, repr=False)
 class Name:
     """A user's name for a state, symbol or variable. It stays text in every medium."""
 
     value: Hashable
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Word:
     symbols: Sequence[Hashable]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Formula:
     """Mathematics that the library itself wrote, for a terminal and for TeX."""
 
@@ -33,14 +35,14 @@ class Formula:
     latex: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Symbolic:
     """A SymPy expression, relation or matrix."""
 
     value: Any
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Grid:
     """An exact matrix, with the names of its rows and columns if it has any. A large one is abridged."""
 
@@ -50,7 +52,7 @@ class Grid:
     columns: Sequence[Hashable] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Unabridged:
     """A number that plain text always gives exactly. It is still rounded when typeset, if it is long."""
 

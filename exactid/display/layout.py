@@ -37,7 +37,7 @@ LONG_INTEGER = re.compile(rf"\d{{{IN_PROSE.fraction + 1}}}")
 TRAILING_EQUALS = re.compile(r"(?<![<>!=:])=(?=\s*$)")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Block:
     """The cells that are shown of a matrix or table. Only a bare matrix has no header."""
 

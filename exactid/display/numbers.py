@@ -27,7 +27,7 @@ IN_CELL = Room(fraction=17, expression=36, digits=6)
 IN_TYPESET_CELL = IN_CELL._replace(digits=4)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Rounded:
     """`signed` is false when the words before it already end in ≈."""
 

@@ -21,11 +21,11 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices
 from exactid.kernel.spelling import WrongValue
 from exactid.kernel.theorem import Rejected
+from exactid.models.catalogue import UNIFORM_START
 from exactid.models.parameters import divisor_expression, without_idle_parameters
 from exactid.models.storage import FilePath, write_text
 
 FILE_FORMAT = 1
-UNIFORM_START = "No start was given for a Markov chain, so its start is uniform."
 
 
 class Model(Shown):

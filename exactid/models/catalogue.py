@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from exactid.fields.errors import InputError
 
 M = TypeVar("M")
+UNIFORM_START = "No start was given for a Markov chain, so its start is uniform."
 # Each class is imported when it is asked for.
 CLASSES = {
     "hmm": "classical.HMM",

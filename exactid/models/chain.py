@@ -15,7 +15,8 @@ from exactid.inputs.lift import Block, Lifting
 from exactid.inputs.names import as_names, counted
 from exactid.inputs.reach import lift_markov
 from exactid.kernel.matrix import Matrix
-from exactid.models.base import UNIFORM_START, with_uniform_start
+from exactid.models.base import with_uniform_start
+from exactid.models.catalogue import UNIFORM_START
 from exactid.models.classical import HMM
 
 

@@ -1,7 +1,6 @@
 """Read and write whole files."""
 
 import os
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -53,7 +52,7 @@ def replace(target: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
-            shutil.copymode(target, draft)
+            draft.chmod(target.stat().st_mode)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

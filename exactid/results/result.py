@@ -6,15 +6,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactid.display.document import Document, Line, Symbolic, in_notation
 from exactid.display.shown import Explanation, Shown
 from exactid.fields.advice import advice
 from exactid.fields.charts import Rate
 from exactid.fields.rationals import Notation
-from exactid.models.base import UNIFORM_START, Model
+from exactid.models.catalogue import UNIFORM_START
 from exactid.results.certificate import Certificate
+
+if TYPE_CHECKING:
+    from exactid.models.base import Model
 
 _recorded: ContextVar[list[Result] | None] = ContextVar("recorded", default=None)
 

@@ -1,8 +1,10 @@
 """Check a certificate that may come from anywhere."""
 
+from __future__ import annotations
+
 import pickle
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exactid.display.document import Document, Heading, Line
 from exactid.fields.errors import InputError
@@ -13,13 +15,14 @@ from exactid.kernel.limit import AT_THE_LIMIT, within_limit
 from exactid.kernel.main import outcome
 from exactid.kernel.processes.interior import NO_INTERIOR
 from exactid.kernel.theorem import Rejected
-from exactid.models.base import Model
 from exactid.models.catalogue import refuse_hmmlearn
 from exactid.results.certificate import Certificate, encode
 from exactid.results.migration import with_interior
 from exactid.results.result import Result, Verdict
 from exactid.results.sources import CertificateSource, certificate_data
-from exactid.results.ties import ties
+
+if TYPE_CHECKING:
+    from exactid.models.base import Model
 
 
 class Verification(Verdict):
@@ -86,16 +89,15 @@ def verify(
     if native and not lean:
         raise InputError("native is an option of the proof in Lean; ask for lean too")
     data = certificate_data(certificate)
-    given: Any = () if against is None else against
-    models = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    for model in models:
-        refuse_hmmlearn(model, "a given model")
-    if not all(isinstance(model, Model) for model in models):
-        raise InputError("against takes models; exactid.load reads one from a file")
+    models = [] if against is None else given_models(against)
 
     def proved() -> str:
         statement = proved_statement(data)
-        return "\n".join([statement, *ties(data, models)]) if models else statement
+        if not models:
+            return statement
+        from exactid.results.ties import ties
+
+        return "\n".join([statement, *ties(data, models)])
 
     if patient or isinstance(certificate, Certificate | Result):  # The library's own has passed once.
         status, statement = outcome(proved)
@@ -116,6 +118,17 @@ def verify(
     if report.verdict == "yes":
         return Verification(True, f"{statement}\n{report.reason}", models, report.axioms)
     return Verification(False if report.verdict == "no" else None, report.reason)
+
+
+def given_models(given: Any) -> list[Model]:
+    from exactid.models.base import Model  # slow to import, and a certificate alone needs no model
+
+    models = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for model in models:
+        refuse_hmmlearn(model, "a given model")
+    if not all(isinstance(model, Model) for model in models):
+        raise InputError("against takes models; exactid.load reads one from a file")
+    return models
 
 
 def proved_statement(data: Any) -> str:
