@@ -34,7 +34,7 @@ from exactid.models.storage import write_text
 @click.option("--csv", metavar="PATH", help="Write the table of all variables to PATH as CSV.")
 @click.option("--latex", metavar="PATH", help="Write the table of all variables to PATH as LaTeX.")
 @click.option("--loadings", metavar="PATH", help="Write the loadings of the common part to PATH as CSV.")
-@table_options
+@table_options()
 @certificate_option
 @json_option
 def command(

@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
@@ -64,9 +65,9 @@ labels_option = click.option(
 )
 
 
-def table_options(command: Callable[..., None]) -> Callable[..., None]:
+def table_options(*other_kinds: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """The options that say how to read a table. Each reaches the command as a keyword of `load`."""
-    kinds = click.Choice(["matrix", "scores", "correlations", "transitions"])
+    kinds = click.Choice(["matrix", "scores", "correlations", *other_kinds])
     lists = [
         ("--items", "A,B", "Use these columns, and no others."),
         ("--drop", "A,B", "Leave these columns out."),
@@ -83,9 +84,7 @@ def table_options(command: Callable[..., None]) -> Callable[..., None]:
         ),
         click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
 def save_if_asked(path: str | None, found: Any, otherwise: str) -> None:

@@ -17,7 +17,7 @@ from exactid.results.verification import verify
 @click.argument("files", nargs=-1, metavar="[--against FILE...]")
 @click.option("--against", is_flag=True, help="Accept only a statement about the models in the FILEs.")
 @labels_option
-@table_options
+@table_options("transitions")
 @click.option("--patient", is_flag=True, help="Lift the limit on time and memory.")
 @click.option("--lean", is_flag=True, help="Also have Lean prove the statement, and report its axioms.")
 @click.option("--native", is_flag=True, help="Let Lean use native_decide, which trusts its compiler.")
