@@ -80,7 +80,7 @@ def read_list(data: Any, what: str, length: int | None = None) -> list[Any]:
     if not isinstance(data, list | tuple):
         raise Rejected(f"{what} is not a list")
     if length is not None and len(data) != length:
-        raise Rejected(f"{what} has {len(data)} items, not {length}")
+        raise Rejected(f"{what} has {len(data)} items, not {Decimal(length)}")
     return list(data)
 
 
@@ -98,9 +98,9 @@ def read_integer(data: Any, what: str) -> int:
 
 
 def read_index(data: Any, what: str, limit: int) -> int:
-    """An integer from 0 up to, and not including, the limit."""
+    """An integer from 0 up to, and not including, the limit, which may be too long for `str`."""
     if type(data) is not int or not 0 <= data < limit:
-        raise Rejected(f"{what} holds something that is not an integer from 0 to {limit - 1}")
+        raise Rejected(f"{what} holds something that is not an integer from 0 to {Decimal(limit - 1)}")
     return data
 
 

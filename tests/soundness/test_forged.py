@@ -1,9 +1,12 @@
 """Forgeries that lie too far from any valid certificate for random alterations to reach."""
 
+import decimal
+
 import pytest
 
 import exactid as ex
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.reading import read_list
 from exactid.kernel.ring import Ring
 from exactid.kernel.theorem import Rejected
 from tests.fixtures.make import certificate as fixture
@@ -40,6 +43,23 @@ def test_a_row_number_cannot_become_a_monomial():
     """Transposed, row 2²² would be θ times column 0, and "prove" that [[2, 1], [1, 2]] has least trace 4."""
     with pytest.raises(Rejected, match="rows or columns"):
         Matrix(Ring(), 2, [{}] * 2**22 + [{0: 1, 1: 1}])
+
+
+def test_a_long_limit_does_not_break_the_reason():
+    coin = hmm([1], [[1]], [[1, 0]])
+    proof = {"method": "simulation", "bits": 9, "source": 0, "matrix": matrix([[1]]), "emissions": False}
+    data = certificate("distance-bounds", [coin, coin], [{**proof, "steps": -1}], length=10**5000)
+    assert "the number of steps" in ex.verify(data).reason
+    with pytest.raises(Rejected, match="has 0 items"):
+        read_list([], "the list of subsets", 10**5000)
+
+
+def test_a_bound_may_pass_the_usual_range_of_decimals(monkeypatch):
+    """The usual range ends at a million digits, which take long to reach."""
+    monkeypatch.setattr(decimal.DefaultContext, "Emax", 20)
+    models = [automaton([1], {"a": [[weight]]}, [1]) for weight in (2 * 10**30 + 2 * 10**10, 0)]
+    data = certificate("distance-bounds", models, [{"method": "sum", "length": 1, "witness": None}], length=1)
+    assert "at least 1.00000000000E+30 and at most 1.00000000001E+30" in ex.verify(data).statement
 
 
 def test_the_rank_of_a_complex_jacobian_is_that_of_its_real_form():

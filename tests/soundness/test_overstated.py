@@ -9,6 +9,7 @@ import exactid as ex
 from exactid.kernel.check import check
 from tests.fixtures.make import certificate as fixture
 from tests.forgery import altered, assert_rejected, automaton, certificate, hmm, matrix
+from tests.kernel.processes import density_claims
 
 FAIR, HEADS = hmm([1], [[1]], [["1/2", "1/2"]]), hmm([1], [[1]], [[1, 0]])
 NO_ERROR = matrix([[0]])
@@ -85,6 +86,42 @@ def test_an_automaton_with_emissions_has_no_errors():
     item = {"initial": NO_ERROR, "moves": [matrix([["1/4", 0]])] * 2, "final": NO_ERROR}
     data = certificate("different", [model, FAIR], None, word=["a"], shortest=False, errors=[item, None])
     assert_rejected(data, "with emissions has errors")
+
+
+def test_an_automaton_with_emissions_is_valid_by_their_products():
+    """Every printed transition and emission is negative where the model is said to be valid."""
+    model = {**automaton([1], {"a": [[-1]]}, [1]), "alphabet": ["a", "b"]}
+    model["emissions"] = matrix([[polynomial(0, -1), polynomial(-1, 1)]])
+    residue = {"modulus": 7, "point": [1]}
+    minor = {**residue, "prefixes": [[]], "suffixes": [[]], "inverse": matrix([[1]])}
+    witness = {"reductions": [], "minor": minor, "fixed": matrix([[1]]), "private": [0]}
+    witness["others"] = {**residue, "inverse": matrix([], 1)}
+    data = certificate("ergodic", [model], witness, {"parameters": ["p"]}, components=1)
+    assert "valid where its vectors and each symbol's matrix" in check(data).statement
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_automaton_with_emissions_is_no_relabelling(order):
+    """The printed transitions are 1 and −1."""
+    shared = {**automaton([1], {"a": [[-1]]}, [1]), "emissions": matrix([[-1]])}
+    models = [automaton([1], {"a": [[1]]}, [1]), shared][::order]
+    assert_rejected(certificate("relabelled", models, [0]), "has emissions")
+
+
+def test_relabelled_mixtures_need_only_have_the_same_densities():
+    """The first has a component that the second lacks."""
+    first = density_claims.gaussian([[0], [5]], [[1], [1]], weights=[[1, 0]])
+    data = certificate("relabelled", [first, density_claims.gaussian([[0]], [[1]])], [0])
+    assert check(data).statement.startswith("Models 1 and 2 have the same start, transitions and states' den")
+
+
+def test_components_do_not_rule_out_a_twin_with_mixtures():
+    """The observations are independent, so two states that both draw the even mixture give them too."""
+    even = ["1/2"] * 2
+    model = density_claims.gaussian([[0], [5]], [[1], [1]], even, [even, even])
+    item = density_claims.errors([[0], [0]], [[0], [0]])
+    statement = check(certificate("identifiable", [model], {"rule": "components"}, errors=[item])).statement
+    assert "with one component a state" in statement and "is identifiable in that sense." in statement
 
 
 def test_a_shortest_word_of_groups_is_not_called_one_of_names():

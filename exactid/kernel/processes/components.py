@@ -1,10 +1,11 @@
 """Claims about densities, reduced to claims about the hidden Markov models that emit their components' names.
 
-Distinct Gaussian laws are linearly independent, and so are distinct Poisson laws, rates of 0 included
-(Yakowitz and Spragins 1968). So are their products over L steps. The law of L observations is the mixture of
-those products whose weights are the probabilities of the words of names. So each of the two laws is a linear,
-one-to-one image of the other, and the map commutes with the shift in time. It keeps equality, the rank of the
-Hankel matrix, and the number of ergodic components.
+Distinct Gaussian laws are linearly independent, and so are distinct Poisson laws, rates of 0 included: their
+generating functions are the exponentials of polynomials that differ by more than a constant. So are their
+products over L steps. The law of L observations is the mixture of those products whose weights are the
+probabilities of the words of names. So each of the two laws is a linear, one-to-one image of the other, and
+the map commutes with the shift in time. It keeps equality, the rank of the Hankel matrix, and the number of
+ergodic components.
 
 With errors, the proofs for all models within the rounding use the names of groups. The components of such a
 model each lie in one group, and naming the groups is a function of the process. A function cannot create a
@@ -35,7 +36,8 @@ SAME_LAW = "give the observations the same law"
 # itself be of the type.
 CONCLUSIONS = {
     "equivalent": f"Models 1 and 2 {SAME_LAW}.",
-    "relabelled": f"Models 1 and 2 differ only in the order of their states, and {SAME_LAW}.",
+    "relabelled": "Models 1 and 2 have the same start, transitions and states' densities, up to the order of "
+    f"the states, and {SAME_LAW}.",
     "different": "Models 1 and 2 give the observations different laws, by step {length} at the latest.",
     "minimal": "The process of observations of model 1 has dimension {dimension}. Model 2 emits names.",
     "ergodic": "The process of observations of model 1 has {components} ergodic component(s).",
@@ -124,6 +126,6 @@ def prove_by_components(claim: dict[str, Any], witness: Any, models: Sequence[De
         "that gives the observations the same law is a relabelling of it."
     )
     if "errors" in claim:
-        statement += " Every model within the rounding of model 1 is identifiable."
+        statement += " Every model within the rounding of model 1 is identifiable in that sense."
         statement += spell_errors([rounding]) + spell_radii(models)
     return statement

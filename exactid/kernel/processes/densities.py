@@ -91,7 +91,7 @@ class Densities:
 
     def _is_definite(self, component: Component) -> bool:
         """Elimination in integers errs by less than 1 an entry a step. So it is the exact elimination of a
-        symmetric matrix within d² of the given one in norm, and d² off the diagonal makes up for that.
+        symmetric matrix within d² of the given one in norm, so the diagonal is first lowered by d².
         """
         d = self.features
         if len(component) == 2 * d:

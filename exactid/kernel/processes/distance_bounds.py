@@ -1,7 +1,7 @@
 """Bounds on the total variation at any length, from a list of proofs that each give one bound or both."""
 
 from collections.abc import Callable, Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import MAX_EMAX, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import reduce
 from math import ceil, isqrt
@@ -211,4 +211,4 @@ def sums_to_its_prefix(process: Process) -> bool:
 
 
 def stated(bound: Fraction, direction: str) -> Decimal:
-    return Context(STATED_DIGITS, direction).divide(bound.numerator, bound.denominator)
+    return Context(STATED_DIGITS, direction, Emax=MAX_EMAX).divide(bound.numerator, bound.denominator)

@@ -33,6 +33,8 @@ def check_relabelled(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem
     first, second = read_processes(claim, ring, 2)
     kind, other = (model["type"] for model in claim["models"])
     require(kind == other and not kind.startswith("quantum"), "the models are not of one classical type")
+    # Its process holds products of its entries, which can agree where the entries do not.
+    require(all("emissions" not in model for model in claim["models"]), "an automaton has emissions")
     first, second = aligned(first, second)
     order = read_indices(witness, "the relabelling", second.size, first.size)
     require(len(set(order)) == first.size == second.size, "the relabelling is not one to one")

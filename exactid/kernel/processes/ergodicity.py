@@ -117,7 +117,9 @@ def check_ergodic(claim: dict[str, Any], witness: Any, ring: Ring) -> Theorem:
     if kind == "automaton" and ring.parameters:
         if assumed:
             return Theorem(statement + IN_THAT_SET, values)
-        statement += " An automaton is valid where none of its entries is negative."
+        statement += (
+            " An automaton is valid where its vectors and each symbol's matrix have no entry below 0."
+        )
     return Theorem(statement + where_valid(process_signs(process, kind), witness, ring), values)
 
 
