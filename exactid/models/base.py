@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import cached_property, reduce
 from typing import Any, ClassVar, NoReturn, Self
 
+from exactid.display.document import Heading
 from exactid.display.shown import Shown
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.limits import shorten
 from exactid.fields.rationals import Notation
 from exactid.inputs.lift import Lifting
-from exactid.inputs.substitution import substitute
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import map_matrices
@@ -65,6 +65,10 @@ class Model(Shown):
         model._hold(field, data, names, lifting, **own)
         return model
 
+    def replaced(self, lifting: Lifting, **parts: Any) -> Self:
+        """The model with this record, and with these parts in its data. For the library's own use."""
+        return self.assemble(self.field, {**self.data, **parts}, self.names, lifting)
+
     def validated(self) -> Self:
         """The model, if the kernel takes it for a valid one."""
         with as_input_error(self.field):
@@ -87,6 +91,9 @@ class Model(Shown):
 
     def _notation(self) -> Notation:
         return Notation.DATA if self.lifting.rounded else self.lifting.notation
+
+    def _heading(self, text: str) -> Heading:
+        return Heading(f"{text} (rounded)" if self.lifting.rounded else text)
 
     def _sympy(self, key: str) -> Any:
         """A part of the data with SymPy matrices for the kernel's, made when first asked for."""
@@ -124,6 +131,8 @@ class Model(Shown):
         >>> coin.subs({"p": "1/3"}).probability([0, 1])
         2/9
         """
+        from exactid.inputs.substitution import substitute
+
         old = split(self.data)[1]
         field, new = substitute(self._declared, [self._declared.embed(m, self.field) for m in old], values)
         data = map_matrices(self.data, dict(zip(old, new, strict=True)).get)

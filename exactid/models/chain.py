@@ -6,18 +6,17 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from exactid.display.document import Document, Heading, Line
+from exactid.display.document import Document, Line
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
-from exactid.fields.writing import spell
 from exactid.inputs.labels import align, require_shape
 from exactid.inputs.lift import Block, Lifting
-from exactid.inputs.names import as_names, counted
+from exactid.inputs.names import as_names
 from exactid.inputs.reach import lift_markov
 from exactid.kernel.matrix import Matrix
 from exactid.models.base import with_uniform_start
 from exactid.models.catalogue import UNIFORM_START
-from exactid.models.classical import HMM
+from exactid.models.classical import HMM, MooreModel
 
 
 class MarkovChain(HMM):
@@ -73,13 +72,14 @@ class MarkovChain(HMM):
         return HMM.assemble(field, data, names, lifting, **own)
 
     def _arguments(self) -> dict[str, Any]:
-        start = {} if self.has_assumed_start else {"startprob": spell(self.field, self.data["startprob"], 1)}
-        return {**self._spelled_states(), **start, "transmat": spell(self.field, self.data["transmat"])}
+        arguments = MooreModel._arguments(self)
+        if self.has_assumed_start:
+            del arguments["startprob"]
+        return arguments
 
     def _document(self) -> Document:
-        rounded = " (rounded)" if self.lifting.rounded else ""
-        return [
-            Heading(f"{self.title} with {counted(len(self.states), 'state')}{rounded}"),
-            Line(UNIFORM_START) if self.has_assumed_start else self._row("startprob"),
-            Line("transmat = ", self._square(self.data["transmat"])),
-        ]
+        heading, start, move = MooreModel._document(self)
+        return [heading, Line(UNIFORM_START) if self.has_assumed_start else start, move]
+
+    def _extent(self) -> str:
+        return ""

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import chain
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from exactid.display.document import Document, Grid, Heading, Line, Name
+from exactid.display.document import Document, Grid, Line, Name
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.fields.writing import spell
@@ -20,8 +20,10 @@ from exactid.inputs.record import round_up
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import Symbol, matrices_in
-from exactid.models.markov_constructions import Constructed, Errors, hidden, reversed_in_time
 from exactid.models.process import Origin, ProcessModel
+
+if TYPE_CHECKING:
+    from exactid.models.markov_constructions import Constructed, Errors
 
 
 class ClassicalModel(ProcessModel):
@@ -42,18 +44,23 @@ class ClassicalModel(ProcessModel):
     def started_from(self, row: Matrix) -> Self:
         return self._derived(**{self.start_name: self.as_start(row)}).validated()
 
-    def _row(self, key: str) -> Line:
-        return Line(f"{key} = ", Grid(self.field, self.data[key]))
+    def _arguments(self) -> dict[str, Any]:
+        states = {} if self.states == tuple(range(len(self.states))) else {"states": self.states}
+        return {**states, self.start_name: spell(self.field, self.data[self.start_name], 1)}
 
-    def _square(self, matrix: Matrix) -> Grid:
-        return Grid(self.field, matrix, self.states, self.states)
+    def _document(self) -> Document:
+        start = Line(f"{self.start_name} = ", Grid(self.field, self.data[self.start_name]))
+        return [
+            self._heading(f"{self.title} with {counted(len(self.states), 'state')}{self._extent()}"),
+            start,
+        ]
 
-    def _heading(self) -> Heading:
-        sizes = f"{counted(len(self.states), 'state')} and {counted(len(self.alphabet), 'symbol')}"
-        return Heading(f"{self.title} with {sizes}" + (" (rounded)" if self.lifting.rounded else ""))
+    def _extent(self) -> str:
+        """What the heading says after the number of states."""
+        return f" and {counted(len(self.alphabet), 'symbol')}"
 
-    def _spelled_states(self) -> dict[str, Any]:
-        return {} if self.states == tuple(range(len(self.states))) else {"states": self.states}
+    def _by_state(self, key: str, columns: Sequence[Symbol]) -> Line:
+        return Line(f"{key} = ", Grid(self.field, self.data[key], self.states, columns))
 
     def _row_errors(self, block: str, height: int) -> Sequence[Fraction]:
         """The error of each row of one argument. Without one for each row, all get the worst."""
@@ -63,11 +70,8 @@ class ClassicalModel(ProcessModel):
     def _added_errors(self, block: str, groups: Mapping[Symbol, Sequence[int]]) -> Lifting:
         """The record once the entries of one argument are added up in groups."""
         rows = [error * max(map(len, groups.values())) for error in self._row_errors(block, len(self.states))]
-        return (
-            self.lifting.with_errors({**self.lifting.errors, block: rows})
-            if self.lifting.bounds
-            else self.lifting
-        )
+        lifting = self.lifting
+        return lifting.with_errors({**lifting.errors, block: rows}) if lifting.bounds else lifting
 
     def _error(self, field: Field, block: str, height: int) -> Matrix:
         """As a claim spells it: each row's relative and absolute error, or one pair for all."""
@@ -89,7 +93,7 @@ class MarkovModel(ClassicalModel):
 
     is_markov = True
     start_name = "startprob"
-    moves_name = "transmat"
+    moves_name: ClassVar[str]
 
     @property
     def startprob(self) -> Any:
@@ -98,43 +102,44 @@ class MarkovModel(ClassicalModel):
 
     def with_process(self, process: Process) -> Self:
         """The model of this type and these names that has the given linear representation."""
-        raise NotImplementedError
+        return self._derived(**self._parts_of(process))
+
+    def _parts_of(self, process: Process) -> dict[str, Any]:
+        start, *moves = map(self.field.lowest_terms, (process.initial, *process.moves))
+        parts = {"startprob": start, self.moves_name: moves[0] if process.emission else tuple(moves)}
+        if process.emission and self.emits_symbols:
+            parts["emissionprob"] = self.field.lowest_terms(process.emission)
+        return parts
 
     def _hidden(self, letters: list[int]) -> ProcessModel:
-        return self._built(
-            hidden(self.field, self.process(self.field), letters, self._known_errors(), self.states)
-        )
+        from exactid.models.markov_constructions import hidden
+
+        process = self.process(self.field)
+        return self._built(hidden(self.field, process, letters, self._known_errors(), self.states))
 
     def _reversed(self) -> ProcessModel:
+        from exactid.models.markov_constructions import reversed_in_time
+
         return self._built(reversed_in_time(self.field, self.process(self.field), self._known_errors()))
 
     def _known_errors(self) -> Errors | None:
+        from exactid.models.markov_constructions import Errors
+
         if not (self.lifting.bounds and self.field.is_rational):
             return None
-        moves, emission = (
-            list(self._row_errors(b, len(self.states))) for b in (self.moves_name, "emissionprob")
-        )
+        moves, emission = (self._row_errors(b, len(self.states)) for b in (self.moves_name, "emissionprob"))
         return Errors(self._row_errors("startprob", 1)[0], moves, emission)
 
     def _built(self, found: Constructed) -> ProcessModel:
-        process, bounds = found.process, {}
-        start, *moves = map(self.field.lowest_terms, (process.initial, *process.moves))
-        data = {
-            **self.data,
-            "startprob": start,
-            self.moves_name: moves[0] if process.emission else tuple(moves),
-        }
-        if found.errors:
-            bounds = {
-                **self.lifting.errors,
-                "startprob": [found.errors.start],
-                self.moves_name: found.errors.moves,
+        parts, errors, bounds = self._parts_of(found.process), found.errors, {}
+        if errors:
+            rows = {
+                "startprob": [errors.start],
+                self.moves_name: errors.moves,
+                "emissionprob": errors.emission,
             }
-        if self.emits_symbols:
-            data["alphabet"] = process.alphabet
-            if process.emission:
-                data["emissionprob"] = self.field.lowest_terms(process.emission)
-                bounds |= {"emissionprob": found.errors.emission} if found.errors else {}
+            bounds = {**self.lifting.errors, **{key: rows[key] for key in parts}}
+        data = {**self.data, **parts} | ({"alphabet": found.process.alphabet} if self.emits_symbols else {})
         names = {**self.names, "states": tuple(self.states[i] for i in found.states)}
         return self.assemble(self.field, data, names, self.lifting.derived(bounds)).validated()
 
@@ -143,7 +148,24 @@ class MarkovModel(ClassicalModel):
         return True
 
 
-class HMM(MarkovModel):
+class MooreModel(MarkovModel):
+    """A Markov model whose states emit, and then move by one matrix."""
+
+    moves_name = "transmat"
+
+    @property
+    def transmat(self) -> Any:
+        """Entry (i, j) is the probability of moving from state i to state j."""
+        return self._sympy("transmat")
+
+    def _arguments(self) -> dict[str, Any]:
+        return {**super()._arguments(), "transmat": spell(self.field, self.data["transmat"])}
+
+    def _document(self) -> Document:
+        return [*super()._document(), self._by_state("transmat", self.states)]
+
+
+class HMM(MooreModel):
     """A hidden Markov model whose states emit, then move, as hmmlearn's do.
 
     `normalize=True` divides each row by its sum, and `parameters` declares the names that strings may use.
@@ -188,15 +210,6 @@ class HMM(MarkovModel):
         data = {"alphabet": alphabet, "startprob": start, "transmat": move, "emissionprob": emit}
         self._hold(lifted.field, data, {"states": states}, lifted.lifting)
 
-    def with_process(self, process: Process) -> Self:
-        start, move, emit = (m and m.reduced() for m in (process.initial, *process.moves, process.emission))
-        return self._derived(startprob=start, transmat=move, emissionprob=emit)
-
-    @property
-    def transmat(self) -> Any:
-        """Entry (i, j) is the probability of moving from state i to state j."""
-        return self._sympy("transmat")
-
     @property
     def emissionprob(self) -> Any:
         """Entry (i, k) is the probability that state i emits symbol k of the alphabet."""
@@ -206,16 +219,14 @@ class HMM(MarkovModel):
         place = {letter: k for k, group in enumerate(groups.values()) for letter in group}
         merging = Matrix.identity(self.field.ring, len(groups)).take(place[a] for a in range(len(place)))
         emission = self.field.lowest_terms(self.data["emissionprob"] @ merging)
-        data = {**self.data, "alphabet": tuple(groups), "emissionprob": emission}
-        return self.assemble(self.field, data, self.names, self._added_errors("emissionprob", groups))
+        lifting = self._added_errors("emissionprob", groups)
+        return self.replaced(lifting, alphabet=tuple(groups), emissionprob=emission)
 
     def printed_at(self, digits: int) -> HMM:
         """The model with its transitions marked as rounded at so many significant digits. For readers."""
-        lifting = self.lifting.printed_at(
-            digits, "transmat", [len(row) > 1 for row in self.data["transmat"].rows]
-        )
-        lifting = lifting.with_errors({"startprob": [0], "emissionprob": [0], **lifting.errors})
-        return self.assemble(self.field, self.data, self.names, lifting)
+        cut = [len(row) > 1 for row in self.data["transmat"].rows]
+        lifting = self.lifting.printed_at(digits, "transmat", cut)
+        return self.replaced(lifting.with_errors({"startprob": [0], "emissionprob": [0], **lifting.errors}))
 
     def as_mealy(self) -> MealyHMM:
         """The same process on the same states, as a Mealy model.
@@ -243,21 +254,11 @@ class HMM(MarkovModel):
         }
 
     def _arguments(self) -> dict[str, Any]:
-        return {
-            "alphabet": self.alphabet,
-            **self._spelled_states(),
-            "startprob": spell(self.field, self.data["startprob"], 1),
-            "transmat": spell(self.field, self.data["transmat"]),
-            "emissionprob": spell(self.field, self.data["emissionprob"]),
-        }
+        emission = spell(self.field, self.data["emissionprob"])
+        return {"alphabet": self.alphabet, **super()._arguments(), "emissionprob": emission}
 
     def _document(self) -> Document:
-        return [
-            self._heading(),
-            self._row("startprob"),
-            Line("transmat = ", self._square(self.data["transmat"])),
-            Line("emissionprob = ", Grid(self.field, self.data["emissionprob"], self.states, self.alphabet)),
-        ]
+        return [*super()._document(), self._by_state("emissionprob", self.alphabet)]
 
 
 class LetterModel(ClassicalModel):
@@ -310,23 +311,20 @@ class LetterModel(ClassicalModel):
 
     def _merged(self, groups: Mapping[Symbol, Sequence[int]]) -> ProcessModel:
         moves = (reduce(Matrix.__add__, (self.data["transitions"][a] for a in g)) for g in groups.values())
-        data = {
-            **self.data,
-            "alphabet": tuple(groups),
-            "transitions": tuple(map(self.field.lowest_terms, moves)),
-        }
+        merged = tuple(map(self.field.lowest_terms, moves))
         # Where weights can cancel, the error of a sum is not small beside it.
         cancels = self.lifting.rounded and any(move.negative_entry() for move in self.data["transitions"])
         lifting = self.lifting.derived() if cancels else self._added_errors("transitions", groups)
-        return self.assemble(self.field, data, self.names, lifting)
+        return self.replaced(lifting, alphabet=tuple(groups), transitions=merged)
 
-    def _spelled_transitions(self) -> dict[str, Any]:
+    def _arguments(self) -> dict[str, Any]:
         matrices = [spell(self.field, matrix) for matrix in self.data["transitions"]]
-        return spell_by_symbol("transitions", self.alphabet, matrices)
+        return super()._arguments() | spell_by_symbol("transitions", self.alphabet, matrices)
 
-    def _shown_transitions(self) -> Document:
-        pairs = zip(self.alphabet[: self.MAX_SHOWN], self.data["transitions"], strict=False)
-        lines: Document = [Line("T(", Name(symbol), ") = ", self._square(matrix)) for symbol, matrix in pairs]
+    def _document(self) -> Document:
+        lines = super()._document()
+        for symbol, move in zip(self.alphabet[: self.MAX_SHOWN], self.data["transitions"], strict=False):
+            lines.append(Line("T(", Name(symbol), ") = ", Grid(self.field, move, self.states, self.states)))
         if (hidden := len(self.alphabet) - self.MAX_SHOWN) > 0:
             lines.append(Line(f"… and {counted(hidden, 'more symbol')}"))
         return lines
@@ -360,17 +358,6 @@ class MealyHMM(LetterModel, MarkovModel):
         if not moves:
             raise InputError("transitions is empty; give a matrix for at least one symbol")
         self._lift([Block("startprob", startprob, 1, "start")], moves, "move", states, parameters, normalize)
-
-    def with_process(self, process: Process) -> Self:
-        moves = tuple(move.reduced() for move in process.moves)
-        return self._derived(startprob=process.initial.reduced(), transitions=moves)
-
-    def _arguments(self) -> dict[str, Any]:
-        start = spell(self.field, self.data["startprob"], 1)
-        return {**self._spelled_states(), "startprob": start, **self._spelled_transitions()}
-
-    def _document(self) -> Document:
-        return [self._heading(), self._row("startprob"), *self._shown_transitions()]
 
 
 class WeightedAutomaton(LetterModel):
@@ -417,9 +404,7 @@ class WeightedAutomaton(LetterModel):
         new = super()._reversed()
         worst = {block: [max(self._row_errors(block, 1))] for block in ("initial", "transitions", "final")}
         errors = worst | {"initial": worst["final"], "final": worst["initial"]}
-        return self.assemble(
-            new.field, new.data, self.names, self.lifting.derived(errors if self.lifting.bounds else None)
-        )
+        return self.replaced(self.lifting.derived(errors if self.lifting.bounds else None), **new.data)
 
     def _error_shares(self, block: str) -> tuple[int, Fraction]:
         """A weight's error is relative, but it may also be a difference of larger ones, as 1 − p is."""
@@ -438,13 +423,7 @@ class WeightedAutomaton(LetterModel):
         return self._sympy("final")
 
     def _arguments(self) -> dict[str, Any]:
-        return {
-            **self._spelled_states(),
-            "initial": spell(self.field, self.data["initial"], 1),
-            **self._spelled_transitions(),
-            "final": spell(self.field, self.data["final"].transposed(), 1),
-        }
+        return {**super()._arguments(), "final": spell(self.field, self.data["final"].transposed(), 1)}
 
     def _document(self) -> Document:
-        final = Line("final = ", Grid(self.field, self.data["final"].transposed()))
-        return [self._heading(), self._row("initial"), *self._shown_transitions(), final]
+        return [*super()._document(), Line("final = ", Grid(self.field, self.data["final"].transposed()))]

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from exactid.display.document import Document, Grid, Heading, Line
+from exactid.display.document import Document, Grid, Line
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
 from exactid.inputs.floats import DOUBLE, ERROR_ULPS
@@ -76,11 +76,6 @@ class CovarianceModel(Model):
         if self.field.imaginary:
             raise InputError("an entry is not real; give real numbers")
         self.gaussian_over(self.field)
-
-    def _heading(self, title: str) -> Heading:
-        return Heading(
-            f"{title} {counted(self.size, 'variable')}" + (" (rounded)" if self.lifting.rounded else "")
-        )
 
     def _spelled_names(self) -> dict[str, Any]:
         return {} if self.variables == tuple(range(self.size)) else {"names": self.variables}
@@ -160,7 +155,7 @@ class Covariance(CovarianceModel):
         """The covariance once the scores on these variables are reversed. For the library's own use."""
         signs = self.field.matrix([[-1 if name in items else 1] for name in self.variables])
         matrix = self.sigma.scale_rows(signs) @ signs.as_diagonal()
-        return self.assemble(self.field, {"matrix": matrix}, self.names, self.lifting)
+        return self.replaced(self.lifting, matrix=matrix)
 
     @property
     def matrix(self) -> Any:
@@ -178,7 +173,11 @@ class Covariance(CovarianceModel):
 
     def _document(self) -> Document:
         grid = Grid(self.field, self.sigma, self.variables, self.variables)
-        return [self._heading("Covariance matrix of"), Line(grid), *map(Line, self.notes)]
+        return [
+            self._heading(f"Covariance matrix of {counted(self.size, 'variable')}"),
+            Line(grid),
+            *map(Line, self.notes),
+        ]
 
 
 def relative_error(lifting: Lifting) -> Fraction:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar, NoReturn, Self
+from typing import Any, ClassVar, NoReturn
 
-from exactid.display.document import Document, Grid, Heading, Line, Name, Part, joined
+from exactid.display.document import Document, Grid, Line, Name, Part, joined
 from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
@@ -24,13 +24,13 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.densities import Densities, group_names
 from exactid.kernel.processes.process import Process
 from exactid.models.base import as_input_error
-from exactid.models.classical import HMM, MarkovModel
+from exactid.models.classical import HMM, MooreModel
 from exactid.models.process import ProcessModel
 
 MAX_SHOWN = 4
 
 
-class DensityModel(MarkovModel):
+class DensityModel(MooreModel):
     """A model whose states emit vectors of numbers. Its process is that of the names of its components."""
 
     emits_symbols = False
@@ -89,11 +89,6 @@ class DensityModel(MarkovModel):
             return Densities(self.claim(self.field), self.field.ring, self.errors(self.field))
 
     @property
-    def transmat(self) -> Any:
-        """The probability of a move from the row's state to the column's."""
-        return self._sympy("transmat")
-
-    @property
     def n_features(self) -> int:
         """The number of coordinates of an observation."""
         return int(self.data[self.location].width)
@@ -125,15 +120,9 @@ class DensityModel(MarkovModel):
     def process(self, field: Field) -> Process:
         return self.on_symbols.process(field)
 
-    def with_process(self, process: Process) -> Self:
-        return self._derived(startprob=process.initial.reduced(), transmat=process.moves[0].reduced())
-
     def can_have(self, process: Process) -> bool:
         own = self.process(self.field).emission
         return bool(own and process.emission and own.equals(process.emission))
-
-    def has_states_like(self, other: ProcessModel) -> bool:
-        return self.type == other.type
 
     def emits(self) -> str:
         return f"{self.title.split()[0]} observations with {counted(self.n_features, 'feature')}"
@@ -141,8 +130,8 @@ class DensityModel(MarkovModel):
     def _has_no_symbols(self, *arguments: Any, **options: Any) -> NoReturn:
         """Refused, since the model emits numbers and not symbols."""
         raise InputError(
-            f"a {type(self).__name__} emits numbers, not symbols; for the likelihood of observations use "
-            "to_hmmlearn(model).score"
+            f"a {type(self).__name__} emits numbers, not symbols, so it has no words and nothing to "
+            "rename or hide; for the likelihood of observations use to_hmmlearn(model).score"
         )
 
     probability = rename = hide = letters = _has_no_symbols
@@ -171,20 +160,8 @@ class DensityModel(MarkovModel):
         count = self.densities.weights.width
         return ["state ", Name(self.states[k // count]), f", component {k % count}" if count > 1 else ""]
 
-    def _heading(self) -> Heading:
-        sizes = f"{counted(len(self.states), 'state')} and {counted(self.n_features, 'feature')}"
-        return Heading(f"{self.title} with {sizes}" + (" (rounded)" if self.lifting.rounded else ""))
-
-    def _arguments(self) -> dict[str, Any]:
-        return {
-            **self._spelled_states(),
-            "startprob": spell(self.field, self.data["startprob"], 1),
-            "transmat": spell(self.field, self.data["transmat"]),
-        }
-
-    def _document(self) -> Document:
-        move = Line("transmat = ", self._square(self.data["transmat"]))
-        return [self._heading(), self._row("startprob"), move]
+    def _extent(self) -> str:
+        return f" and {counted(self.n_features, 'feature')}"
 
 
 class GaussianHMM(DensityModel):
@@ -326,7 +303,7 @@ class GaussianHMM(DensityModel):
     def _document(self) -> Document:
         lines, covars, labels = super()._document(), self.data["covars"], self.states
         if weights := self.data.get("weights"):
-            lines.append(Line("weights = ", Grid(self.field, weights, self.states, range(weights.width))))
+            lines.append(self._by_state("weights", range(weights.width)))
             labels = tuple((state, j) for state in self.states for j in range(weights.width))
         features = range(self.n_features)
         lines.append(Line("means = ", Grid(self.field, self.data["means"], labels, features)))
@@ -388,8 +365,7 @@ class PoissonHMM(DensityModel):
         return {**super()._arguments(), "lambdas": spell(self.field, self.data["lambdas"])}
 
     def _document(self) -> Document:
-        rates = Grid(self.field, self.data["lambdas"], self.states, range(self.n_features))
-        return [*super()._document(), Line("lambdas = ", rates)]
+        return [*super()._document(), self._by_state("lambdas", range(self.n_features))]
 
 
 def vector(values: Sequence[Fraction]) -> list[Part]:

@@ -34,6 +34,4 @@ def from_json(contents: Any) -> Model:
     if missing := [key for key in keys if key not in arguments and keys[key].default is keys[key].empty]:
         raise InputError(f'the key "{missing[0]}" is missing; a model of type {kind} needs it')
     model: Model = cls(**arguments)
-    if mark is None:
-        return model
-    return model.assemble(model.field, model.data, model.names, Lifting.from_json(mark))
+    return model if mark is None else model.replaced(Lifting.from_json(mark))

@@ -20,8 +20,8 @@ from exactid.models.spans import fixed_start, on_reached_states, require_station
 
 class Errors(NamedTuple):
     start: Fraction
-    moves: list[Fraction]
-    emission: list[Fraction]
+    moves: Sequence[Fraction]
+    emission: Sequence[Fraction]
 
 
 class Constructed(NamedTuple):

@@ -20,7 +20,6 @@ from exactid.kernel.processes.process import Process
 from exactid.kernel.reading import Symbol
 from exactid.models.base import Model, as_input_error, common_field, with_uniform_start
 from exactid.models.catalogue import model_class, require_type
-from exactid.models.weights import exact_weight
 
 
 class Origin(NamedTuple):
@@ -53,6 +52,8 @@ class ProcessModel(Model):
         >>> ex.HMM([1], [[1]], [["1/3", "2/3"]], alphabet="ab").probability("abb")
         4/27
         """
+        from exactid.models.weights import exact_weight
+
         return exact_weight(self.field, self.process(self.field), self.letters(word))
 
     def rename(self, symbols: Mapping[Any, Any]) -> ProcessModel:
@@ -73,11 +74,7 @@ class ProcessModel(Model):
             groups.setdefault(name, []).append(letter)
         if len(groups) < len(names):
             return self._constructed(lambda model: model._merged(groups))
-        return self._constructed(
-            lambda model: model.assemble(
-                model.field, {**model.data, "alphabet": names}, model.names, model.lifting
-            )
-        )
+        return self._constructed(lambda model: model.replaced(model.lifting, alphabet=names))
 
     def hide(self, symbols: Any) -> ProcessModel:
         """The process of the other symbols: a step that emits one of these is silent.
@@ -207,7 +204,7 @@ class ProcessModel(Model):
 
     def _derived(self, **parts: Any) -> Self:
         """The model with some parts of its data replaced by what was computed from it."""
-        return self.assemble(self.field, {**self.data, **parts}, self.names, self.lifting.derived())
+        return self.replaced(self.lifting.derived(), **parts)
 
     def _require_within_reach(self) -> None:
         """Refuse a model whose linear representation would be too large to build."""

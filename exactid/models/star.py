@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exactid.display.document import Document, Grid, Line, Name, Part
+from exactid.display.document import Document, Grid, Line, Name
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.inputs.labels import align
 from exactid.inputs.lift import Block, lift, spell
-from exactid.inputs.names import as_names
-from exactid.kernel.matrix import Matrix
+from exactid.inputs.names import as_names, counted
 from exactid.kernel.reading import Symbol
 from exactid.models.covariance import CovarianceModel, relative_error
 
@@ -49,7 +48,9 @@ class Star(CovarianceModel):
     @cached_property
     def margin(self) -> Any:
         """δ: the largest absolute loading less all the others."""
-        return shown_margin(self.field, self.data["alpha"])
+        from sympy import Max
+
+        return Max(*self._margins()) if self._sizes is None else margin(self.field, self._sizes).sympy()
 
     @cached_property
     def dominant(self) -> Any:
@@ -57,7 +58,30 @@ class Star(CovarianceModel):
 
         It is None if the rounding of the loadings could change the sign of δ. `margin` is δ as read.
         """
-        return is_dominant(self.field, self.data["alpha"], relative_error(self.lifting))
+        if self._sizes is not None:
+            return dominance(self.field, self._sizes, relative_error(self.lifting))
+        from sympy import Or
+
+        return Or(*(delta > 0 for delta in self._margins()))
+
+    @cached_property
+    def leader(self) -> Symbol | None:
+        """The variable that dominates as read, if the loadings are constants. For the library's own use."""
+        if self._sizes is None or margin(self.field, self._sizes) <= 0:
+            return None
+        return self.variables[self._sizes.index(max(self._sizes))]
+
+    @cached_property
+    def _sizes(self) -> list[Number] | None:
+        """The absolute loadings, unless they depend on parameters."""
+        return None if self.field.parameters else list(map(abs, self.field.numbers(self.data["alpha"])[0]))
+
+    def _margins(self) -> list[Any]:
+        """Each absolute loading less all the others, in SymPy."""
+        (loadings,) = self.field.numbers(self.data["alpha"])
+        sizes = [abs(x.sympy()) if x.constant() is None else abs(x).sympy() for x in loadings]
+        total = sum(sizes)
+        return [2 * size - total for size in sizes]
 
     def _check(self) -> None:
         require_few_loadings(self.size)
@@ -67,14 +91,21 @@ class Star(CovarianceModel):
         return {**self._spelled_names(), "alpha": spell(self.field, self.data["alpha"], 1)}
 
     def _document(self) -> Document:
-        alpha = self.data["alpha"]
-        document: Document = [
-            self._heading("Star of"),
-            Line("alpha = ", Grid(self.field, alpha, None, self.variables)),
-        ]
-        if words := dominance_words(self.field, alpha, self.variables, relative_error(self.lifting)):
-            document.append(Line("It is ", *words))
-        return document
+        return [self._heading(f"Star of {counted(self.size, 'variable')}"), *self.shown_as("alpha")]
+
+    def shown_as(self, name: str) -> Document:
+        """The loadings, and whether one dominates. For the library's own use."""
+        loadings = Line(f"{name} = ", Grid(self.field, self.data["alpha"], None, self.variables))
+        if self._sizes is None:
+            return [loadings]
+        if self.dominant is None:
+            verdict = Line("It is on the boundary of dominance, as nearly as its rounding can tell.")
+        elif self.leader is None:
+            verdict = Line("It is not dominant: no absolute loading exceeds the sum of the others.")
+        else:
+            excess = " exceeds the sum of the others by ", margin(self.field, self._sizes), "."
+            verdict = Line("It is dominant: the absolute loading of variable ", Name(self.leader), *excess)
+        return [loadings, verdict]
 
 
 def require_few_loadings(count: int) -> None:
@@ -94,51 +125,3 @@ def dominance(field: Field, loadings: Collection[Number], error: Fraction) -> bo
     if error and delta and abs(delta) <= error * sum(map(abs, loadings)):
         return None
     return delta > 0
-
-
-def constant_margin(field: Field, row: Matrix) -> Number | None:
-    (loadings,) = field.numbers(row)
-    return None if any(x.constant() is None for x in loadings) else margin(field, loadings)
-
-
-def symbolic_margins(field: Field, row: Matrix) -> list[Any]:
-    """Each absolute loading less all the others."""
-    sizes = [abs(x.sympy()) if x.constant() is None else abs(x).sympy() for x in field.numbers(row)[0]]
-    total = sum(sizes)
-    return [2 * size - total for size in sizes]
-
-
-def shown_margin(field: Field, row: Matrix) -> Any:
-    if (delta := constant_margin(field, row)) is not None:
-        return delta.sympy()
-    from sympy import Max
-
-    return Max(*symbolic_margins(field, row))
-
-
-def is_dominant(field: Field, row: Matrix, error: Fraction) -> Any:
-    (loadings,) = field.numbers(row)
-    if all(x.constant() is not None for x in loadings):
-        return dominance(field, loadings, error)
-    from sympy import Or
-
-    return Or(*(delta > 0 for delta in symbolic_margins(field, row)))
-
-
-def dominance_words(field: Field, row: Matrix, variables: Sequence[Symbol], error: Fraction) -> list[Part]:
-    """Nothing where it depends on parameters."""
-    if (delta := constant_margin(field, row)) is None:
-        return []
-    if is_dominant(field, row, error) is None:
-        return ["on the boundary of dominance, as nearly as its rounding can tell."]
-    if delta <= 0:
-        return ["not dominant: no absolute loading exceeds the sum of the others."]
-    sizes = list(map(abs, field.numbers(row)[0]))
-    top = Name(variables[sizes.index(max(sizes))])
-    return [
-        "dominant: the absolute loading of variable ",
-        top,
-        " exceeds the sum of the others by ",
-        delta,
-        ".",
-    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import islice
 from reprlib import repr as brief
 from typing import Any, NamedTuple, Self
 
@@ -21,7 +22,7 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.clusters import read_clusters
 from exactid.models.covariance import CovarianceModel, Reading, relative_error
-from exactid.models.star import dominance_words, is_dominant, require_few_loadings, shown_margin
+from exactid.models.star import Star, require_few_loadings
 
 Neighbours = dict[Symbol, dict[Symbol, Number]]
 SHOWN_CLUSTERS = 12
@@ -127,16 +128,25 @@ class LatentTree(CovarianceModel):
         return self._sympy("correlations")
 
     @cached_property
+    def stars(self) -> list[Star]:
+        """Each cluster on its own. For the library's own use."""
+        names = iter(self.variables)
+        return [
+            Star.assemble(
+                self.field, {"alpha": row}, {"variables": tuple(islice(names, row.width))}, self.lifting
+            )
+            for row in self.data["clusters"]
+        ]
+
+    @property
     def margins(self) -> tuple[Any, ...]:
         """For each cluster, its largest absolute loading less all its others."""
-        return tuple(shown_margin(self.field, row) for row in self.data["clusters"])
+        return tuple(star.margin for star in self.stars)
 
-    @cached_property
+    @property
     def dominant(self) -> tuple[Any, ...]:
         """For each cluster, whether its margin is positive, or None if rounding could change that."""
-        return tuple(
-            is_dominant(self.field, row, relative_error(self.lifting)) for row in self.data["clusters"]
-        )
+        return tuple(star.dominant for star in self.stars)
 
     def _check(self) -> None:
         require_few_loadings(self.size)
@@ -159,14 +169,11 @@ class LatentTree(CovarianceModel):
         }
 
     def _document(self) -> Document:
-        clusters, start = self.data["clusters"], 0
-        document: Document = [self._heading(f"Latent tree with {counted(len(clusters), 'cluster')} and")]
-        for k, row in enumerate(clusters[:SHOWN_CLUSTERS]):
-            variables, start = self.variables[start : start + row.width], start + row.width
-            document.append(Line(f"cluster {k} = ", Grid(self.field, row, None, variables)))
-            if words := dominance_words(self.field, row, variables, relative_error(self.lifting)):
-                document.append(Line("It is ", *words))
-        if rest := len(clusters[SHOWN_CLUSTERS:]):
+        sizes = f"{counted(len(self.stars), 'cluster')} and {counted(self.size, 'variable')}"
+        document: Document = [self._heading(f"Latent tree with {sizes}")]
+        for k, star in enumerate(self.stars[:SHOWN_CLUSTERS]):
+            document += star.shown_as(f"cluster {k}")
+        if rest := len(self.stars[SHOWN_CLUSTERS:]):
             document.append(Line(f"And {rest:,} more."))
         correlations = Line("correlations = ", Grid(self.field, self.data["correlations"]))
         return [*document, correlations, *map(Line, self.notes)]

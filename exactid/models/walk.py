@@ -19,6 +19,7 @@ from exactid.kernel.reading import Symbol
 from exactid.models.base import as_input_error
 from exactid.models.coins import coined_arguments
 from exactid.models.process import ProcessModel
+from exactid.models.quantum_hmm import QuantumHMM, density_matrix
 from exactid.models.quantum_size import is_small_density, require_few_coordinates, require_small_step
 
 MAX_STEPS = 10_000
@@ -133,8 +134,6 @@ class QuantumWalk(ProcessModel):
         }
 
     def as_start(self, row: Matrix) -> Matrix:
-        from exactid.models.quantum_hmm import density_matrix
-
         return density_matrix(self.field, row, [tail for tail, _ in self.data["edges"]])
 
     def started_from(self, row: Matrix) -> ProcessModel:
@@ -150,13 +149,10 @@ class QuantumWalk(ProcessModel):
         if not is_small_density(len(self.data["edges"])):
             return super()._merged(groups)
         state = self.data["state"]
-        return self._as_instrument(self.field.lowest_terms(state.transposed() @ state.conjugate()))._merged(
-            groups
-        )
+        rho = self.field.lowest_terms(state.transposed() @ state.conjugate())
+        return self._as_instrument(rho)._merged(groups)
 
     def _as_instrument(self, rho: Matrix) -> ProcessModel:
-        from exactid.models.quantum_hmm import QuantumHMM
-
         field, edges = self.field, self.data["edges"]
         kraus = tuple(
             (self.data["unitary"].scale_rows(field.matrix([[int(tail == vertex)] for tail, _ in edges])),)
@@ -182,11 +178,9 @@ class QuantumWalk(ProcessModel):
         }
 
     def _document(self) -> Document:
-        edges, vertices = self.edges, len(self.alphabet)
+        edges, vertices = self.edges, counted(len(self.alphabet), "vertex", "vertices")
         return [
-            Heading(
-                f"Quantum walk on {counted(vertices, 'vertex', 'vertices')} and {counted(len(edges), 'edge')}"
-            ),
+            Heading(f"Quantum walk on {vertices} and {counted(len(edges), 'edge')}"),
             Line("unitary = ", Grid(self.field, self.data["unitary"], edges, edges)),
             Line("state = ", Grid(self.field, self.data["state"])),
         ]

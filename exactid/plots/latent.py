@@ -8,7 +8,7 @@ from exactid.display.prose import indexed
 from exactid.fields.errors import InputError
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
-from exactid.models.star import Star, constant_margin
+from exactid.models.star import Star
 from exactid.models.tree import Edges, LatentTree, Neighbours, path_weights
 from exactid.plots.graph import DASHED, STRESSED_LINE, STRESSED_NODE, Diagram, Graph, label, require_drawable
 
@@ -28,7 +28,7 @@ def latent_diagram(model: Star | LatentTree) -> Diagram:
     if not isinstance(model, Star | LatentTree):
         raise InputError(f"the model is a {type(model).__name__}; give a Star or a LatentTree")
     clusters = [model.data["alpha"]] if isinstance(model, Star) else model.data["clusters"]
-    graph, stressed = Graph("Latent variable diagram"), dominant_variables(model, clusters)
+    graph, stressed = Graph("Latent variable diagram"), dominant_variables(model)
     if isinstance(model, LatentTree) and model._edges:
         draw_edges(graph, model, model._edges, stressed)
     else:
@@ -36,14 +36,9 @@ def latent_diagram(model: Star | LatentTree) -> Diagram:
     return graph.diagram()
 
 
-def dominant_variables(model: Star | LatentTree, clusters: Sequence[Matrix]) -> set[Symbol]:
-    found, start = set(), 0
-    for row in clusters:
-        if (margin := constant_margin(model.field, row)) is not None and margin > 0:
-            sizes = list(map(abs, model.field.numbers(row)[0]))
-            found.add(model.variables[start + sizes.index(max(sizes))])
-        start += row.width
-    return found
+def dominant_variables(model: Star | LatentTree) -> set[Symbol]:
+    stars = [model] if isinstance(model, Star) else model.stars
+    return {star.leader for star in stars if star.leader is not None}
 
 
 def draw_clusters(
