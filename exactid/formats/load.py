@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from os import PathLike
 from pathlib import Path
 from reprlib import repr as brief
 from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.fields.memory import without_collection
-from exactid.formats.chains import is_chain, read_chains
+from exactid.formats.chains.paths import is_chain
 from exactid.formats.foreign import refuse_foreign
 from exactid.formats.text import decode, naming
 from exactid.kernel.reading import parse_json
@@ -42,7 +41,7 @@ def load(
     A table (CSV, TSV, white-space text or xlsx) gives a `Covariance`. `table` says whether it is a "matrix",
     "correlations" or "scores". `items`, `drop` and `reverse` name columns to keep, leave out or reverse,
     `missing` lists the codes for a missing score, and `sheet` names a sheet of a workbook. With
-    `table="transitions"` it gives a `MarkovChain`, and so does a bare matrix in JSON.
+    `table="transitions"`, a table or a bare matrix in JSON gives a `MarkovChain`.
 
     >>> import exactid as ex, pathlib
     >>> _ = pathlib.Path("coin.tra").write_text("dtmc\\n0 0 2/3\\n0 1 1/3\\n1 1 1\\n")
@@ -50,16 +49,8 @@ def load(
     >>> ex.load("coin.tra").probability([(), (), ("done",)])
     2/9
     """
-    return load_together(
-        [path],
-        labels=labels,
-        table=table,
-        items=items,
-        drop=drop,
-        reverse=reverse,
-        missing=missing,
-        sheet=sheet,
-    )[0]
+    columns = {"items": items, "drop": drop, "reverse": reverse, "missing": missing}
+    return load_together([path], labels=labels, table=table, **columns, sheet=sheet)[0]
 
 
 @without_collection
@@ -76,21 +67,22 @@ def load_together(
             f'table is {brief(reading["table"])}; give "matrix" or "scores", or else "correlations" or '
             '"transitions"'
         )
-    if isinstance(labels, Iterable) and not isinstance(labels, str):
-        labels = list(labels)
-    chain_paths = [Path(path) for path in paths if names_chain(path)]
+    chain_paths = list(map(Path, filter(is_chain, paths)))
     if labels is not None and not chain_paths:
         raise InputError(f"{paths[0]} is not a chain; leave out the option labels")
-    chains = iter(read_chains(chain_paths, labels) if chain_paths else [])
+    chains = {}
+    if chain_paths:
+        from exactid.formats.chains.reading import read_chains
+
+        chains = read_chains(chain_paths, labels)
     options = {"table": "transitions", **reading} if processes else reading
-    files = [(next(chains), False) if names_chain(path) else read_file(path, options) for path in paths]
+    files = [
+        (chains[Path(path)], False) if chains and is_chain(path) else read_file(path, options)
+        for path in paths
+    ]
     if reading and not any(is_table for _, is_table in files):
         raise InputError(f"{paths[0]} is not a table; leave out the option {next(iter(reading))}")
     return [model for model, _ in files]
-
-
-def names_chain(path: FilePath) -> bool:
-    return isinstance(path, str | PathLike) and is_chain(Path(path))
 
 
 def read_file(path: FilePath, reading: dict[str, Any]) -> tuple[Model, bool]:
@@ -118,21 +110,13 @@ def read_model(data: bytes, bare: bool = False) -> Model:
     return from_json({"type": "markov-chain", "transmat": contents} if bare else contents)
 
 
-def read_table(
-    contents: str | bytes,
-    table: str | None = None,
-    items: Any = None,
-    drop: Any = None,
-    reverse: Any = None,
-    missing: Any = None,
-    sheet: Any = None,
-) -> Model:
-    """From text, or from the bytes of a workbook."""
+def read_table(contents: str | bytes, table: str | None = None, sheet: Any = None, **columns: Any) -> Model:
+    """From text, or from the bytes of a workbook. `columns` holds the given options of a `Choice`."""
     # Each reader is imported when it is needed, since start-up is most of a small job.
     from exactid.formats.tables.cells import read_text_sheet
     from exactid.models.scores.choice import Choice
 
-    choice = Choice.of(items, drop, reverse, missing)
+    choice = Choice.of(**columns)
     if isinstance(contents, bytes):
         from exactid.formats.tables.workbook import read_workbook
 
@@ -145,7 +129,7 @@ def read_table(
         from exactid.formats.tables.reading import covariance_of
 
         return covariance_of(cells, table, choice)
-    if any(option is not None for option in (items, drop, reverse, missing)):
+    if columns:
         raise InputError("a transition matrix is read whole; leave out items, drop, reverse and missing")
     from exactid.formats.tables.transitions import chain_of
 

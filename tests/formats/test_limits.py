@@ -10,8 +10,8 @@ from random import Random
 import pytest
 
 import exactid as ex
+from tests.formats.exports import DRN, PRISM, PRISM_LABELS, STORM, STORM_LABELS
 from tests.formats.tables.samples import CLEAN, NAMED, SCORES, lines, workbook
-from tests.formats.test_chains import DRN, PRISM, PRISM_LABELS, STORM, STORM_LABELS
 
 HMM = '{"type": "hmm", "startprob": [1, 0], "transmat": [[0.25, 0.75], [1, 0]], "emissionprob": [[1], [1]]}'
 BILLION = 10**9

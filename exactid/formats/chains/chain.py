@@ -10,6 +10,7 @@ from typing import Any
 
 from exactid.fields.errors import InputError
 from exactid.fields.limits import shorten
+from exactid.inputs.containers import Table
 from exactid.inputs.floats import DOUBLE
 from exactid.models.classical import HMM
 
@@ -27,14 +28,14 @@ Transition = tuple[int, int, Any]
 
 @dataclass(frozen=True)
 class Chain:
-    """What a file says. `labelling` has the labels of each state that has any.
+    """What a file says: the probability of each transition, and the labels of each state that has any.
 
     `digits` is the number of significant digits that an export in doubles was rounded at. `discrete` is
     false where nothing in the file tells a DTMC from a CTMC.
     """
 
     size: int
-    transitions: list[Transition]
+    values: dict[tuple[int, int], str]
     labelling: dict[int, frozenset[str]] = field(default_factory=dict)
     declared: frozenset[str] = frozenset()
     parameters: Sequence[str] = ()
@@ -43,7 +44,8 @@ class Chain:
 
     def model(self, symbols: Sequence[Any]) -> HMM:
         """The model in which state i emits symbols[i]. A deadlock with no move stays where it is."""
-        transitions = self.transitions + [(state, state, 1) for state in self._stuck]
+        transitions: list[Transition] = [(i, j, value) for (i, j), value in self.values.items()]
+        transitions += [(state, state, 1) for state in self._stuck]
         start = [0] * self.size
         start[self._initial_state] = 1
         try:
@@ -85,7 +87,7 @@ class Chain:
 
     @cached_property
     def _moving(self) -> set[int]:
-        return {source for source, _, _ in self.transitions}
+        return {source for source, _ in self.values}
 
     @cached_property
     def _stuck(self) -> set[int]:
@@ -96,15 +98,9 @@ def chain_model(
     start: Any, transitions: list[Transition], symbols: Sequence[Any], alphabet: Sequence[Any], **options: Any
 ) -> HMM:
     """The model in which state i always emits symbols[i]."""
-    size, letter = len(symbols), {symbol: place for place, symbol in enumerate(alphabet)}
-    emissions = [(state, letter[symbol], 1) for state, symbol in enumerate(symbols)]
-    return HMM(
-        start,
-        {"shape": [size, size], "entries": transitions},
-        {"shape": [size, len(alphabet)], "entries": emissions},
-        alphabet,
-        **options,
-    )
+    size, columns = len(symbols), {symbol: [place] for place, symbol in enumerate(alphabet)}
+    emissions = Table(len(alphabet), [[1]] * size, [columns[symbol] for symbol in symbols])
+    return HMM(start, {"shape": [size, size], "entries": transitions}, emissions, alphabet, **options)
 
 
 def require_dtmc(kind: str, evidence: str) -> None:

@@ -40,12 +40,11 @@ def read_drn(lines: list[Line]) -> Chain:
         raise InputError(
             f"the header declares {size} states, but {len(labelling)} follow; export the whole chain again"
         )
-    transitions = [(source, target, value) for (source, target), value in values.items()]
     declared = frozenset[str]().union(*set(labelling.values()))
     digits = None
     if value_type in ("", "double"):
         digits = exported_digits(values.values(), STORM_DIGITS if signed or value_type else None)
-    return Chain(size, transitions, labelling, declared, words.get("parameters", "").split(), digits)
+    return Chain(size, values, labelling, declared, words.get("parameters", "").split(), digits)
 
 
 def read_header(lines: list[Line]) -> tuple[dict[str, list[Line]], list[Line]]:

@@ -1,18 +1,19 @@
 """The labels of a chain's states, in the dialects of PRISM and Storm."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 from exactid.fields.errors import InputError
-from exactid.formats.chains.chain import STATE
+from exactid.formats.chains.chain import STATE, Chain
 from exactid.formats.text import Line, bad_line
 
 LABELLED = re.compile(rf"{STATE}(?:\s*:|\s|$)(.*)")
 PRISM_LABEL = re.compile(r'([0-9]{1,18})="([^"]+)"\s*')
 
 
-def read_labels(lines: list[Line], size: int) -> tuple[dict[int, frozenset[str]], frozenset[str]]:
-    """Each state's labels, and all that the file declares."""
+def labelled(chain: Chain, lines: list[Line]) -> Chain:
+    """The chain with each state's labels, and all that the file declares."""
     names, body = read_declaration(lines)
 
     @cache
@@ -23,14 +24,14 @@ def read_labels(lines: list[Line], size: int) -> tuple[dict[int, frozenset[str]]
     for line in body:
         if not (match := LABELLED.fullmatch(line[1])):
             raise bad_line(line, "write a state's number, and then its labels")
-        if (state := int(match[1])) >= size:
-            raise bad_line(line, f"but the states are 0 to {size - 1}, so export both files again")
+        if (state := int(match[1])) >= chain.size:
+            raise bad_line(line, f"but the states are 0 to {chain.size - 1}, so export both files again")
         try:
             held = spelled(match[2])
         except KeyError as error:
             raise bad_line(line, f"declare the label {error.args[0][:80]!r} at the top of the file") from None
         labelling[state] = labelling[state] | held if state in labelling else held
-    return labelling, frozenset(names.values())
+    return replace(chain, labelling=labelling, declared=frozenset(names.values()))
 
 
 def read_declaration(lines: list[Line]) -> tuple[dict[str, str], list[Line]]:

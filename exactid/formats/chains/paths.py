@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from io import BytesIO
+from os import PathLike
 from pathlib import Path
 
 from exactid.fields.errors import InputError
@@ -27,6 +28,11 @@ def plain_name(path: Path) -> Path:
 
 def suffix_of(path: Path) -> str:
     return plain_name(path).suffix.lower()
+
+
+def is_chain(path: object) -> bool:
+    """Whether the name is that of a chain, or of a file that belongs with one."""
+    return isinstance(path, str | PathLike) and suffix_of(Path(path)) in (*CHAINS, *NO_CHAINS)
 
 
 def labels_beside(path: Path) -> Path:

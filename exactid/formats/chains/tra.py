@@ -3,17 +3,14 @@
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from decimal import Context, Decimal
-from pathlib import Path
 
 from exactid.fields.errors import InputError
 from exactid.formats.chains.chain import STATE, Chain, require_dtmc
 from exactid.formats.chains.functions import from_braces, parameters_in
-from exactid.formats.chains.lab import read_labels
-from exactid.formats.chains.paths import labels_beside, unpacked
+from exactid.formats.chains.lab import labelled
 from exactid.formats.chains.precision import PRISM_DIGITS, exported_digits
-from exactid.formats.text import Line, bad_line, naming, numbered_lines
+from exactid.formats.text import Line, bad_line
 
 ACTION = r"[A-Za-z_]\w*+"
 # A formula may hold spaces around its operators, so a word after a whole formula is an action.
@@ -34,15 +31,6 @@ SHORT_DECIMAL = re.compile(r"[0-9]{1,20}(?:\.[0-9]{1,40})?(?:[eE]-[0-9]{1,3})?|\
 Move = tuple[Line, int, int, str, str | None]
 
 
-def read_tra(path: Path) -> Chain:
-    data = unpacked(path)
-    with naming(path):
-        chain, beside = read_transitions(numbered_lines(data)), labels_beside(path)
-    data = unpacked(beside)
-    with naming(beside):
-        return labelled(chain, numbered_lines(data))
-
-
 def read_pexp(lines: list[Line]) -> Chain:
     """Each part follows a heading, such as `# Labels`. The states' variables and rewards are passed over."""
     sections: dict[str, list[Line]] = {"Transitions": []}
@@ -54,11 +42,6 @@ def read_pexp(lines: list[Line]) -> Chain:
     if lines and "Labels" not in sections:
         raise InputError("the heading '# Labels' is missing; export the whole chain again, with its headers")
     return labelled(read_transitions(sections["Transitions"]), sections["Labels"])
-
-
-def labelled(chain: Chain, lines: list[Line]) -> Chain:
-    labelling, declared = read_labels(lines, chain.size)
-    return replace(chain, labelling=labelling, declared=declared)
 
 
 def read_transitions(lines: list[Line]) -> Chain:
@@ -88,7 +71,7 @@ def read_transitions(lines: list[Line]) -> Chain:
     digits = exported_digits(printed, usual_digits)
     return Chain(
         int(sizes[1]) if sizes else reached,
-        [(source, target, value) for (source, target), value in values.items()],
+        values,
         parameters=parameters_in(values.values()),
         # A sum of rounded numbers may be wrong in the last digit.
         digits=digits and digits - (len(values) < len(printed)),

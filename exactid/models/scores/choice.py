@@ -24,13 +24,13 @@ NO_OTHER_CODE = "none"
 class Choice:
     """Names are those that a result prints, so columns with no header are 0, 1, 2, …"""
 
-    items: tuple[Symbol, ...] | None = None
-    drop: tuple[Symbol, ...] = ()
-    reverse: tuple[Symbol, ...] = ()
-    missing: tuple[Any, ...] | None = None
+    items: tuple[Symbol, ...] | None
+    drop: tuple[Symbol, ...]
+    reverse: tuple[Symbol, ...]
+    missing: tuple[Any, ...] | None
 
     @classmethod
-    def of(cls, items: Any, drop: Any, reverse: Any, missing: Any) -> Choice:
+    def of(cls, items: Any = None, drop: Any = None, reverse: Any = None, missing: Any = None) -> Choice:
         return cls(
             None if items is None else names_in(items, "items"),
             names_in(drop, "drop"),

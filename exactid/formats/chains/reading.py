@@ -1,4 +1,4 @@
-"""What the states of a chain show: some of their labels, or themselves."""
+"""From the files of chains to models. A state shows some of its labels, or itself."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -7,7 +7,11 @@ from reprlib import repr as brief
 from exactid.fields.errors import InputError
 from exactid.fields.limits import shorten
 from exactid.formats.chains.chain import Chain
-from exactid.formats.text import naming
+from exactid.formats.chains.drn import read_drn
+from exactid.formats.chains.lab import labelled
+from exactid.formats.chains.paths import NO_CHAINS, labels_beside, suffix_of, unpacked
+from exactid.formats.chains.tra import read_pexp, read_transitions
+from exactid.formats.text import naming, numbered_lines
 from exactid.inputs.reach import reachable
 from exactid.kernel.views import support
 from exactid.models.classical import HMM
@@ -19,7 +23,23 @@ OBSERVE_STATES = f"observe the states themselves with --labels {STATES}"
 Labels = tuple[str, ...]
 
 
-def observed_models(chains: Mapping[Path, Chain], labels: Iterable[str] | None) -> dict[Path, HMM]:
+def read_chain(path: Path) -> Chain:
+    suffix = suffix_of(path)
+    if suffix in NO_CHAINS:
+        raise InputError(f"{path}: {NO_CHAINS[suffix]}")
+    data = unpacked(path)
+    with naming(path):
+        if suffix != ".tra":
+            return (read_drn if suffix == ".drn" else read_pexp)(numbered_lines(data))
+        chain, beside = read_transitions(numbered_lines(data)), labels_beside(path)
+    data = unpacked(beside)
+    with naming(beside):
+        return labelled(chain, numbered_lines(data))
+
+
+def read_chains(paths: Sequence[Path], labels: Iterable[str] | None) -> dict[Path, HMM]:
+    """Chains that are to be compared. They must have the same labels, unless `labels` chooses some."""
+    chains = {path: read_chain(path) for path in paths}
     chosen = None
     if labels is None:
         require_same_labels(chains)
