@@ -2,10 +2,11 @@
 
 import re
 
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 
 AS_TABLE = "save the table as .csv or .xlsx"
-FROM_PYTHON = "open it with {}, and pass the numbers to a model such as ex.Covariance or ex.HMM"
+FROM_PYTHON = "open it with {}, and {{then}}"
 AS_MODEL = "write the model's matrices in a JSON model file, or export a chain as .tra with .lab, or .drn"
 UNPACK = "unpack it first"
 
@@ -52,4 +53,5 @@ FORMATS = [
 def refuse_foreign(data: bytes, suffix: str = "") -> None:
     for what, start, suffixes, mend in FORMATS:
         if suffix in suffixes.split() or (start and re.match(start, data[:200], re.DOTALL)):
-            raise InputError(f"this is {what}, a format that exactid does not read; {mend}")
+            then = advice("pass the numbers to a model such as ex.Covariance or ex.HMM", "save it as .csv")
+            raise InputError(f"this is {what}, a format that exactid does not read; {mend.format(then=then)}")

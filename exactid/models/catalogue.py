@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Any, TypeVar
 
+from exactid.fields.advice import advice
 from exactid.fields.errors import InputError
 
 M = TypeVar("M")
@@ -35,6 +36,10 @@ def choices(base: type) -> str:
     return f"an {names}" if names.startswith("HMM") else f"a {names}"
 
 
+def loading_advice() -> str:
+    return advice(" (exactid.load reads one from a file)")
+
+
 def refuse_hmmlearn(model: object, place: str) -> None:
     if any(cls.__module__.startswith("hmmlearn.") for cls in type(model).__mro__):
         raise InputError(
@@ -45,7 +50,5 @@ def refuse_hmmlearn(model: object, place: str) -> None:
 def require_type(model: object, base: type[M], place: str = "the model") -> M:
     if not isinstance(model, base):
         refuse_hmmlearn(model, place)
-        raise InputError(
-            f"{place} is a {type(model).__name__}; give {choices(base)} (exactid.load reads one from a file)"
-        )
+        raise InputError(f"{place} is a {type(model).__name__}; give {choices(base)}{loading_advice()}")
     return model

@@ -20,6 +20,7 @@ from exactid.kernel.factor.gaussian import Gaussian, plain_gaussian, read_gaussi
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.reading import Symbol
 from exactid.models.base import Model
+from exactid.models.catalogue import loading_advice
 
 if TYPE_CHECKING:
     from exactid.models.scores.choice import Choice
@@ -196,7 +197,7 @@ def as_covariance_model(model_or_matrix: Any) -> CovarianceModel:
         return model_or_matrix
     if isinstance(model_or_matrix, Model | str | os.PathLike):
         raise InputError(
-            f"the model is a {type(model_or_matrix).__name__}; give a matrix, Covariance, Star or LatentTree "
-            "(exactid.load reads one from a file)"
+            f"the model is a {type(model_or_matrix).__name__}; give a matrix, Covariance, Star or LatentTree"
+            + loading_advice()
         )
     return Covariance(model_or_matrix)

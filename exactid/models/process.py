@@ -219,7 +219,7 @@ def require_process(model: object, place: str = "the model", densities: bool = F
     if not (densities or found.emits_symbols):
         raise InputError(
             f"{place} is a {type(model).__name__}, which emits numbers, and this question is about words of "
-            "symbols; ask equivalent, distance, minimize, ergodic, stationary or identifiable"
+            f"symbols; ask equivalent, distance, minimize, ergodic{advice(', stationary')} or identifiable"
         )
     return found
 
