@@ -35,9 +35,11 @@ Needs = Mapping[str, set[str]]  # for some of the kernel's tables, the keys to k
 def needs_of(certificate: Any) -> Needs:
     try:
         claim, witness = certificate["claim"], certificate["witness"]
+        errors = claim["errors"] if isinstance(claim.get("errors"), list) else []  # else a covariance's
+        sources = [item["source"] for item in errors if item and "source" in item]
         needs = {
             "RULES": {claim["kind"]} & RULES.keys(),
-            "MEANINGS": {model["type"] for model in claim["models"]},
+            "MEANINGS": {model["type"] for model in [*claim["models"], *sources]},
             "ROBUST_RULES": {claim["kind"]} if "errors" in claim else set(),
             "REASONS": {witness["reason"]["rule"]} if claim["kind"] == "smallest-hmm" else set(),
             "FIELDS": {"extension" if certificate["field"] else "rational"},
@@ -45,7 +47,7 @@ def needs_of(certificate: Any) -> Needs:
             "FIELD_NOTES": set(certificate["field"]),
             "UNIQUENESS_PROOFS": {witness.get("rule", "")} if isinstance(witness, dict) else set(),
         }
-    except (KeyError, TypeError):
+    except (AttributeError, KeyError, TypeError):
         raise InputError("this is not a certificate: it needs a field, a claim and a witness") from None
     if not needs["MEANINGS"].isdisjoint(DENSITY_KEYS):
         needs["MEANINGS"].add("hmm")

@@ -33,6 +33,14 @@ def test_it_proves_the_same_statement(name, capsys):
     assert capsys.readouterr().out == f"accepted\n{ex.verify(path_of(name), patient=True).statement}\n"
 
 
+def test_it_reads_the_source_of_a_rounded_model():
+    fits = (ex.HMM([1], [[1]], [[p, 1 - p]]) for p in (0.1234567890123456, 0.7654321098765432))
+    data = ex.equivalent(*(ex.minimize(fit).model for fit in fits)).certificate.to_json()
+    assert [item["source"]["type"] for item in data["claim"]["errors"]] == ["hmm", "hmm"]
+    exec(checker_source(data), scope := {"__name__": "checker"})
+    assert scope["check"](data, scope["plain_product"]).statement in ex.verify(data).statement
+
+
 def test_it_leaves_another_kind_undecided_and_still_rejects(tmp_path, capsys):
     scope = checker_for("equivalent-graded")
     for name in "minimal-hmm", "equivalent-algebraic", "equivalent-by-letters":
