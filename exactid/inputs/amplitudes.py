@@ -8,6 +8,7 @@ from fractions import Fraction
 from itertools import chain, compress
 from typing import Any, NamedTuple
 
+from exactid.fields.advice import advice
 from exactid.fields.algebraic import IMAGINARY_UNIT
 from exactid.fields.errors import InputError
 from exactid.fields.field import Number
@@ -20,10 +21,6 @@ from exactid.inputs.surds import DOUBLE, SINGLE, Reach, guess
 
 NUMERIC = {int, float, complex, Single, SingleComplex}
 SHORTFALL = 4  # a float hardly ever prints in more digits fewer than its width has
-SPELLING = (
-    'such as "sqrt(2)/2", "exp(2*pi*I/3)" or "sqrt(3/10)", or for any angle or rate "cos(theta)" or '
-    '"sqrt(1 - p)" with parameters=["theta", "p"]'
-)
 
 
 class Inexact(NamedTuple):
@@ -138,7 +135,7 @@ class _Guesses:
         if number is None:
             raise InputError(
                 "it is near no simple surd or root of unity, and rounded amplitudes are not unitary; "
-                f"write it exactly, {SPELLING}"
+                f"write it exactly, {_spelling()}"
             )
         self.made.setdefault(number, (place, entry))
         return number
@@ -157,7 +154,15 @@ class _Guesses:
         read = [f'{describe(entry)} as "{number}"' for number, (_, entry) in self.made.items()]
         return (
             f". Floats were read, {', '.join(read[:3])}" if read else ""
-        ) + f"; write amplitudes exactly, {SPELLING}"
+        ) + f"; write amplitudes exactly, {_spelling()}"
+
+
+def _spelling() -> str:
+    declaration = advice('parameters=["theta", "p"]', '"parameters": ["theta", "p"]')
+    return (
+        'such as "sqrt(2)/2", "exp(2*pi*I/3)" or "sqrt(3/10)", or for any angle or rate "cos(theta)" or '
+        f'"sqrt(1 - p)" with {declaration}'
+    )
 
 
 def _places(value: Fraction) -> int:
