@@ -86,9 +86,10 @@ def rows_at_once(sample: Sequence[Terms], right: Sequence[Terms], width: int) ->
 
 def integer_rows(matrix: fmpz_mat) -> Iterator[Iterable[int]]:
     """Leaving FLINT costs more than the product, so only half of a symmetric matrix does."""
-    size = matrix.nrows()
-    if size <= THIN or matrix != matrix.transpose():
-        return (map(int, row) for row in matrix.tolist())
+    size, width = matrix.nrows(), matrix.ncols()
+    if size <= THIN or size != width or matrix != matrix.transpose():
+        entries = list(map(int, matrix.entries()))
+        return (entries[i * width : (i + 1) * width] for i in range(size))
     lower = [[int(matrix[i, j]) for j in range(i + 1)] for i in range(size)]
     return (chain(lower[i], column[i + 1 :]) for i, column in enumerate(zip_longest(*lower)))
 

@@ -112,8 +112,8 @@ def lift_tables(blocks: Sequence[Block], tables: Sequence[Table], parameters: An
             matrices.append(part.matrix(field, reader))
         except InputError as error:
             raise InputError(f"{part.block.name}: {error}") from None
-    record.errors = {part.block.name: part.errors for part in parts}
-    lifting = record.lifting().written_in(Notation.DECIMALS if reader.met_decimals() else Notation.FRACTIONS)
+    notation = Notation.DECIMALS if reader.met_decimals() else Notation.FRACTIONS
+    lifting = record.lifting({part.block.name: part.errors for part in parts}).written_in(notation)
     return Lifted(field, matrices, [table.labels for table in tables], lifting)
 
 
@@ -184,7 +184,9 @@ def _lift_free(part: _Part, reader: Reader, record: Record) -> None:
         raise InputError(f"{block.name}: {error}") from None
 
 
-def _lift_law(group: Sequence[_Part], reader: Reader, record: Record, normalize: bool) -> list[list[Entry]]:
+def _lift_law(
+    group: Sequence[_Part], reader: Reader, record: Record, normalize: bool
+) -> list[Sequence[Entry]]:
     """Returns the entries of the laws that missed 1."""
     first, names = group[0], [part.block.name for part in group]
     for part in group:
@@ -197,15 +199,12 @@ def _lift_law(group: Sequence[_Part], reader: Reader, record: Record, normalize:
     name = names[0] if len(names) == 1 else " and ".join(dict.fromkeys(n.partition("[")[0] for n in names))
     key_of = _row_key(group) if len(first.rows) > MANY_ROWS else None
     seen: dict[Any, Row] = {}
-    missed: dict[Any, list[Entry]] = {}
+    missed: dict[Any, Sequence[Entry]] = {}
     for part in group:
         part.errors = first.errors
     for i in range(len(first.rows)):
         present = group if len(group) == 1 else [part for part in group if part.table.rows[i]] or [first]
-        given = (
-            [*chain(*(p.table.rows[i] for p in present))] if len(present) > 1 else present[0].table.rows[i]
-        )
-        if key_of is None or len(given) > SHORT_ROW:
+        if key_of is None or len(given := _given(present, i)) > SHORT_ROW:
             row = _law(name, present, i, reader, normalize)
         elif (row := seen.get(key := key_of(given))) is None:  # type: ignore[assignment]
             row = seen[key] = _law(name, present, i, reader, normalize)
@@ -221,7 +220,13 @@ def _lift_law(group: Sequence[_Part], reader: Reader, record: Record, normalize:
     return list(missed.values())
 
 
-def _entries(parts: Sequence[_Part], reader: Reader, i: int) -> list[Entry]:
+def _given(parts: Sequence[_Part], i: int) -> Sequence[Any]:
+    return parts[0].table.rows[i] if len(parts) == 1 else [x for part in parts for x in part.table.rows[i]]
+
+
+def _entries(parts: Sequence[_Part], reader: Reader, i: int) -> Sequence[Entry]:
+    if len(parts) == 1:
+        return parts[0].entries(reader, i)
     return [entry for part in parts for entry in part.entries(reader, i)]
 
 
@@ -251,41 +256,34 @@ def _share(row: Row, parts: Sequence[_Part], i: int) -> None:
 
 
 def _law(name: str, parts: Sequence[_Part], i: int, reader: Reader, normalize: bool) -> Row:
-    pieces = [parts[0].entries(reader, i)] if len(parts) == 1 else [p.entries(reader, i) for p in parts]
+    values = _entries(parts, reader, i)
     try:
-        row = law_row(pieces[0] if len(pieces) == 1 else list(chain.from_iterable(pieces)), normalize)
+        row = law_row(values, normalize)
         if row.denominator.bit_length() > LONG_BITS:
             _check_length(reader, row.numerators, row.denominator)
     except InputError as error:
-        _check_signs(parts, pieces, i)
+        _check_signs(parts, values, i)
         place = f"{name} row {i}" if parts[0].block.ndim == 2 else name
         raise InputError(f"{place} {error}" if isinstance(error, WrongSum) else f"{place}: {error}") from None
-    if (row.denominator <= 1 or min(row.numerators) < 0) and _check_signs(parts, pieces, i):
-        values = list(chain.from_iterable(pieces))
+    if (row.denominator <= 1 or min(row.numerators) < 0) and _check_signs(parts, values, i):
         row = law_row([0 if is_noise(value, values) else value for value in values], normalize)
         return row._replace(change=ZEROED)
     return row
 
 
-def _check_signs(parts: Sequence[_Part], pieces: Sequence[Sequence[Entry]], i: int) -> bool:
+def _check_signs(parts: Sequence[_Part], values: Sequence[Entry], i: int) -> bool:
     """Whether a negative entry is noise; any other is refused. The signs of parameters are not known."""
     noisy = False
-    for part, piece in zip(parts, pieces, strict=True):
-        for j, value in zip(part.table.columns_of(i), piece, strict=True):
-            if not isinstance(value, Number):
-                fault = value < 0 and "negative"
-            elif value.imag:
-                fault = "not real"
-            else:
-                fault = value.constant() is not None and value.sign() < 0 and "negative"
-            if fault and is_noise(value, list(chain.from_iterable(pieces))):
-                noisy = True
-            elif fault:
-                small = isinstance(value, float) and value > -1e-12
-                mend = (
-                    "if it is rounding noise, set it to 0" if small else "a probability lies between 0 and 1"
-                )
-                raise InputError(
-                    f"{part.block.place(i, j)} is {spell_entry(value)}, which is {fault}; {mend}"
-                )
+    for k, value in enumerate(values):
+        if not isinstance(value, Number):
+            fault = value < 0 and "negative"
+        elif value.imag:
+            fault = "not real"
+        else:
+            fault = value.constant() is not None and value.sign() < 0 and "negative"
+        if fault and not (noisy := is_noise(value, values)):
+            places = [part.block.place(i, j) for part in parts for j in part.table.columns_of(i)]
+            small = isinstance(value, float) and value > -1e-12
+            mend = "if it is rounding noise, set it to 0" if small else "a probability lies between 0 and 1"
+            raise InputError(f"{places[k]} is {spell_entry(value)}, which is {fault}; {mend}")
     return noisy

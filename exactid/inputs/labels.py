@@ -1,7 +1,6 @@
 """Make the shapes and the labels of a model's arguments agree. axes.py has the rule."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 from exactid.fields.errors import InputError
@@ -33,11 +32,10 @@ def align(
     that the user passed for a kind. Sizes are left for the caller to check.
     """
     tables = read_tables(blocks, keyed=True)
-    names = {
-        kind: None if given.get(kind) is None else as_sequence(given[kind], OPTIONS.get(kind, kind))
-        for kind in dict.fromkeys(chain.from_iterable(kinds))
-        if kind
-    }
+    names: dict[str, Names | None] = {kind: None for pair in kinds for kind in pair if kind}
+    for kind in names:
+        if (own := given.get(kind)) is not None:
+            names[kind] = as_sequence(own, OPTIONS.get(kind, kind))
     labelled = were_labels or any(table.labels != NO_LABELS for table in tables)
     for kind in names if labelled else ():
         # Columns come first, so that they give a frame its order.

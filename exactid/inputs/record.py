@@ -151,7 +151,6 @@ class Record:
     """Collects the changes to one model as its rows are lifted."""
 
     def __init__(self) -> None:
-        self.errors: dict[str, list[float]] = {}
         self.changes: dict[tuple[str, str], list[tuple[float, int]]] = {}
         self.rounded = False
 
@@ -160,7 +159,7 @@ class Record:
         self.changes.setdefault((title, change), []).append((amount, row))
         self.rounded |= rounded
 
-    def lifting(self) -> Lifting:
+    def lifting(self, errors: Mapping[str, Iterable[float]]) -> Lifting:
         if not self.changes:
             return EXACT
         notes = []
@@ -170,4 +169,4 @@ class Record:
             happened = change.format(*(("were", "their sums") if len(rows) > 1 else ("was", "its sum")))
             most = f"; row {row} changed most, by {amount:.3g}" if amount else ""
             notes.append(f"{name}: {count} {happened}{most}.")
-        return Lifting(self.rounded, (), tuple(notes)).with_errors(self.errors if self.rounded else {})
+        return Lifting(self.rounded, (), tuple(notes)).with_errors(errors if self.rounded else {})
