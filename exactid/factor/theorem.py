@@ -143,7 +143,8 @@ class StarTheorem(Verdict):
                 "A star is given by a column $α$ of loadings $α₁, …, αₙ$. Its covariance matrix $Σ$ has 1 "
                 "on the diagonal and $αᵢαⱼ$ elsewhere. A split $Σ = Σt + D$ is feasible if the common part "
                 "$Σt$ is positive semidefinite and $D$ is diagonal with entries $dᵢ ≥ 0$. CMTFA asks for "
-                "the feasible split whose $Σt$ has the least trace. MTFA asks the same without $dᵢ ≥ 0$."
+                "the feasible split whose $Σt$ has the least trace. Without the constraint $dᵢ ≥ 0$, which "
+                "is the C, the problem is called MTFA, minimum trace factor analysis."
             ),
             say(
                 "Number the loadings from the largest in size, and let $aᵢ = |αᵢ|$ and "
@@ -154,19 +155,15 @@ class StarTheorem(Verdict):
         ]
 
     def _proof(self) -> Document:
-        lemmas = sum(len(case["lemmas"]) for case in self.certificate.witness.values())
         return [
             *setting(),
             *(block for step in self.steps for block in step.blocks),
             Heading("What the checker checked"),
             say(
-                "The proof is complete, and this part says only how much of it a machine confirmed. The "
-                "checker is the small program that must accept every answer of this library. For "
-                f"$n = {self.length}$ it wrote down the $Σt$ of both cases itself. In each case it checked, "
-                "as identities of polynomials in the loadings, that $Σt$ and $Y$ are sums of matrices "
-                "$c·zzᵀ$ with weights $c$, that $Σt·Y = 0$, and that $Y$ has 1 on its diagonal. It proved "
-                f"that no $dᵢ$ and no weight of a square is negative, through {lemmas} small inequalities. "
-                "That covers zeros, ties and loadings of size 1."
+                "The proof is complete, for every $n$, and a reader may stop here. This part says only what "
+                "a machine confirmed as well. The checker is the small program that must accept every answer "
+                f"of this library. For $n = {self.length}$ it confirmed that in both cases $Σt$ is feasible "
+                "and passes the test of step 1, for all loadings, with zeros, ties and those of size 1."
             ),
             *left_to_lean(self.not_machine_checked),
         ]
@@ -230,9 +227,9 @@ def typeset(identity: str) -> Line:
 def left_to_lean(steps: tuple[str, ...]) -> Document:
     return [
         Line(
-            "The checker takes the steps below on trust. The proof assistant Lean does not: "
+            "The checker does not repeat the general steps below. The proof assistant Lean checks them too: "
             "star_theorem(n).certificate.to_lean() gives a file that proves the whole theorem, for every "
-            "length. The names below are from that file."
+            "length. The names are for readers of that file."
         ),
         *(Line(f"({k}) {step}") for k, step in enumerate(steps, 1)),
     ]

@@ -94,14 +94,14 @@ def optimality_step() -> Step:
         "The optimality conditions",
         say(
             "The test is this. Take a feasible split, and suppose that some matrix $T$, with $n$ rows and "
-            "any number of columns, has $Σt·T = 0$ and has rows of length 1. Then no other split has so "
-            "small a trace."
+            "any number of columns, has $Σt·T = 0$ and has rows of length 1. Then no other feasible "
+            "split has so small a trace."
         ),
         say(
             "To see why, let $Y = TTᵀ$. Its diagonal entries are the squared lengths of the rows of $T$, "
-            "so they are 1, and $Σt·Y = 0$. Let $R$ be the common part of any rival split. Both $R$ and "
-            "$Σt$ agree with $Σ$ off the diagonal, so $R − Σt$ is diagonal, and multiplying it by $Y$ "
-            "leaves its diagonal as it is. With $tr$ for the trace, that gives"
+            "so they are 1, and $Σt·Y = 0$. Let $R$ be the common part of any rival feasible split. Both "
+            "$R$ and $Σt$ agree with $Σ$ off the diagonal, so $R − Σt$ is diagonal, and multiplying it by "
+            "$Y$ leaves its diagonal as it is. With $tr$ for the trace, that gives"
         ),
         say("$tr(R) − tr(Σt) = tr((R − Σt)·Y) = tr(RY) = tr(TᵀRT)$."),
         say(
@@ -133,7 +133,8 @@ def dominant_steps(length: int) -> list[Step]:
         2,
         "If m is not 0, T is one column of signs",
         say(
-            "By the row equation, every $tᵢ$ is then parallel to $m$. Rows of length 1 on one line differ "
+            "In the row equation $aᵢm$ is then not 0, so $xᵢ$ is not 0 either, and $tᵢ = −(aᵢ/xᵢ)m$. So "
+            "every $tᵢ$ is parallel to $m$. Rows of length 1 on one line differ "
             "only in sign, so $T = Φu$ for a row $u$ of length 1 and a column $Φ$ with entries $Φᵢ = ±1$. "
             "Then $Σt·T = 0$ exactly when $Σt·Φ = 0$, so we may take $Φ$ itself for $T$. Now $m = aᵀΦ$ is "
             "a number, and $xᵢ = −aᵢmΦᵢ$. As $−Φ$ serves as well as $Φ$, take $m > 0$. Then some $Φᵢ$ is 1."
@@ -163,12 +164,8 @@ def dominant_steps(length: int) -> list[Step]:
         4,
         "The dominance condition",
         say(
-            "When is this split feasible? Rows and columns 1 and $i$ of $Σt$ have the determinant "
-            f"${factored(derived.minor)}$, and in a semidefinite matrix that cannot be negative. Its other "
-            f"factors are not negative, which suggests the condition ${factored(derived.condition)} ≥ 0$."
-        ),
-        say(
-            "That condition is enough, even if some loadings are 0. Let $w = (S, a₂, …, aₙ)$, and "
+            f"The search needed $m = δ$ to be positive. In fact ${factored(derived.condition)} ≥ 0$ is "
+            "enough for this split to be feasible, even if some loadings are 0. Let $w = (S, a₂, …, aₙ)$ and "
             "$vᵢ = e₁ + eᵢ$ for $i ≥ 2$. Then"
         ),
         say("$Σt = wwᵀ + δ·(a₂v₂v₂ᵀ + … + aₙvₙvₙᵀ)$."),
@@ -203,7 +200,8 @@ def non_dominant_steps() -> list[Step]:
         6,
         "The non-dominance condition",
         say(
-            "Let $δ < 0$, so that $0 < a₁ < S$. The idea is to take two columns that are orthogonal to $a$ "
+            "Let $δ < 0$, so that $a₁ < S$. Then some loading is positive, and so is the largest, $a₁$. "
+            "The idea is to take two columns that are orthogonal to $a$ "
             "and have $±1$ in every place but the first. One has too large a first entry and the other too "
             "small a one, so a mixture is just right."
         ),

@@ -66,8 +66,7 @@ def test_the_lemmas_that_are_named_are_in_the_lean_file():
         "x₁ = −a₁δ,",
         "xᵢ = aᵢδ ",
         "= −δ².",
-        "a₁aᵢδ(S − aᵢ)",
-        "condition δ ≥ 0",
+        "δ ≥ 0 is enough",
         "λ = (a₁² − A²)/(S² − A²)",
     ],
 )
