@@ -11,7 +11,7 @@ from typing import Any
 from exactid.display.document import Document, Formula, Grid, Heading, Line, Name, Part, joined
 from exactid.display.numbers import IN_PROSE, Rounded, digit_count, enclosure, proven_decimal, readable
 from exactid.display.prose import formula, indexed, say
-from exactid.factor.proposals import Structure
+from exactid.factor.optimum import Problem
 from exactid.factor.rank import least_rank, rank_as_read, rounding_cushions, survives_rounding
 from exactid.factor.reliability import Reliability
 from exactid.factor.reversal import better_reversal
@@ -26,15 +26,11 @@ from exactid.inputs.squares import require_few_variables
 from exactid.kernel.factor.gaussian import Gaussian, plain_gaussian
 from exactid.kernel.matrix import Matrix, beside
 from exactid.kernel.reading import Symbol
-from exactid.models.covariance import CovarianceModel
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
+from exactid.search.splits import Structure
 
 COEFFICIENT_DIGITS = 6
-
-SIGMA_T = Formula("Σt", r"\Sigma_t")
-LAMBDA_2 = Formula("λ₂", r"\lambda_2")
-TOTAL = Formula("1ᵀΣ1", r"\mathbf{1}^\top \Sigma \mathbf{1}")
 
 
 class Decomposition(Result):
@@ -55,18 +51,18 @@ class Decomposition(Result):
     certificate: Certificate
 
     def __init__(
-        self, model: CovarianceModel, certificate: Certificate, digits: int, formula: Structure | None = None
+        self, problem: Problem, certificate: Certificate, digits: int, formula: Structure | None = None
     ) -> None:
         """The certificate is of the kind "minimum-trace" or "trace-bounds". A formula knows the rank."""
-        super().__init__([model], certificate)
-        self.model = model
+        super().__init__([problem.model], certificate)
+        self.model = problem.model
         """The model of the covariance matrix Σ."""
         self.digits = digits
         """The number of digits that was asked for."""
-        self._formula = formula
+        self._problem, self._formula = problem, formula
         self.exact: bool = certificate.claim["kind"] == "minimum-trace"
         """Whether this is the optimum itself, and not only a feasible point between proven bounds."""
-        self.constrained: bool = certificate.claim["constrained"]
+        self.constrained = problem.constrained
         """True for CMTFA, which demands d ≥ 0, and False for MTFA."""
         self._field, self._d = certificate.field, certificate.claim["d"]
         self._nearby: Matrix | None = certificate.claim.get("nearby")
@@ -94,7 +90,9 @@ class Decomposition(Result):
         if not self.rounded or self._nearby is not None:
             return None
         as_read = model.assemble(model.field, model.data, model.names, EXACT)
-        return Decomposition(as_read, self.certificate, self.digits, self._formula)
+        return Decomposition(
+            self._problem._replace(model=as_read), self.certificate, self.digits, self._formula
+        )
 
     @cached_property
     def sigma_t(self) -> Any:
@@ -291,14 +289,9 @@ class Decomposition(Result):
     @cached_property
     def _reversal(self) -> tuple[Sequence[Symbol], Number, Bounds] | None:
         """The items whose reversal raises the glb, and the glb with its bounds once they are reversed."""
-        if "weights" in self.certificate.claim or self._d.is_zero():
+        if self._problem.weights or self._d.is_zero():
             return None
-        own = self.model.field
-        sigma = (
-            self.model.gaussian
-            if self._nearby is None
-            else plain_gaussian(own.embed(self._nearby, self._field))
-        )
+        own, sigma = self.model.field, self._problem.sigma
         if (found := better_reversal(self.model, sigma)) is None:
             return None
         whole = own.scalar(sigma.trace())
@@ -330,23 +323,19 @@ class Decomposition(Result):
         ]
         if not weighted:
             document += self._coefficients()
-        if self.rank is not None:
-            document.append(Line("Rank of ", SIGMA_T, f", the number of factors: {self.rank}"))
-        else:
-            doubt = " (undecided, as rounding could change it)" if self.exact else ""
-            document.append(
-                Line("Rank of ", SIGMA_T, f", the number of factors: at least {self.factors}{doubt}")
-            )
+        doubt = " (undecided, as rounding could change it)" if self.exact else ""
+        rank = f"at least {self.factors}{doubt}" if self.rank is None else self.rank
+        document.append(say(f"Rank of $Σt$, the number of factors: {rank}"))
         return [*document, *self.table.on_screen(), *map(Line, self.notes)]
 
     def _coefficients(self) -> Document:
-        glb = self._value(self._glb_bounds) if self._glb_bounds else ["undefined, since ", TOTAL, " = 0"]
+        glb = self._value(self._glb_bounds) if self._glb_bounds else say("undefined, since $1ᵀΣ1 = 0$").parts
         lines: Document = [
             Line(f"Greatest lower bound to reliability{'' if self.constrained else ' (with d free)'}: ", *glb)
         ]
         if self._reliability.is_defined:
             alpha, second = self._reliability.decimals(min(self.digits, COEFFICIENT_DIGITS))
-            lines.append(Line(f"Cronbach's alpha: {alpha}; Guttman's ", LAMBDA_2, f": {second}"))
+            lines.append(say(f"Cronbach's alpha: {alpha}; Guttman's $λ₂$: {second}"))
         if self._reversal:
             items, _, bounds = self._reversal
             lines.append(
@@ -398,7 +387,6 @@ class Decomposition(Result):
             items, glb, bounds = self._reversal
             reversal = {"items": list(items), **self._value_facts("glb", glb, bounds)}
         alpha, second = reliability.decimals(self.digits) if reliability.is_defined else (None, None)
-        weights = self.certificate.claim.get("weights")
         return {
             "constrained": self.constrained,
             "exact": self.exact,
@@ -407,7 +395,7 @@ class Decomposition(Result):
             "reversal": reversal,
             "alpha_decimal": alpha,
             "lambda_2_decimal": second,
-            "weights": weights and [str(w) for (w,) in self._field.numbers(weights)],
+            "weights": self._problem.weights and [str(self._field.number(w)) for w in self._problem.weights],
             "rank": self.rank,
             "factors": self.factors,
             "variables": list(self.model.variables),

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from exactid.factor.decomposition import Decomposition
 from exactid.factor.optimum import Problem, nearby_problems
-from exactid.factor.proposals import Method, Proposal, from_clusters, from_formula, from_solver
+from exactid.factor.proposals import Method, from_clusters, from_formula, from_solver
+from exactid.search.splits import Proposal
 
 MAX_DIGITS = 10_000
 # Bounds that straddle a point where rounding flips settle a digit less. Up to this size it is cheap to go on.
@@ -14,15 +15,16 @@ GUARD_DIGITS = 20
 
 def solve(problem: Problem, digits: int) -> Decomposition:
     """By formula, else a tree by its clusters, else by the general solver, and else within the rounding."""
-    if result := by_formula(problem, digits) or by_clusters(problem, digits) or by_solver(problem, digits):
-        return result
-    return next(filter(None, (by_solver(near, digits) for near in nearby_problems(problem))))
+    for method in from_formula, from_clusters, from_solver:
+        if result := by_method(method, problem, digits):
+            return result
+    return next(filter(None, (by_method(from_solver, near, digits) for near in nearby_problems(problem))))
 
 
 def first_result(problem: Problem, proposals: Iterable[Proposal], digits: int) -> Decomposition | None:
     for proposal in proposals:
         if certificate := problem.certify(proposal):
-            return Decomposition(problem.model, certificate, digits, proposal.structure)
+            return Decomposition(problem, certificate, digits, proposal.structure)
     return None
 
 
@@ -34,19 +36,4 @@ def by_method(method: Method, problem: Problem, digits: int) -> Decomposition | 
     more = result.missing_digits()
     if problem.model.size <= LARGEST_RETRIED and not result.shows_all_digits():
         more = max(more, GUARD_DIGITS)
-    return (
-        first_result(problem, problem.proposals(method, digits + more), digits) if more else None
-    ) or result
-
-
-def by_formula(problem: Problem, digits: int) -> Decomposition | None:
-    return by_method(from_formula, problem, digits)
-
-
-def by_clusters(problem: Problem, digits: int) -> Decomposition | None:
-    return None if problem.sigma.plain else by_method(from_clusters, problem, digits)
-
-
-def by_solver(problem: Problem, digits: int) -> Decomposition | None:
-    """None if Σ is indefinite."""
-    return by_method(from_solver, problem, digits)
+    return (more and first_result(problem, problem.proposals(method, digits + more), digits)) or result

@@ -65,24 +65,14 @@ def smallest_cluster_size(clusters: int, probability: Any) -> int:
     return 1 + bisect_left(range(1, limit), True, key=enough)
 
 
-def integrated(power: int, times: int) -> fmpz:
-    """Integrating t^power from 0 this many times gives t^(power + times), over the number returned.
-
-    Doing half of the integrations and then the rest keeps the long multiplications balanced.
-    """
-    if times < 2:
-        return fmpz(power + 1) ** times
-    half = times // 2
-    return integrated(power, half) * integrated(power + half, times - half)
-
-
 def dominance_probability(size: int) -> fmpq:
     """Let Fₖ(t) be the probability that k uniform magnitudes add up to less than t, for t from 0 to 1.
 
     F₀ = 1, and conditioning on the last magnitude u gives Fₖ(t) = ∫ Fₖ₋₁(t − u) du = ∫ Fₖ₋₁, from 0 to t.
     A given loading dominates with probability ∫ Fₙ₋₁ from 0 to 1, and no two loadings dominate at once.
+    Integration number k turns t^(k − 1) into t^k/k, so n of them divide by the rising product 1·2·…·n.
     """
-    return fmpq(size, integrated(0, size))
+    return fmpq(size, fmpz(1).rising(size))
 
 
 def all_non_dominant(sizes: Counter[int]) -> fmpq:

@@ -8,7 +8,7 @@ from math import isqrt, log10
 from typing import Any, NamedTuple
 
 from exactid.display.numbers import enclosure
-from exactid.factor.proposals import Method, Proposal, Task
+from exactid.factor.proposals import Method, Task
 from exactid.factor.weights import Weights, weighted_proposals, weights_claim
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
@@ -22,7 +22,7 @@ from exactid.models.covariance import CovarianceModel
 from exactid.models.radii import model_radii
 from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
-from exactid.search.stars.closed_form import semidefinite_witness
+from exactid.search.splits import Proposal
 
 SCORES_ADVICE = "or compute it from complete rows of scores"
 
@@ -98,9 +98,11 @@ def errors_claim(field: Field, radii: list[Fraction]) -> dict[str, Matrix]:
 
 def negative_vectors(field: Field, matrix: Matrix, radii: list[Fraction]) -> Iterator[list[int]]:
     """Vectors on which a symmetric matrix is negative: a simple one, then ones with room for the errors."""
+    from exactid.search.semidefinite.definite import prove_semidefinite
+
     for share in (0, len(radii), 1) if any(radii) else (0,):
         raised = matrix + field.matrix([[share * r**2] for r in radii]).as_diagonal() if share else matrix
-        if isinstance(vector := semidefinite_witness(field, raised), list):
+        if isinstance(vector := prove_semidefinite(field, raised), list):
             yield vector
         elif not share:
             return

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import chain
 from math import ceil, floor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from exactid.display.numbers import enclosure
 from exactid.fields.field import Field, Number
@@ -15,7 +15,8 @@ from exactid.kernel.factor.bounds import dual_bound
 from exactid.kernel.factor.gaussian import Gaussian, column_total
 from exactid.kernel.factor.optimality import read_objective
 from exactid.kernel.matrix import Matrix
-from exactid.search.stars.closed_form import closed_form, semidefinite_witness
+from exactid.search.splits import Proposal
+from exactid.search.stars.closed_form import closed_form, dominant_form
 from exactid.search.stars.merging import Merged, groups_of
 
 SPARE_DIGITS = 4
@@ -32,24 +33,6 @@ class Task(NamedTuple):
     exact: bool = True
 
 
-class Structure(NamedTuple):
-    """An optimal Σt has the rank of `latent` plus `added_rank`. That rests on how the `loadings` compare."""
-
-    latent: Matrix
-    added_rank: int
-    loadings: Matrix
-
-
-class Proposal(NamedTuple):
-    """The column d and its witness: for `bounds` on the least trace, or without them for the optimum."""
-
-    field: Field
-    d: Matrix
-    witness: dict[str, Any]
-    bounds: tuple[Fraction, Fraction] | None = None
-    structure: Structure | None = None
-
-
 Method = Callable[[Task], Iterator[Proposal]]
 
 
@@ -61,7 +44,7 @@ def embedded(sigma: Gaussian, source: Field, field: Field) -> Gaussian:
 
 
 def is_semidefinite(field: Field, matrix: Matrix) -> bool:
-    return not isinstance(semidefinite_witness(field, matrix), list)
+    return dominant_form(field, matrix) is not None
 
 
 def outward(lower: Number, upper: Number, digits: int) -> tuple[Fraction, Fraction]:
@@ -80,42 +63,39 @@ def from_formula(task: Task) -> Iterator[Proposal]:
         return
     # Only d ≥ 0 makes Σ = Σt + D semidefinite by itself.
     if not formula.d.negative_entry() or (not task.constrained and is_semidefinite(field, sigma.dense)):
-        structure = Structure(formula.latent, formula.added_rank, sigma.loadings)
-        yield Proposal(field, formula.d, formula.witness, structure=structure)
+        yield formula
 
 
 def from_solver(task: Task) -> Iterator[Proposal]:
     """Nothing if Σ is indefinite."""
     # Closed forms need no floats, and so do not wait for NumPy to load.
-    from exactid.search.semidefinite import Optimum, Reduction, answers, answers_by_elimination, examine
+    from exactid.search.semidefinite.answers import answers
+    from exactid.search.semidefinite.definite import examine
+    from exactid.search.semidefinite.elimination import answers_by_elimination
+    from exactid.search.semidefinite.reduction import Reduction
 
     require_few_variables("the covariance matrix, which has to be written out,", task.sigma.size)
-    field, sigma = task.field, task.sigma.dense
-    if isinstance(split := examine(field, sigma), list):
+    field, sigma, constrained, digits, exact = task
+    if isinstance(split := examine(field, sigma.dense), list):
         return
-    quick = answers_by_elimination(field, sigma, split, task.digits, task.exact) if task.constrained else ()
-    for answer in chain(
-        quick, answers(Reduction(field, sigma, split, task.constrained), task.digits, task.exact)
-    ):
-        if isinstance(answer, Optimum):
-            yield from with_dual(task, *answer)
-        else:
-            yield Proposal(field, answer.d, answer.witness, (answer.lower, answer.upper))
+    quick = answers_by_elimination(field, sigma.dense, split, digits, exact) if constrained else ()
+    for answer in chain(quick, answers(Reduction(field, sigma.dense, split, constrained), digits, exact)):
+        yield from [answer] if isinstance(answer, Proposal) else with_dual(task, *answer)
     raise RuntimeError("the checker rejected every witness that the semidefinite solver found")
 
 
 def with_dual(task: Task, field: Field, d: Matrix, weights: Matrix, vectors: Matrix) -> Iterator[Proposal]:
     """That d is optimal by the dual Y = Σ wₖvₖᵀvₖ, if it leaves Σt semidefinite."""
     common = field.embed(task.sigma.dense, task.field) - d.as_diagonal()
-    if not isinstance(semidefinite := semidefinite_witness(field, common), list):
+    if (form := dominant_form(field, common)) is not None:
         dual = {"weights": weights, "vectors": vectors}
-        yield Proposal(field, d, {"semidefinite": semidefinite, "dual": dual})
+        yield Proposal(field, d, {"semidefinite": {"dominant": form}, "dual": dual})
 
 
 def from_clusters(task: Task) -> Iterator[Proposal]:
     """Solve a tree with its leaves merged. One whose dᵢ comes out negative is then kept apart."""
     field, sigma = task.field, task.sigma
-    if not is_semidefinite(field, sigma.core):
+    if sigma.plain or not is_semidefinite(field, sigma.core):
         return
     apart: set[int] = set()
     digits, refinements = task.digits + SPARE_DIGITS, REFINEMENTS
@@ -148,20 +128,14 @@ def lifted(merged: Merged, small: Proposal, digits: int) -> Proposal | None:
     for noise in (4 * (small.bounds[1] - small.bounds[0]), 0) if small.bounds else (0,):
         if (lift := merged.lift(small.d, noise)) is None:
             continue
-        witness: dict[str, Any]
         if small.bounds is None:
-            witness = {"semidefinite": lift.semidefinite, "dual": merged.dual(small.witness["dual"])}
-            structure = Structure(lift.latent, lift.added_rank, sigma.loadings)
-            return Proposal(field, lift.d, witness, structure=structure)
+            return lift._replace(witness=lift.witness | {"dual": merged.dual(small.witness["dual"])})
         vectors = merged.short_vectors(small.witness["vectors"], small.bounds[1] - small.bounds[0])
         proved = dual_bound(merged.small, vectors, True, read_objective({}, field.ring, merged.small.size))
         # Off its diagonal each matrix is FᵀΨF, so the dual's value moves with the trace of that.
         own, other = (column_total(x.variances - x.extra) for x in (sigma, merged.small))
-        lower, upper = (
-            field.scalar(proved + own - other),
-            field.scalar(column_total(sigma.variances - lift.d)),
-        )
-        witness = {"semidefinite": lift.semidefinite, "vectors": vectors @ merged.signs}
+        lower, upper = map(field.scalar, (proved + own - other, column_total(sigma.variances - lift.d)))
+        witness = lift.witness | {"vectors": vectors @ merged.signs}
         return Proposal(field, lift.d, witness, outward(lower, upper, digits))
     return None
 

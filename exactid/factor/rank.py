@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from exactid.factor.proposals import Structure
 from exactid.fields import linear
 from exactid.fields.field import Field, Number
 from exactid.kernel.factor.gaussian import Gaussian
@@ -13,7 +12,8 @@ from exactid.models.covariance import CovarianceModel, relative_error
 from exactid.models.radii import model_radii, radii_of
 from exactid.models.star import dominance
 from exactid.results.certificate import Certificate
-from exactid.search.stars.closed_form import semidefinite_witness
+from exactid.search.splits import Structure
+from exactid.search.stars.closed_form import dominant_form
 
 
 def rank_as_read(certificate: Certificate, common: Gaussian, formula: Structure | None) -> int:
@@ -30,9 +30,9 @@ def least_rank(field: Field, lowered: Gaussian) -> int:
     count, small = (0, lowered) if lowered.plain else without_spare_leaves(field, lowered)
     for block in definite_blocks(field, small.dense):
         matrix = small.dense.take(block).columns(block)
-        if not isinstance(proof := semidefinite_witness(field, matrix), list):
-            require_dominant_form(matrix, proof["dominant"])
-            return count + len(proof["dominant"].get("basis", block))
+        if (form := dominant_form(field, matrix)) is not None:
+            require_dominant_form(matrix, form)
+            return count + len(form.get("basis", block))
     return count
 
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line
 from exactid.display.numbers import proven_decimal
-from exactid.display.prose import say
-from exactid.factor.decomposition import SIGMA_T, Decomposition
-from exactid.factor.methods import MAX_DIGITS, by_formula, by_solver, first_result, solve
+from exactid.display.prose import formula, say
+from exactid.factor.decomposition import Decomposition
+from exactid.factor.methods import MAX_DIGITS, by_method, first_result, solve
 from exactid.factor.optimum import Problem, errors_claim, negative_vectors
-from exactid.factor.proposals import Proposal, Task, with_dual
+from exactid.factor.proposals import Task, from_formula, from_solver, with_dual
 from exactid.factor.weights import WEIGHTED, weighted_proposals
 from exactid.factor.wording import split_words
 from exactid.fields.advice import advice
@@ -30,7 +30,8 @@ from exactid.models.radii import radii_of
 from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
-from exactid.search.stars.closed_form import semidefinite_witness
+from exactid.search.splits import Proposal
+from exactid.search.stars.closed_form import dominant_form
 
 FIRST_DIGITS = 12
 LEAST_LAST_DIGITS = 200
@@ -125,7 +126,7 @@ class Referee:
         cushions = own.matrix([[len(radii) * r**2] for r in radii])
         data = {"matrix": self.model.sigma + (-cushions if self.constrained else cushions).as_diagonal()}
         shifted = Covariance.assemble(own, data, self.model.names, EXACT)
-        roomy = by_solver(self.problem._replace(model=shifted), 2 * FIRST_DIGITS)
+        roomy = by_method(from_solver, self.problem._replace(model=shifted), 2 * FIRST_DIGITS)
         return self._improve(result, roomy, radii) if roomy else None
 
     def undecided(self, reason: str, lifted: Ruling | None = None) -> Ruling:
@@ -151,7 +152,7 @@ class Referee:
 
     @cached_property
     def _formula(self) -> Decomposition | None:
-        return by_formula(self.problem, FIRST_DIGITS)
+        return by_method(from_formula, self.problem, FIRST_DIGITS)
 
     def _approaches(self) -> Iterator[Decomposition]:
         """Feasible decompositions ever nearer the optimum. A claim with long entries can be nearer still."""
@@ -177,7 +178,7 @@ class Referee:
         weights = self.problem.weights
 
         def method(task: Task) -> Iterator[Proposal]:
-            from exactid.search.semidefinite import find_dual
+            from exactid.search.semidefinite.answers import find_dual
 
             field = task.field
             d = field.embed(self.d, self.field)
@@ -204,7 +205,7 @@ class Referee:
         """A no, by the common part of a decomposition that agrees with Σ off the diagonal."""
         source, proof = better.certificate.field, better.certificate.witness["semidefinite"]
         if not better.exact and "multiplier" not in proof:
-            proof = semidefinite_witness(source, better.common.dense)
+            proof = {"dominant": dominant_form(source, better.common.dense)}
         field = self.field.join(source)
         d = self.model.gaussian_over(source).variances - better.common.variances
         reason = map_matrices(
@@ -309,13 +310,8 @@ class Ruling(Verdict):
         if self.reason:
             document.append(Line("Reason: ", self.reason, "."))
         if self.lifted is not None:
-            document.append(
-                Line(
-                    f"For the numbers exactly as read{advice(' (.lifted)')}, ",
-                    self.lifted.reason or "it is",
-                    ".",
-                )
-            )
+            as_read = self.lifted.reason or "it is"
+            document.append(Line(f"For the numbers exactly as read{advice(' (.lifted)')}, {as_read}."))
         return document + [Line(note) for note in self.model.notes]
 
     def _proof(self) -> Document:
@@ -351,7 +347,7 @@ def verdict_heading(verdict: str, constrained: bool, always: str = "") -> Headin
         "no": ("No: ", f"is not {always}"),
         "undecided": ("Undecided whether ", f"is {always}"),
     }[verdict]
-    return Heading(opening, SIGMA_T, f" {verb}the {'CMTFA' if constrained else 'MTFA'} solution")
+    return Heading(opening, formula("Σt"), f" {verb}the {'CMTFA' if constrained else 'MTFA'} solution")
 
 
 def in_short(number: Number) -> str:

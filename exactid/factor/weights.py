@@ -12,7 +12,7 @@ from math import floor, isqrt
 from typing import Any
 
 from exactid.display.numbers import enclosure
-from exactid.factor.proposals import Method, Proposal, Task, embedded, outward
+from exactid.factor.proposals import Method, Task, embedded, outward
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number, rational_root
 from exactid.inputs.labels import align
@@ -24,6 +24,7 @@ from exactid.kernel.factor.optimality import Objective
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.views import support
 from exactid.models.covariance import CovarianceModel
+from exactid.search.splits import Proposal
 
 Weights = tuple[Fraction, ...]
 

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import exactid as ex
-from exactid.factor.methods import by_clusters, by_solver
+from exactid.factor.methods import by_method
 from exactid.factor.optimum import Problem
+from exactid.factor.proposals import from_clusters, from_solver
 
 
 def random_cluster(random, more):
@@ -36,7 +37,7 @@ def test_merged_leaves_agree_with_the_general_solver(cases):
             [random_cluster(random, more) for _ in range(count)], random_correlations(random, count)
         )
         problem = Problem(tree, random.random() < 0.7)
-        merged, general = by_clusters(problem, 12), by_solver(problem, 12)
+        merged, general = by_method(from_clusters, problem, 12), by_method(from_solver, problem, 12)
         assert ex.verify(merged.certificate, against=[tree])
         pairs = zip(
             (merged.trace_bounds, *merged.d_bounds), (general.trace_bounds, *general.d_bounds), strict=True
@@ -66,7 +67,10 @@ def test_a_heywood_case_in_a_tree():
     r = "11/20"
     psi = [[1, 0, 0, r], [0, 1, 0, r], [0, 0, 1, r], [r, r, r, 1]]
     tree = ex.LatentTree([[1], [1], [1], ["9/10", "1/20", "1/25"]], psi)
-    merged, general = by_clusters(Problem(tree, True), 12), by_solver(Problem(tree, True), 12)
+    merged, general = (
+        by_method(from_clusters, Problem(tree, True), 12),
+        by_method(from_solver, Problem(tree, True), 12),
+    )
     assert min(ex.cmtfa(tree, constrained=False).d) < 0
     assert merged.heywood == general.heywood == (3,)
     assert float(merged.trace) == pytest.approx(float(general.trace), rel=1e-11)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import exactid as ex
+from exactid.search.semidefinite import answers, elimination
 
 
 def sample(size, seed=0, cases=40, spread=1):
@@ -67,7 +68,7 @@ def test_a_near_dependence_is_eliminated(monkeypatch):
     scores[:, -1] = scores[:, 0] + scores[:, 1] + np.arange(50) % 3
     matrix = (scores.T @ scores).tolist()
     quick = ex.cmtfa(matrix)
-    monkeypatch.setattr("exactid.search.semidefinite.elimination.NEAR_BITS", 1000)
+    monkeypatch.setattr(elimination, "NEAR_BITS", 1000)
     general = ex.cmtfa(matrix)
     assert (
         not any(quick.d[i] for i in (0, 1, 13))
@@ -82,7 +83,7 @@ def test_many_near_copies_need_no_long_floats_in_the_general_solver(monkeypatch,
     scores = random.standard_normal((300, 66)) + random.standard_normal((300, 1))
     scores[:, -copies:] = scores[:, :copies] + 1e-4 * random.standard_normal((300, copies))
     matrix = np.cov((scores * random.uniform(1, 3, 66)).T)
-    monkeypatch.setattr("exactid.search.semidefinite.answers", lambda *_: map(pytest.fail, ["too slow"]))
+    monkeypatch.setattr(answers, "answers", lambda *_: map(pytest.fail, ["too slow"]))
     result = ex.cmtfa(matrix)
     (lower, upper), d = result.trace_bounds, np.array(result.d, float).ravel()
     assert 0 < upper - lower <= lower / 10**12

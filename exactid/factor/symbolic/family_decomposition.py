@@ -52,7 +52,8 @@ class ReducedProblem(NamedTuple):
 class FamilyDecomposition(PiecewiseOptimum):
     """Formulas for the optimum, each proved wherever the `assumptions` and its own condition hold.
 
-    With several `cases`, `sigma_t`, `d`, `trace` and `glb` are piecewise, and NaN where no case holds.
+    With several `cases`, `sigma_t`, `d`, `trace` and `glb` are piecewise. Unless the result is `complete`,
+    they are NaN where no case holds.
 
     >>> import exactid as ex
     >>> result = ex.cmtfa(ex.Covariance([[1, "r"], ["r", 1]], parameters=["r"]))

@@ -9,11 +9,12 @@ from flint import arb
 from exactid.fields.field import Field
 from exactid.fields.precision import working_precision
 from exactid.kernel.matrix import Matrix, stack
+from exactid.search.splits import Proposal
 
 from .arithmetic import FLOAT, cast, log2
 from .definite import examine
 from .dual import Optimum, with_dual
-from .enclosure import Enclosure, enclosures
+from .enclosure import enclosures
 from .problem import Point, approximate
 from .recovery import MEDIUM, from_signs, levels, optima
 from .reduction import Reduction
@@ -23,7 +24,7 @@ GUARD_DIGITS = 3  # where digits are cheap, so that the bounds round alike
 ATTEMPTS = 12
 
 
-def answers(reduction: Reduction, digits: int, exact: bool = True) -> Iterator[Optimum | Enclosure]:
+def answers(reduction: Reduction, digits: int, exact: bool = True) -> Iterator[Optimum | Proposal]:
     """Asking for the next means that the kernel rejected the last. Unless `exact`, no optimum is sought."""
     if not reduction.free.any():
         yield completed(reduction, forced(reduction))

@@ -14,6 +14,9 @@ from flint import arb, arb_mat
 from numpy.typing import NDArray
 
 from exactid.fields.rationals import exact_midpoint
+from exactid.kernel.matrix import Matrix
+from exactid.kernel.ring import Ring
+from exactid.kernel.views import from_integers
 
 Array = NDArray[Any]
 
@@ -161,3 +164,14 @@ def nearest_integers(row: Array, bits: int) -> list[int]:
         (int(mantissa), int(exponent) + bits) for mantissa, exponent in map(arb.man_exp, _midpoints(row))
     )
     return [m << e if e >= 0 else ((m >> -e - 1) + 1) >> 1 for m, e in pairs]
+
+
+def rounded_rows(ring: Ring, array: Array, bits: int) -> Matrix:
+    """The exact matrix of the nearest multiples of 2^-bits."""
+    rows = (nearest_integers(row, bits) for row in array)
+    return from_integers(ring, array.shape[1], rows, [1 << bits] * len(array))
+
+
+def solution(left: Array, right: Array) -> Array:
+    """A⁻¹B in long floats. Its entries are not finite if A seems singular."""
+    return from_flint(to_flint(left).solve(to_flint(right), nonstop=True, algorithm="approx"))

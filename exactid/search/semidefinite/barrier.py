@@ -15,10 +15,10 @@ import numpy as np
 from exactid.fields.precision import working_precision
 from exactid.kernel.factor.gaussian import column_total
 from exactid.kernel.views import from_integers
+from exactid.search.splits import Proposal
 
-from .arithmetic import FLOAT, Array, NotDefinite, cast, nearest_integers, whitener
+from .arithmetic import FLOAT, Array, NotDefinite, cast, nearest_integers, rounded_rows, whitener
 from .definite import Semidefinite
-from .enclosure import Enclosure
 
 MOST_BITS = 36  # of Σdᵢ, which floats can give
 MOST_CONDITION = MOST_SPREAD = 80  # in bits
@@ -28,7 +28,7 @@ CONGRUENCE_BITS = 24
 LENGTHS = 1 - np.geomspace(1e-3, 0.999, 100)  # the parts of the way to the boundary that a step tries
 
 
-def answers_by_barrier(split: Semidefinite, digits: int) -> Iterator[Enclosure]:
+def answers_by_barrier(split: Semidefinite, digits: int) -> Iterator[Proposal]:
     """For a rational matrix. Nothing if floats cannot give the digits."""
     scaled = split.core
     sigma, largest = scaled.matrix, max(scaled.exponents)
@@ -51,17 +51,11 @@ def answers_by_barrier(split: Semidefinite, digits: int) -> Iterator[Enclosure]:
     unit = Fraction(10) ** math.floor(math.log10(fine.numerator) - math.log10(fine.denominator))
     steps = [math.floor(Fraction(x) * scale / unit) for x in (d * units**2).tolist()]
     upper = (trace // unit + 1 - sum(steps)) * unit
-    bits = FLOAT + spread
-    vectors = from_integers(
-        ring, size, [nearest_integers(row, bits) for row in t / units], [1 << bits] * size
-    )
-    rows = [nearest_integers(row, CONGRUENCE_BITS) for row in congruence / units]
-    witness = {
-        "semidefinite": {"dominant": {"congruence": from_integers(ring, size, rows)}},
-        "vectors": vectors,
-    }
+    rows = (nearest_integers(row, CONGRUENCE_BITS) for row in congruence / units)
+    form = {"congruence": from_integers(ring, size, rows)}
+    witness = {"semidefinite": {"dominant": form}, "vectors": rounded_rows(ring, t / units, FLOAT + spread)}
     column = from_integers(ring, 1, ([x] for x in steps)).times(unit)
-    yield Enclosure(column, upper - gap // unit * unit, upper, witness)
+    yield Proposal(scaled.field, column, witness, (upper - gap // unit * unit, upper))
 
 
 def near_optimum(white: Array, weights: Array, gap: float) -> tuple[Array, Array, Array] | None:

@@ -19,14 +19,13 @@ from exactid.fields.linear import solve
 from exactid.fields.precision import working_precision
 from exactid.kernel.factor.gaussian import column_total
 from exactid.kernel.matrix import Matrix, direct_sum, stack
-from exactid.kernel.views import from_integers
+from exactid.search.splits import Proposal
 
 from .answers import answers
-from .arithmetic import FLOAT, from_flint, nearest_integers, to_flint
+from .arithmetic import FLOAT, rounded_rows, solution
 from .barrier import answers_by_barrier
 from .definite import Semidefinite, complement, examine, prove_semidefinite
 from .dual import Optimum
-from .enclosure import Enclosure
 from .problem import approximate
 from .recovery import MEDIUM, SMALL
 from .reduction import Reduction
@@ -45,7 +44,7 @@ def held_variables(split: Semidefinite) -> list[int]:
 
 def answers_by_elimination(
     field: Field, sigma: Matrix, split: Semidefinite, digits: int, exact: bool
-) -> Iterator[Optimum | Enclosure]:
+) -> Iterator[Optimum | Proposal]:
     """For CMTFA. Nothing unless Σ is definite and nearly singular."""
     size = sigma.height
     if size <= SMALL or len(split.basis) < size or split.condition < NEAR_BITS + 6 or not field.is_rational:
@@ -74,10 +73,11 @@ def answers_by_elimination(
         if isinstance(answer, Optimum):
             if answer.field == field:
                 yield answer._replace(d=back @ answer.d, vectors=answer.vectors @ spread)
-        elif "basis" not in (own := answer.witness["semidefinite"]["dominant"]):
+        elif answer.bounds and "basis" not in (own := answer.witness["semidefinite"]["dominant"]):
             form = joined_forms([(proof, units.take(held)), (own, spread)])
             witness = {"semidefinite": {"dominant": form}, "vectors": answer.witness["vectors"] @ spread}
-            yield Enclosure(back @ answer.d, answer.lower + shift, answer.upper + shift, witness)
+            lower, upper = answer.bounds
+            yield Proposal(field, back @ answer.d, witness, (lower + shift, upper + shift))
 
 
 def rounded_solution(field: Field, block: Matrix, across: Matrix, split: Semidefinite, digits: int) -> Matrix:
@@ -85,10 +85,7 @@ def rounded_solution(field: Field, block: Matrix, across: Matrix, split: Semidef
     exponents, condition = split.core.exponents, math.ceil(split.condition)
     bits = max(4 * digits, condition) + GUARD_BITS + 3 * (max(exponents) - min(exponents))
     with working_precision(bits + 2 * condition):
-        left, right = (to_flint(approximate(field, part)) for part in (block, across))
-        solved = from_flint(left.solve(right, nonstop=True, algorithm="approx"))
-        rows = [nearest_integers(row, bits) for row in solved]
-    return from_integers(field.ring, across.width, rows, [1 << bits] * len(rows))
+        return rounded_rows(field.ring, solution(approximate(field, block), approximate(field, across)), bits)
 
 
 def below_one(matrix: Matrix) -> Matrix:

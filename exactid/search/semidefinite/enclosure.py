@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from flint import arb
@@ -13,8 +13,19 @@ from exactid.fields.precision import working_precision
 from exactid.kernel.factor.gaussian import column_total
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.views import from_integers
+from exactid.search.splits import Proposal
 
-from .arithmetic import FLOAT, Array, NotDefinite, cast, exact, log2, nearest_integers, with_diagonal
+from .arithmetic import (
+    FLOAT,
+    Array,
+    NotDefinite,
+    cast,
+    exact,
+    log2,
+    nearest_integers,
+    rounded_rows,
+    with_diagonal,
+)
 from .definite import basis_witness, congruence_witness, factor_witness
 from .problem import Point, approximate
 from .reduction import Reduction
@@ -22,16 +33,7 @@ from .reduction import Reduction
 SHRINK = 0.7  # the part of the allowed gap that buys room for the proof of Σ − D ⪰ 0
 
 
-class Enclosure(NamedTuple):
-    """The minimum trace lies between the bounds, if the kernel accepts the witness."""
-
-    d: Matrix
-    lower: Fraction
-    upper: Fraction
-    witness: dict[str, Any]
-
-
-def enclosures(reduction: Reduction, point: Point, bits: float) -> Iterator[Enclosure]:
+def enclosures(reduction: Reduction, point: Point, bits: float) -> Iterator[Proposal]:
     """Bounds that differ by 2^-bits of the reduced trace, first with the witness that is cheaper to check."""
     problem, ring, field = reduction.problem, reduction.sigma.ring, reduction.field
     scaled, margin = problem.scaled, bits - math.log2(SHRINK)
@@ -63,9 +65,9 @@ def enclosures(reduction: Reduction, point: Point, bits: float) -> Iterator[Encl
     def at(precision: int) -> Array:
         return with_diagonal(scaled.at(precision), cast(diagonal, precision))
 
-    def enclosure(form: dict[str, Any]) -> Enclosure:
+    def enclosure(form: dict[str, Any]) -> Proposal:
         form |= basis_witness(reduction.variables, reduction.relations)
-        return Enclosure(full, lower, upper, {"semidefinite": {"dominant": form}, "vectors": vectors})
+        return Proposal(field, full, {"semidefinite": {"dominant": form}, "vectors": vectors}, (lower, upper))
 
     # A float Cholesky factor misses each row by about this much, which the margin has to cover.
     noise = FLOAT - math.log2(problem.size + 16)
@@ -95,7 +97,5 @@ def dual_vectors(reduction: Reduction, point: Point, bits: int, spread: float) -
     with working_precision(64):
         length = max(map(log2, approximate(reduction.field, null).flat), default=0)
     with working_precision(kept + math.ceil(length) + 8):
-        rounded = [nearest_integers(row, kept + 1) for row in approximate(reduction.field, null)]
-    return stack(
-        [reduction.spread(vectors), from_integers(ring, null.width, rounded).times(Fraction(1, 1 << kept))]
-    )
+        rounded = rounded_rows(ring, approximate(reduction.field, null), kept + 1)
+    return stack([reduction.spread(vectors), rounded.times(2)])

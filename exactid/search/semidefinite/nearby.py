@@ -8,9 +8,8 @@ import numpy as np
 from exactid.fields.field import Field
 from exactid.fields.precision import working_precision
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.views import from_integers
 
-from .arithmetic import FLOAT, Array, cast, from_flint, nearest_integers, pivoted_factor, to_flint
+from .arithmetic import FLOAT, Array, cast, pivoted_factor, rounded_rows, solution
 from .definite import complement, examine
 from .problem import Scaled
 
@@ -30,7 +29,7 @@ def semidefinite_guesses(field: Field, sigma: Matrix, radii: Sequence[Fraction])
     with np.errstate(all="ignore"):
         _, basis = pivoted_factor(floats, np.ones(size), size * noise)
     weights = dependences(floats, basis, noise)
-    spread = exact_rows(field, weights, FLOAT_BITS).scale_rows(units)
+    spread = rounded_rows(field.ring, weights, FLOAT_BITS).scale_rows(units)
     spread @= diagonal_of(field, [Fraction(2) ** -scaled.exponents[i] for i in basis])
     yield (spread @ sigma.take(basis).columns(basis) @ spread.transposed()).reduced()
     if weights[complement(basis, size)].any(axis=0).all():
@@ -39,10 +38,10 @@ def semidefinite_guesses(field: Field, sigma: Matrix, radii: Sequence[Fraction])
         factor = np.ldexp(np.rint(np.ldexp(gram_factor(floats, len(basis)), FLOAT_BITS)), -FLOAT_BITS)
         head = factor[: len(basis)]
         with working_precision(3 * FLOAT_BITS):
-            solved = to_flint(head.T).solve(to_flint(factor.T), nonstop=True, algorithm="approx")
-        if np.isfinite(cast(weights := from_flint(solved).T, FLOAT)).all():
-            spread = exact_rows(field, weights, FLOAT_BITS + 16).scale_rows(units)
-            exact = spread @ exact_rows(field, head, FLOAT_BITS)
+            weights = solution(head.T, factor.T).T
+        if np.isfinite(cast(weights, FLOAT)).all():
+            spread = rounded_rows(field.ring, weights, FLOAT_BITS + 16).scale_rows(units)
+            exact = spread @ rounded_rows(field.ring, head, FLOAT_BITS)
             yield (exact @ exact.transposed()).reduced()
     yield sigma + diagonal_of(field, [r**2 for r in radii])
 
@@ -66,11 +65,6 @@ def gram_factor(floats: Array, rank: int) -> Array:
     step = (floats - factor @ factor.T) @ vectors / roots
     refined: Array = factor + step - vectors @ (vectors.T @ step) / 2
     return refined
-
-
-def exact_rows(field: Field, array: Array, bits: int) -> Matrix:
-    rows = (nearest_integers(row, bits) for row in array)
-    return from_integers(field.ring, array.shape[1], rows, [1 << bits] * len(array))
 
 
 def keeps_rank(field: Field, matrix: Matrix, rank: int, cushions: Sequence[Fraction]) -> bool:

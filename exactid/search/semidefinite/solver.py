@@ -6,6 +6,7 @@ floats, and it alone converges on every problem.
 """
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
@@ -120,13 +121,10 @@ class Solver:
         if self._iterate:
             return self._iterate
         earlier, self._resumable = self._resumable, None
-        try:
-            if earlier:
+        if earlier:
+            with suppress(NotDefinite):
                 self._resumable = interior.resume(self.problem, earlier, self._precision)
-                return self._resumable
-        except NotDefinite:
-            pass
-        return interior.start(self.problem, self._precision)
+        return self._resumable or interior.start(self.problem, self._precision)
 
     def _point_at(self, iterate: interior.Iterate, final: bool) -> Point:
         """Drop the part of Y that vanishes along the path."""

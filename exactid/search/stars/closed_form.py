@@ -14,6 +14,7 @@ from exactid.kernel import views
 from exactid.kernel.factor.gaussian import Gaussian
 from exactid.kernel.matrix import Matrix, stack
 from exactid.models.star import margin
+from exactid.search.splits import Proposal, Structure
 
 Vector = dict[int, Number]
 Square = tuple[Number | int, Vector]  # a weight w and a row v, which stand for w·vᵀv
@@ -21,49 +22,47 @@ ANCHOR = -1  # the place of a loading that is added to a cluster
 
 
 class Solution(NamedTuple):
-    """Σt = FᵀΨF + diag(correction), and Y is the sum of the squares in `dual`.
+    """Σt = FᵀΨF + diag(correction).
 
     With the latent variables y = Fx placed before x, the form of Σt is yᵀ·rest·y plus the `squares`. That
-    identity holds for all (y, x) up to 2(y − Fx)ᵀ·multiplier·(y, x).
+    identity holds for all (y, x) up to 2(y − Fx)ᵀ·multiplier·(y, x). If Σt is optimal, it has the rank of
+    `latent`, in the clusters that have loadings, plus `added_rank`.
     """
 
     correction: Vector
-    dual: list[Square]
     rest: Matrix
     squares: list[Square]
     multiplier: dict[int, Vector]
-    added_rank: int
-
-
-class ClosedForm(NamedTuple):
-    """The optimum of MTFA, and of CMTFA if d ≥ 0. Σt has the rank of `latent` plus `added_rank`."""
-
-    d: Matrix
-    witness: dict[str, Any]
     latent: Matrix
     added_rank: int
 
 
-def closed_form(field: Field, given: Gaussian) -> ClosedForm | None:
-    """The optimum, if a formula gives it."""
+def closed_form(field: Field, given: Gaussian) -> Proposal | None:
+    """The optimum of MTFA, and of CMTFA if d ≥ 0, if a formula gives it."""
     form = as_star(field, given.core) if given.plain else given
-    if form is None or (solution := solve_clusters(field, form)) is None:
+    if form is None or (found := solve_clusters(field, form)) is None:
         return None
-    if (semidefinite := semidefinite_proof(field, form, solution, given.plain)) is None:
-        return None
-    d = form.extra - field.matrix([[solution.correction.get(i, 0)] for i in range(form.size)])
-    witness = {"semidefinite": semidefinite, "dual": spell_squares(field, solution.dual, form.size)}
-    live = [k for k, row in enumerate(form.loadings.rows) if row]
-    return ClosedForm(d, witness, form.core.take(live).columns(live), solution.added_rank)
+    solution, dual = found
+    if proposal := feasible_split(field, form, solution, given.plain):
+        proposal.witness["dual"] = with_idle(field, form, spell_squares(field, dual, form.size))
+    return proposal
 
 
-def semidefinite_witness(field: Field, matrix: Matrix) -> dict[str, Any] | list[int]:
-    """The kernel's proof that a symmetric matrix is semidefinite, or a vector on which it is negative."""
+def with_idle(field: Field, form: Gaussian, dual: dict[str, Matrix]) -> dict[str, Matrix]:
+    """A variable with no loading has a zero row in Σt, so any unit vector serves as its row of T."""
+    if not (idle := set(range(form.size)).difference(*views.supports(form.loadings))):
+        return dual
+    more = spell_squares(field, [(1, dict.fromkeys(sorted(idle), field.one))], form.size)
+    return {key: stack([dual[key], more[key]]) for key in dual}
+
+
+def dominant_form(field: Field, matrix: Matrix) -> dict[str, Any] | None:
+    """The kernel's proof that a symmetric matrix is semidefinite, or None if it is not."""
     # A star needs no floats, and so does not wait for NumPy to load.
-    from exactid.search.semidefinite import prove_semidefinite
+    from exactid.search.semidefinite.definite import prove_semidefinite
 
     found = prove_semidefinite(field, matrix)
-    return found if isinstance(found, list) else {"dominant": found}
+    return None if isinstance(found, list) else found
 
 
 def as_star(field: Field, sigma: Matrix) -> Gaussian | None:
@@ -98,23 +97,19 @@ def breaks_tetrad(field: Field, sigma: Matrix, variables: list[int]) -> bool:
     return any(product != first for product in others)
 
 
-def solve_clusters(field: Field, form: Gaussian) -> Solution | None:
+def solve_clusters(field: Field, form: Gaussian) -> tuple[Solution, list[Square]] | None:
+    """The optimum, and the squares whose sum is its dual Y."""
     clusters = field.entries(form.loadings)
     margins = [margin(field, cluster.values()) for cluster in clusters]
     dominant = [k for k, delta in enumerate(margins) if delta > 0]
-    solution: Solution | None = None
     if not dominant:
         dual = [square for cluster in clusters if cluster for square in polygon(cluster)]
-        solution = Solution({}, dual, form.core, [], {}, 0)
-    totals = [
-        sum(map(abs, cluster.values()), field.zero) for cluster in clusters if dominant and clusters[1:]
-    ]
+        return Solution({}, form.core, [], {}, form.core, 0), dual
+    totals = [sum(map(abs, cluster.values()), field.zero) for cluster in clusters if clusters[1:]]
     for k in sorted(dominant, key=margins.__getitem__, reverse=True):
-        solution = solution or solve_dominant(field, form.core, clusters, k, margins, totals)
-    # A variable with no loading has a zero row in Σt, so any unit vector serves as its row of T.
-    if solution and (idle := set(range(form.size)).difference(*clusters)):
-        solution.dual.append((1, dict.fromkeys(sorted(idle), field.one)))
-    return solution
+        if found := solve_dominant(field, form.core, clusters, k, margins, totals):
+            return found
+    return None
 
 
 def polygon(loadings: Vector) -> list[Square]:
@@ -139,7 +134,7 @@ def polygon(loadings: Vector) -> list[Square]:
 
 def solve_dominant(
     field: Field, core: Matrix, clusters: list[Vector], k: int, margins: list[Number], totals: list[Number]
-) -> Solution | None:
+) -> tuple[Solution, list[Square]] | None:
     """The optimum in which cluster k alone is corrected, if there is one.
 
     With K = Ψ⁻¹ and γ = 1/Kₖₖ, the correction is γδ·diag(−a₁, a₂, …). A null vector of Σt is then
@@ -172,7 +167,8 @@ def solve_dominant(
         (correction[i], {count + top: signs[top], count + i: sign}) for i, sign in signs.items() if i != top
     ]
     rest = core - (unit.transposed() @ unit).times(field.matrix([[gamma]]))
-    return Solution(correction, dual, rest, squares, {k: {count + top: -step * signs[top]}}, len(cluster) - 2)
+    multiplier = {k: {count + top: -step * signs[top]}}
+    return Solution(correction, rest, squares, multiplier, core, len(cluster) - 2), dual
 
 
 def split_at_anchor(squares: list[Square]) -> tuple[Vector, list[Square]]:
@@ -185,33 +181,30 @@ def split_at_anchor(squares: list[Square]) -> tuple[Vector, list[Square]]:
     return along, [(weight * other, {i: q[ANCHOR] * p[i] - p[ANCHOR] * q[i] for i in places})]
 
 
-def semidefinite_proof(
-    field: Field, form: Gaussian, solution: Solution, plain: bool
-) -> dict[str, Any] | None:
-    """None if rounding has left Ψ indefinite."""
+def feasible_split(field: Field, form: Gaussian, solution: Solution, plain: bool = False) -> Proposal | None:
+    """With the proof that Σt is semidefinite, but no dual yet. None if `rest` is indefinite."""
     count, width = form.core.height, form.core.height + form.size
     proof: dict[str, Any] = {}
     squares = solution.squares
-    if count == 1:
-        squares = [*squares, (field.scalar(solution.rest), {0: field.one})]
-    elif isinstance(found := semidefinite_witness(field, solution.rest), list):
+    if count == 1 and (rest := field.scalar(solution.rest)) >= 0:
+        squares = [*squares, (rest, {0: field.one})]
+    elif (found := dominant_form(field, solution.rest)) is None:
         return None
     else:
-        proof["dominant"] = padded_dominant_form(found["dominant"], solution.rest, form.size)
+        # The observed variables follow the latent ones, as zero rows and columns.
+        basis = found.get("basis", list(range(count)))
+        zeros = Matrix.constant(field.ring, 0, form.size, len(basis))
+        relations = stack([found["relations"], zeros]) if "relations" in found else zeros
+        proof["dominant"] = {**found, "basis": basis, "relations": relations}
     proof["squares"] = spell_squares(field, squares, width)
     if plain:
         proof["squares"]["vectors"] @= stack([form.loadings, Matrix.identity(field.ring, form.size)])
     else:
         proof["multiplier"] = field.sparse([solution.multiplier.get(k, {}) for k in range(count)], width)
-    return proof
-
-
-def padded_dominant_form(witness: dict[str, Any], matrix: Matrix, zeros: int) -> dict[str, Any]:
-    """The dominant form of a semidefinite matrix that is followed by zero rows and columns."""
-    basis = witness.get("basis", list(range(matrix.height)))
-    relations = [witness["relations"]] if "relations" in witness else []
-    padding = Matrix.constant(matrix.ring, 0, zeros, len(basis))
-    return {**witness, "basis": basis, "relations": stack([*relations, padding])}
+    d = form.extra - field.matrix([[solution.correction.get(i, 0)] for i in range(form.size)])
+    live = [k for k, row in enumerate(form.loadings.rows) if row]
+    structure = Structure(solution.latent.take(live).columns(live), solution.added_rank, form.loadings)
+    return Proposal(field, d, {"semidefinite": proof}, structure=structure)
 
 
 def spell_squares(field: Field, squares: list[Square], width: int) -> dict[str, Matrix]:

@@ -29,8 +29,7 @@ class Dominant(NamedTuple):
     two_signs: Number  # Σt at a test vector, if two signs were +1
     first_shift: Number
     later_shift: Number
-    minor: Number  # of rows 1 and i
-    condition: Number  # must not be negative
+    condition: Number  # must not be negative, as the minor of rows 1 and i shows
     trace_change: Number
 
 
@@ -41,7 +40,6 @@ class NonDominant(NamedTuple):
     p_first: Number
     q_first: Number
     weight: Number
-    condition: Number  # must not be negative
 
 
 def solve(residual: Callable[[Number], Number]) -> Number:
@@ -60,12 +58,8 @@ def sign_of(number: Number, nonnegative: Iterable[Number]) -> Number:
 
 def replaced(number: Number, values: dict[Number, Number]) -> Number:
     """A generic polynomial with other numbers in the place of some symbols."""
-    images = [values.get(symbol, symbol) for symbol in map(GENERIC.parameter, GENERIC.parameters)]
-    terms = (
-        prod((image**power for image, power in zip(images, powers, strict=True) if power), start=coefficient)
-        for powers, coefficient in number.coefficients().items()
-    )
-    return sum(terms, GENERIC.zero)
+    images = (values.get(symbol, symbol).real for symbol in map(GENERIC.parameter, GENERIC.parameters))
+    return Number(GENERIC, number.real.compose(GENERIC.context.gen(0), *images), number.imag)
 
 
 def shift(loading: Number, m: Number, sign: int) -> Number:
@@ -82,13 +76,11 @@ def derive_dominant() -> Dominant:
     first, later = shift(FIRST, m, 1), shift(LATER, m, -1)
     minor = (FIRST**2 + first) * (LATER**2 + later) - (FIRST * LATER) ** 2
     condition = sign_of(minor, [FIRST, LATER, SUM - LATER])
-    return Dominant(two_signs, first, later, minor, condition, first + replaced(later, {LATER: SUM}))
+    return Dominant(two_signs, first, later, condition, first + replaced(later, {LATER: SUM}))
 
 
 @cache
 def derive_non_dominant() -> NonDominant:
     p, q = solve(lambda x: FIRST * x + SUM), solve(lambda x: FIRST * x + ALTERNATING)
     weight = solve(lambda x: x * p**2 + (1 - x) * q**2 - 1)
-    known = [FIRST + SUM, *(total + side for total in (FIRST, SUM) for side in (ALTERNATING, -ALTERNATING))]
-    condition = sign_of(weight, known) * sign_of(1 - weight, known)
-    return NonDominant(shift(LATER, GENERIC.zero, 1), p, q, weight, condition)
+    return NonDominant(shift(LATER, GENERIC.zero, 1), p, q, weight)

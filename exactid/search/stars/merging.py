@@ -12,33 +12,20 @@ from collections.abc import Collection
 from fractions import Fraction
 from itertools import zip_longest
 from math import ceil, floor, isqrt
-from typing import Any, NamedTuple
+from typing import Any
 
 from exactid.fields.field import Field, Number
 from exactid.kernel.factor.gaussian import Gaussian, row_products
-from exactid.kernel.matrix import Matrix, stack
+from exactid.kernel.matrix import Matrix
 from exactid.kernel.views import from_integers
-from exactid.search.stars.closed_form import (
-    Square,
-    Vector,
-    padded_dominant_form,
-    semidefinite_witness,
-    spell_squares,
-)
+from exactid.search.splits import Proposal
+from exactid.search.stars.closed_form import Solution, Square, Vector, feasible_split, with_idle
 
 Groups = list[list[list[int]]]  # for each cluster, the leaves of each of its groups
 Row = tuple[Number, Matrix]  # a weight w and a row v, which stand for w·vᵀv
 
-LEAVES_A_GROUP = 4  # from here on a dual of few rows repays the work of finding it
-
-
-class Lift(NamedTuple):
-    """A feasible d with its proof. If it is optimal, Σt has the rank of `latent` plus `added_rank`."""
-
-    d: Matrix
-    semidefinite: dict[str, Any]
-    latent: Matrix
-    added_rank: int
+# A dual of few rows repays its search if a group has this many leaves, and half the number of groups.
+LEAVES_A_GROUP = 4
 
 
 def groups_of(field: Field, loadings: Matrix, apart: Collection[int]) -> Groups:
@@ -115,16 +102,12 @@ class Merged:
     def short_vectors(self, vectors: Matrix, gap: Fraction) -> Matrix:
         """Few rows for a dual of the merged tree that proves nearly as much, and has no larger diagonal."""
         field, size = self.field, self.small.size
-        if self.sigma.size < LEAVES_A_GROUP * size or not field.is_rational:
+        if self.sigma.size < max(LEAVES_A_GROUP, size // 2) * size or not field.is_rational:
             return vectors
         noise = gap / (4 * size * size)
         shared, *private = self._split_dual(vectors, noise)
-        unit = (
-            1
-            << ceil(
-                (1 + max(row_products(self.small.loadings, self.small.loadings).fractions())[0]) / noise
-            ).bit_length()
-        )
+        (longest,) = max(row_products(self.small.loadings, self.small.loadings).fractions())
+        unit = 1 << ceil((1 + longest) / noise).bit_length()
         # The clusters' own squares can share rows, since F annihilates each.
         rows = []
         for squares in [*([square] for square in shared), *zip_longest(*private)]:
@@ -137,23 +120,15 @@ class Merged:
         return from_integers(field.ring, size, rows, [unit] * len(rows))
 
     def dual(self, squares: dict[str, Matrix]) -> dict[str, Matrix]:
-        """A variable with no loading has a zero row in Σt, so any unit vector serves as its row of T."""
-        ring, size = self.field.ring, self.sigma.size
-        weights, vectors = squares["weights"], squares["vectors"] @ self.signs
-        if len(self.alpha) < size:
-            weights = stack([weights, Matrix.constant(ring, 1)])
-            vectors = stack(
-                [vectors, from_integers(ring, size, [[int(i not in self.alpha) for i in range(size)]])]
-            )
-        return {"weights": weights, "vectors": vectors}
+        return with_idle(self.field, self.sigma, {**squares, "vectors": squares["vectors"] @ self.signs})
 
-    def lift(self, small_d: Matrix, noise: Fraction | int) -> Lift | None:
+    def lift(self, small_d: Matrix, noise: Fraction | int) -> Proposal | None:
         """Σt = FᵀΨF + diag(c), as Ψ − diag(e) plus squares. A cluster's c is dropped if within the noise."""
-        field, sigma, count = self.field, self.sigma, len(self.places)
+        field, sigma = self.field, self.sigma
         corrections = [x - d for x, (d,) in zip(self.spare, field.numbers(small_d), strict=True)]
         shifts: Vector = {}
         squares: list[Square] = []
-        multipliers, e, added = [], [], 0
+        multipliers, e, added = dict[int, Vector](), [], 0
         for k, places in enumerate(self.places):
             own = {place: corrections[place] for place in places}
             cluster: Vector = {}
@@ -165,29 +140,17 @@ class Merged:
                 sum(self.sizes[p] ** 2 / c for p, c in own.items()) if cluster and all(own.values()) else 0
             )
             e.append(-1 / reach if reach else field.zero)
-            terms, multiplier = self._squares(k, cluster, e[k])
+            terms, multipliers[k] = self._squares(k, cluster, e[k])
             squares += terms
-            multipliers.append(multiplier)
             shifts |= cluster
             added += max(len(cluster) - 1, 0)
-        live = [k for k, places in enumerate(self.places) if places]
-        mask = Matrix(field.ring, 1, [{0: 1} if places else {} for places in self.places])
-        rest = (sigma.core @ mask.as_diagonal()).scale_rows(mask) - field.matrix(
-            [[x] for x in e]
-        ).as_diagonal()
-        # A cluster with no loadings has y = 0, so a multiplier can cancel its row and column of Ψ.
-        for k in set(range(count)).difference(live):
-            (row,) = field.entries(sigma.core.take([k]))
-            multipliers[k] = {j: -x if self.places[j] else -x / 2 for j, x in row.items()}
-        if isinstance(found := semidefinite_witness(field, rest), list):
-            return None
-        proof = {
-            "dominant": padded_dominant_form(found["dominant"], rest, sigma.size),
-            "squares": spell_squares(field, squares, count + sigma.size),
-            "multiplier": field.sparse(multipliers, count + sigma.size),
-        }
-        d = sigma.extra - field.sparse([{0: shifts[i]} if i in shifts else {} for i in range(sigma.size)], 1)
-        return Lift(d, proof, rest.take(live).columns(live), added)
+            if not places:
+                # Such a cluster has y = 0, so a multiplier can cancel its row and column of Ψ.
+                (row,) = field.entries(sigma.core.take([k]))
+                multipliers[k] = {j: -x if self.places[j] else -x / 2 for j, x in row.items()}
+        live = Matrix(field.ring, 1, [{0: 1} if places else {} for places in self.places]).as_diagonal()
+        rest = live @ sigma.core @ live - field.matrix([[x] for x in e]).as_diagonal()
+        return feasible_split(field, sigma, Solution(shifts, rest, squares, multipliers, rest, added))
 
     def _is_needed(self, corrections: dict[int, Number], noise: Fraction | int) -> bool:
         """A negative correction can lower the trace only at a dominant leaf. Elsewhere 0 is no worse."""

@@ -9,8 +9,9 @@ from math import prod
 import sympy
 
 import exactid as ex
-from exactid.factor.methods import by_solver
+from exactid.factor.methods import by_method
 from exactid.factor.optimum import Problem
+from exactid.factor.proposals import from_solver
 
 GRIDS = (2, 4, 5, 10, 10, 24, 97)  # coarse ones meet boundaries, zeros and singular matrices often
 OPERATIONS = {
@@ -68,7 +69,7 @@ def optimum(model, point, constrained):
     except ex.InputError:
         return None
     matrix = ex.Covariance([[function(x)({}) for x in row] for row in there.covariance.tolist()])
-    return by_solver(Problem(matrix, constrained), 10)
+    return by_method(from_solver, Problem(matrix, constrained), 10)
 
 
 def compare(result, random, count):

@@ -11,8 +11,9 @@ import sympy
 
 import exactid as ex
 from benchmarks.factor import csdp, sample_correlations
-from exactid.factor.methods import by_solver
+from exactid.factor.methods import by_method
 from exactid.factor.optimum import Problem
+from exactid.factor.proposals import from_solver
 from exactid.kernel.check import check
 from tests.search.semidefinite.semidefinite_oracle import is_semidefinite, minimum_trace
 
@@ -26,7 +27,9 @@ def rational(number):
 def solved(matrix, digits=12, constrained=True):
     """The result, after checking its feasibility and its digits by other means than the kernel."""
     model = matrix if hasattr(matrix, "covariance") else ex.Covariance(matrix)
-    result = by_solver(Problem(model, constrained), digits) or ex.cmtfa(model)  # which refuses it
+    result = by_method(from_solver, Problem(model, constrained), digits) or ex.cmtfa(
+        model
+    )  # which refuses it
     for ends in filter(None, [result.trace_bounds, result.glb_bounds]):
         assert result.exact or 0 < ends[1] - ends[0] < abs(ends[0]) / 10**digits
     if model.size <= 12 and all(entry.is_Rational for entry in (*result.d, *model.covariance)):
