@@ -21,7 +21,6 @@ from exactid.kernel.reading import Symbol
 from exactid.models.covariance import Covariance
 from exactid.models.scores.choice import Choice, Selection, listed
 from exactid.models.scores.naming import roles
-from exactid.models.scores.sample import not_items
 from exactid.models.scores.values import rough
 
 NEARLY_ONE = 1e-6
@@ -181,4 +180,4 @@ def require_items(selection: Selection, cells: list[list[str]], choice: Choice) 
         or (name in summaries and 2 * len(summaries) < len(variances))
     ]
     if doubtful:
-        raise not_items(f"{listed(doubtful)} may be an identifier, an age or a total", doubtful, choice)
+        raise choice.not_items(f"{listed(doubtful)} may be an identifier, an age or a total", doubtful)

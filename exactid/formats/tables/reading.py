@@ -4,7 +4,6 @@ from exactid.fields.errors import InputError
 from exactid.formats.tables.cells import Sheet, with_codes_missing
 from exactid.formats.tables.layout import AS_MATRIX, AS_SCORES, is_index, lay_out
 from exactid.formats.tables.matrices import from_matrix
-from exactid.formats.tables.scores import from_scores
 from exactid.formats.tables.shapes import TELLING_ITEMS, as_square, resembles_matrix
 from exactid.models.covariance import Covariance
 from exactid.models.scores.choice import Choice
@@ -13,12 +12,12 @@ from exactid.models.scores.choice import Choice
 def covariance_of(sheet: Sheet, kind: str | None, choice: Choice) -> Covariance:
     """A square table is a matrix and any other holds scores, unless `kind` says otherwise."""
     table = lay_out(with_codes_missing(sheet, choice.text_codes))
-    if kind == "scores":
-        return from_scores(table, choice, vouched=True)
-    square = as_square(table, set(map(str, choice.drop)), insisting=bool(kind))
+    square = None if kind == "scores" else as_square(table, set(map(str, choice.drop)), insisting=bool(kind))
     if square is None:
-        if not kind and not resembles_matrix(table):
-            return from_scores(table, choice, vouched=False)
+        if kind == "scores" or not (kind or resembles_matrix(table)):
+            from exactid.formats.tables.scores import from_scores
+
+            return from_scores(table, choice, vouched=bool(kind))
         height, width = table.shape
         raise InputError(
             f"lines {table.lines[0]} to {table.lines[-1]} hold {height} rows and {width} columns of numbers; "

@@ -14,7 +14,7 @@ from exactid.kernel.reading import Symbol
 from exactid.models.covariance import Covariance
 from exactid.models.scores.choice import Choice, spell_option
 from exactid.models.scores.naming import roles
-from exactid.models.scores.sample import Sample, not_items
+from exactid.models.scores.sample import Sample
 from exactid.models.scores.values import is_number
 
 # Real scores rise strictly over this many cases only rarely.
@@ -44,10 +44,10 @@ def from_scores(whole: Table, choice: Choice, vouched: bool) -> Covariance:
     cells = list(zip(*table.cells, strict=True))
     if empty := [place for place, column in enumerate(cells) if not any(column)]:
         reason = f"{table.column_name(empty[0])} has no numbers, as in a triangle with no diagonal"
-        raise not_items(reason, [selection.names[place] for place in empty], choice)
+        raise choice.not_items(reason, [selection.names[place] for place in empty])
     doubts = dict(column_doubts(table, cells)) if choice.items is None else {}
     if doubts and not vouched:
-        raise not_items(next(iter(doubts.values())), [selection.names[place] for place in doubts], choice)
+        raise choice.not_items(next(iter(doubts.values())), [selection.names[place] for place in doubts])
     if not whole.headed and len(columns) >= TELLING_ITEMS and counts(whole.cells[0]):
         doubts[-1] = f"line {table.lines[0]} counts upward, so it may be a header"
         if not vouched:

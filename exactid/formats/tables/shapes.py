@@ -32,10 +32,16 @@ def as_square(table: Table, dropped: Collection[str], insisting: bool) -> Table 
     # A matrix may have a variable N. But as many rows as columns of statistics leave a table square too.
     if any(square.others for square in readings) and not (height == width and mirrors(table, wholly=True)):
         readings.sort(key=lambda square: not square.others)
-    mirrored = next((square for square in readings if mirrors(square)), None)
-    if mirrored is None and height == width and not any(map(is_text, transposed(table.cells))):
+    is_plain = height == width and not any(map(is_text, transposed(table.cells)))
+    if is_plain and all(square is table for square in readings):
         return table
-    return mirrored or next((square for square in readings if insisting or shares_names(square)), None)
+    if mirrored := next(filter(mirrors, readings), None):
+        return mirrored
+    return (
+        table
+        if is_plain
+        else next((square for square in readings if insisting or shares_names(square)), None)
+    )
 
 
 def is_text(column: Sequence[str]) -> bool:

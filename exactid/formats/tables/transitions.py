@@ -9,6 +9,7 @@ from exactid.formats.tables.numbers import with_plain_numbers
 from exactid.formats.tables.shapes import with_numbers_as_names
 from exactid.kernel.reading import Symbol
 from exactid.models.chain import MarkovChain
+from exactid.models.scores.choice import listed
 
 is_integer = re.compile(r"0|-?[1-9][0-9]{0,17}").fullmatch
 
@@ -32,7 +33,10 @@ def chain_of(sheet: Sheet) -> MarkovChain:
     if rows is None or columns is None:
         return MarkovChain(table.cells, states=rows or columns)
     if sorted(map(str, rows)) != sorted(map(str, columns)):
-        raise InputError("the rows and the columns name different states; give both the same names")
+        raise InputError(
+            f"the rows and the columns name different states, {listed(rows)} and {listed(columns)}; "
+            "give both the same names"
+        )
     place = {name: j for j, name in enumerate(columns)}
     return MarkovChain([[row[place[name]] for name in rows] for row in table.cells], states=rows)
 

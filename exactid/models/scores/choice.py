@@ -54,21 +54,29 @@ class Choice:
         """Codes that are numbers are compared apart, by value."""
         return is_missing(value) or (isinstance(value, str) and value.strip() in self.text_codes)
 
+    def not_items(self, reasons: str, names: Sequence[Any]) -> InputError:
+        return InputError(
+            f"{reasons}; leave out what is no item with {spell_option('drop', [*self.drop, *names])}, "
+            "or name all the items with items= (--items)"
+        )
+
     def select(self, names: Sequence[Symbol], aliases: Mapping[str, int] | None = None) -> Selection:
         """`aliases` gives the places of other spellings of the names."""
         known: dict[Any, int] = {**(aliases or {}), **{str(name): j for j, name in enumerate(names)}}
         known |= {name: j for j, name in enumerate(names)}
 
         def places(option: str, wanted: Iterable[Symbol]) -> list[int]:
-            found = [known.get(name, known.get(str(name))) for name in wanted]
-            for name, place in zip(wanted, found, strict=True):
-                if place is None:
+            found = []
+            for name in wanted:
+                if (place := known.get(name, known.get(str(name)))) is None:
                     raise InputError(
                         f"{option} names {describe(name)}, but the columns are {listed(names, 200)}"
                     )
-            if repeated := [place for place, count in Counter(found).items() if count > 1]:
-                raise InputError(f"{option} names {describe(names[repeated[0] or 0])} twice; name it once")
-            return [place for place in found if place is not None]
+                found.append(place)
+            if len(set(found)) < len(found):
+                repeated = next(place for place, count in Counter(found).items() if count > 1)
+                raise InputError(f"{option} names {describe(names[repeated])} twice; name it once")
+            return found
 
         dropped, turned = set(places("drop", self.drop)), places("reverse", self.reverse)
         chosen = range(len(names)) if self.items is None else places("items", self.items)

@@ -204,7 +204,7 @@ def require_only_scores(sample: Sample, choice: Choice, columns: Sequence[Sequen
             reasons = "; ".join(
                 f"{sample.column_name(j)} {shorten(doubts[j])}" for j in places[:NAMED_DOUBTS]
             )
-            raise not_items(reasons, [names[j] for j in places], choice)
+            raise choice.not_items(reasons, [names[j] for j in places])
     if codes:
         spelled = [int(code) for code in codes]
         j = next(j for j, column in enumerate(columns) if codes[0] in column)
@@ -218,10 +218,3 @@ def require_only_scores(sample: Sample, choice: Choice, columns: Sequence[Sequen
             f"give {spell_option('missing', known + spelled)}, "
             f"or {spell_option('missing', [*known, NO_OTHER_CODE])} to keep every value"
         )
-
-
-def not_items(reasons: str, names: Sequence[Any], choice: Choice) -> InputError:
-    return InputError(
-        f"{reasons}; leave out what is no item with {spell_option('drop', [*choice.drop, *names])}, "
-        "or name all the items with items= (--items)"
-    )
