@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from exactid.display.document import Document, Heading, Line, Part, Symbolic
+from exactid.display.prose import say
 from exactid.display.shown import Explanation, Shown
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
@@ -32,7 +33,7 @@ class Counterexample(Shown):
         """Record a finding, once it is seen to hold, and keep the values that it rests on."""
         if not holds:
             raise RuntimeError(f"a check of the counterexample {self.erratum.name!r} failed")
-        self._findings.append(Line(*(Symbolic(x) if hasattr(x, "free_symbols") else x for x in finding)))
+        self._findings.append(say(*(Symbolic(x) if hasattr(x, "free_symbols") else x for x in finding)))
         self.values.update(values)
         vars(self).update(values)
 
@@ -112,10 +113,8 @@ def erratum(
     """List a function that checks a counterexample as an erratum of its name."""
 
     def register(compute: Callable[[Counterexample], None]) -> Erratum:
-        claim, mend = (
-            Explanation([Line("As printed: ", *printed)]),
-            Explanation([Line("What holds: ", *corrected)]),
-        )
+        claim = Explanation([say("As printed: ", *printed)])
+        mend = Explanation([say("What holds: ", *corrected)])
         ERRATA.append(Erratum(compute.__name__, talk, place, title, claim, mend, compute))
         return ERRATA[-1]
 

@@ -25,14 +25,10 @@ def minor(model: HMM, suffixes: Any, prefixes: Any, letter: str = "") -> Any:
     TALK,
     "slide 21",
     "The vector y is built from the wrong words",
+    ["a minimal representation has $y = V⁻ᵀ(p(v₁), p(v₂), …)$, from the words of the rows of V."],
     [
-        "a minimal representation has ",
-        Formula("y = V⁻ᵀ(p(v₁), p(v₂), …)", r"y = V^{-\top}(p(v_1), p(v_2), \dots)"),
-        ", from the words of the rows of V.",
-    ],
-    [
-        Formula("y = V⁻ᵀ(p(w₁), p(w₂), …)", r"y = V^{-\top}(p(w_1), p(w_2), \dots)"),
-        ", from the words of its columns. The two agree if the rows and columns have the same words.",
+        "$y = V⁻ᵀ(p(w₁), p(w₂), …)$, from the words of its columns. The two agree if the rows and columns "
+        "have the same words."
     ],
 )
 def final_vector(found: Counterexample) -> None:
@@ -70,8 +66,7 @@ def final_vector(found: Counterexample) -> None:
 
 
 def uniform_model(states: int, row: int | None = None, pair: int = 0) -> HMM:
-    """States emit a and b in turn and all moves are equally likely, but for one pair of entries of one "
-    "row."""
+    """States emit a and b in turn and all moves are equally likely, but for one pair in one row."""
     share = Fraction(1, states)
     moves = [[share] * states for _ in range(states)]
     if row is not None:
@@ -85,20 +80,15 @@ def uniform_model(states: int, row: int | None = None, pair: int = 0) -> HMM:
     "The search is not linear in N",
     ["the words of a basis can be found in time linear in N, which for an HMM is the number of states."],
     [
-        "the number of independence tests is linear, ",
-        Formula("O(|Σ|N)", r"O(|\Sigma| N)"),
-        ". With their arithmetic the search takes ",
-        Formula("O(|Σ|N³)", r"O(|\Sigma| N^3)"),
-        " field operations.",
+        "the number of independence tests is linear, $O(|Σ|N)$. With their arithmetic the search takes "
+        "$O(|Σ|N³)$ field operations."
     ],
 )
 def linear_time(found: Counterexample) -> None:
     for states in (2, 4, 6):
         pairs = [(row, pair) for row in range(states) for pair in range(states // 2)]
-        uniform, changed = (
-            minimize(uniform_model(states)),
-            [minimize(uniform_model(states, *at)) for at in pairs],
-        )
+        uniform = minimize(uniform_model(states))
+        changed = [minimize(uniform_model(states, *at)) for at in pairs]
         found.check(
             uniform.dimension == 1 and all(result.dimension == 2 for result in changed),
             f"With N = {states} states that emit a and b in turn and uniform moves, the dimension is 1. "
@@ -108,9 +98,7 @@ def linear_time(found: Counterexample) -> None:
         )
     found.check(
         2 * len(pairs) == states**2,
-        "A method must read an entry of every pair to tell these apart, and there are ",
-        Formula("N²/2", "N^2/2"),
-        " pairs.",
+        "A method must read an entry of every pair to tell these apart, and there are $N²/2$ pairs.",
     )
 
 

@@ -17,7 +17,6 @@ from exactid.models.star import Star
 TALK = "Hasan, Wei and Moharrer (2020)"
 HALF = Rational(1, 2)
 DOMINANT = Formula("Σt,DM", r"\Sigma_{t,\mathrm{DM}}")
-BETA = Formula("β", r"\beta")
 
 
 def loadings(alpha: Sequence[Any]) -> Formula:
@@ -88,8 +87,8 @@ def boundary(found: Counterexample) -> None:
     TALK,
     "slide 13, (8)",
     "One entry of the dominant solution is misprinted",
-    ["row n, column 2 of ", DOMINANT, " is ", Formula("α₁α₂", r"\alpha_1\alpha_2"), "."],
-    ["it is ", Formula("αₙα₂", r"\alpha_n\alpha_2"), ", as in row 2, column n."],
+    ["row n, column 2 of ", DOMINANT, " is $α₁α₂$."],
+    ["it is $αₙα₂$, as in row 2, column n."],
 )
 def matrix_entry(found: Counterexample) -> None:
     alpha = [Rational(tenths, 10) for tenths in (9, 3, 2)]
@@ -124,19 +123,10 @@ def solved_weights(alpha: Sequence[Any], signs: Sequence[int]) -> tuple[Any, Any
     TALK,
     "slide 17, (12) and (13)",
     "The proof's choice of signs can give a negative weight",
+    ["with every $cᵢαᵢ = |αᵢ|$, the two equations give a non-negative $β$ for all non-dominant loadings."],
     [
-        "with every ",
-        Formula("cᵢαᵢ = |αᵢ|", r"c_i\alpha_i = |\alpha_i|"),
-        ", the two equations give a non-negative ",
-        BETA,
-        " for all non-dominant loadings.",
-    ],
-    [
-        "that choice works if ",
-        Formula("α₁² ≥ α₂² + … + αₙ²", r"\alpha_1^2 \ge \alpha_2^2 + \dots + \alpha_n^2"),
-        ". Otherwise let the signs of the ",
-        Formula("cᵢαᵢ", r"c_i\alpha_i"),
-        " alternate. The theorem itself is true.",
+        "that choice works if $α₁² ≥ α₂² + … + αₙ²$. Otherwise let the signs of the $cᵢαᵢ$ alternate. The "
+        "theorem itself is true."
     ],
 )
 def weights(found: Counterexample) -> None:
@@ -146,9 +136,7 @@ def weights(found: Counterexample) -> None:
     found.check(
         not star.dominant and printed[-1] < 0,
         loadings(alpha),
-        " is non-dominant, and the printed signs give ",
-        BETA,
-        " the diagonal ",
+        " is non-dominant, and the printed signs give $β$ the diagonal ",
         printed.T,
         ".",
         star=star,
@@ -199,17 +187,10 @@ def rank(found: Counterexample) -> None:
     TALK,
     "slide 22",
     "The probability of non-dominance is too high",
+    ["n independent loadings, uniform from −1 to 1, are non-dominant with probability $1 − 1/n!$."],
     [
-        "n independent loadings, uniform from −1 to 1, are non-dominant with probability ",
-        Formula("1 − 1/n!", "1 - 1/n!"),
-        ".",
-    ],
-    [
-        "the probability is ",
-        Formula("1 − 1/(n − 1)!", "1 - 1/(n - 1)!"),
-        ". One given loading dominates with probability ",
-        Formula("1/n!", "1/n!"),
-        ", and any of the n can.",
+        "the probability is $1 − 1/(n − 1)!$. One given loading dominates with probability $1/n!$, and any "
+        "of the n can."
     ],
 )
 def probability(found: Counterexample) -> None:
@@ -237,9 +218,8 @@ def probability(found: Counterexample) -> None:
         " for the least size n.",
     ],
     [
-        "it is sufficient with ",
-        Formula("(n − 1)!", "(n - 1)!"),
-        " on the left. The necessary condition (14) is true as printed, and stays so with the same change.",
+        "it is sufficient with $(n − 1)!$ on the left. The necessary condition (14) is true as printed, and "
+        "stays so with the same change."
     ],
 )
 def sufficient_condition(found: Counterexample) -> None:

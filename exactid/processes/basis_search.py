@@ -14,15 +14,15 @@ from exactid.fields.field import Field, Number
 from exactid.fields.linear import solve
 from exactid.inputs.names import counted
 from exactid.kernel.matrix import Matrix, stack
-from exactid.kernel.processes.process import Process, aligned
+from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import word_rows
 from exactid.kernel.reading import Symbol
-from exactid.models.process import ProcessModel, comparison_field, require_process
-from exactid.processes.equivalence import equivalent
-from exactid.processes.hankel_basis import HankelBasis, Letters, hankel_matrix
+from exactid.models.process import ProcessModel, require_process
+from exactid.processes.basis_comparison import Comparison, compare
+from exactid.processes.hankel_basis import BasisWords, HankelBasis, Letters
 from exactid.processes.minimization import MAX_SHOWN_STATES, Minimization, listed, minimize
-from exactid.processes.wording import hankel_words, representation_words
-from exactid.results.result import Result, Verdict
+from exactid.processes.wording import hankel_words, representation_words, spelled
+from exactid.results.result import Result
 from exactid.search.modular.minors import independent_rows, used_rows
 from exactid.search.witnesses.reduction import RIGHT, Reducer
 
@@ -128,7 +128,9 @@ class BasisSearch(Result, HankelBasis):
         kept = [step for step in rows if step.kept]
         self.row_words = tuple(step.word for step in kept)
         """The words that the row search kept."""
-        self._words = [step.letters for step in columns if step.kept], [kept[i].letters for i in independent]
+        self._words = BasisWords(
+            [step.letters for step in columns if step.kept], [kept[i].letters for i in independent]
+        )
         self.column_words = self.prefixes
         """The words that the column search kept."""
         self.pruned = tuple(step.word for i, step in enumerate(kept) if i not in independent)
@@ -138,23 +140,13 @@ class BasisSearch(Result, HankelBasis):
     def lifted(self) -> BasisSearch:
         """The same steps, with the dimension of the numbers as read."""
         minimal = self._minimal.lifted
-        return (
-            self
-            if minimal is self._minimal
-            else BasisSearch(minimal, self.rows, self.columns, self._independent)
-        )
+        if minimal is self._minimal:
+            return self
+        return BasisSearch(minimal, self.rows, self.columns, self._independent)
 
     def compare(self, other: ProcessModel) -> Comparison:
         """Schönhuth's comparison of this model with another, on this model's basis words."""
-        checks = []
-        for check in comparison_checks(self, other):
-            checks.append(check)
-            if not check[1]:
-                break
-        equivalence = equivalent(self.source, other)
-        if equivalence.decided and bool(equivalence) != checks[-1][1]:
-            raise RuntimeError("the comparison and the certified verdict disagree")
-        return Comparison(checks, equivalence)
+        return compare(self.source, self._words, other)
 
     def _summary(self) -> Document:
         return [
@@ -289,62 +281,6 @@ class BasisSearch(Result, HankelBasis):
         return {key: getattr(self, key) for key in keys}
 
 
-class Comparison(Verdict):
-    """What `BasisSearch.compare` returns. The verdict and certificate are those of `equivalent`."""
-
-    def __init__(self, checks: Sequence[tuple[Line, bool]], equivalence: Verdict) -> None:
-        answer = bool(equivalence) if equivalence.decided else None
-        super().__init__(answer, equivalence.models, equivalence.certificate, equivalence.reason)
-        if equivalence.lifted is not equivalence:
-            self.lifted = Comparison(checks, equivalence.lifted)
-        self.equivalence = equivalence
-        """The result of `equivalent` for the two models."""
-        self._checks = checks
-        self.checks = tuple(passed for _, passed in checks)
-        """For each test of the comparison that was reached, whether the models passed it."""
-
-    def _summary(self) -> Document:
-        rows: list[list[Part | Line]] = [[test, "yes" if passed else "no"] for test, passed in self._checks]
-        heading = {"yes": "identical", "no": "not identical", "undecided": f"undecided: {self.reason}"}
-        return [
-            Heading(heading[self.verdict]),
-            say(
-                "Models are identical, or equivalent, if no word separates them by having a different weight "
-                "in each. Here $v$ and $w$ run over the first model's basis suffixes and prefixes, and $s$ "
-                "is a symbol."
-            ),
-            Table(["test", "passed"], rows),
-            *self.equivalence._summary()[1:],
-        ]
-
-    def _proof(self) -> Document:
-        return [
-            hankel_words(),
-            say(
-                "The basis search on the first model gives suffixes $vᵢ$ and prefixes $wⱼ$ for which the "
-                "matrix $V$, with $p(wⱼvᵢ)$ in row $i$ and column $j$, is invertible and has that rank. For "
-                "a symbol $s$, let $W(s)$ have $p(wⱼsvᵢ)$ there. Let $x$ be the column of the $p(vᵢ)$, let "
-                "$r$ be the row of the $p(wⱼ)$, and let $yᵀ = r·V⁻¹$. These few weights fix all others."
-            ),
-            say(
-                "To see why, let $q(w)$ be the column of the $p(wvᵢ)$, so that $q(ε) = x$. The Hankel "
-                "column of any $w$ is a combination of those of the $wⱼ$, say with the coefficients $c$. "
-                "Reading that in the rows $vᵢ$, $svᵢ$ and $ε$ gives $q(w) = Vc$, $q(ws) = W(s)·c$ and "
-                "$p(w) = rc$. So"
-            ),
-            say("$q(ws) = W(s)·V⁻¹·q(w)$ and $p(w) = yᵀq(w)$,"),
-            say(
-                "which gives the weight of any word, symbol by symbol. If the second model has the same "
-                "dimension and the same $V$, then the columns $wⱼ$ are independent in its Hankel matrix "
-                "too, and are as many as its rank. So they are a basis there, and the same formulas hold. "
-                "So the models are identical exactly when they pass every test (Schönhuth 2009)."
-            ),
-        ]
-
-    def _facts(self) -> dict[str, Any]:
-        return {"checks": self.checks}
-
-
 def basis_search(model: ProcessModel) -> BasisSearch:
     """The row search, column search and pruning of Schönhuth (2009), with every step on record.
 
@@ -392,7 +328,7 @@ def search(field: Field, process: Process, suffix_vectors: Matrix | None, rank: 
         before = len(kept)
         new = independent_rows(field, [step.row for step in kept], vectors, rank)
         for place, letters in enumerate(queue):
-            word = tuple(process.alphabet[letter] for letter in letters)
+            word = spelled(process.alphabet, letters)
             step = Step(word, letters, place in new, field, vectors.take([place]), tuple(kept))
             if step.kept:
                 kept.append(step)
@@ -402,25 +338,3 @@ def search(field: Field, process: Process, suffix_vectors: Matrix | None, rank: 
             for step in kept[before:]
             for letter in range(len(process.alphabet))
         ]
-
-
-def comparison_checks(found: BasisSearch, other: ProcessModel) -> Iterator[tuple[Line, bool]]:
-    field = comparison_field(found.source, other)
-    processes = aligned(found.source.process(field), other.process(field))
-    suffixes, prefixes = (
-        list(map(tuple, map(found.source.letters, w))) for w in (found.suffixes, found.prefixes)
-    )
-
-    def agree(rows: list[Letters], columns: list[Letters]) -> bool:
-        first, second = (hankel_matrix(field, process, rows, columns) for process in processes)
-        return first.equals(second)
-
-    dimension = minimize(other).dimension
-    yield Line(f"the dimensions, {found.dimension} and {dimension}, are equal"), found.dimension == dimension
-    yield say("the weights $p(wv)$ agree"), agree(suffixes, prefixes)
-    for letter, symbol in enumerate(processes[0].alphabet):
-        yield (
-            say("the weights $p(wsv)$ agree, for $s = $", Word([symbol])),
-            agree(suffixes, [(*w, letter) for w in prefixes]),
-        )
-    yield say("the weights $p(v)$ and $p(w)$ agree"), agree(suffixes, [()]) and agree([()], prefixes)

@@ -6,21 +6,24 @@ from itertools import zip_longest
 from typing import Any
 
 from exactid.display.document import Document, Heading, Line, Part, Table
-from exactid.fields.field import Number
 from exactid.kernel.processes.densities import group_names
 from exactid.models.densities import DensityModel
+from exactid.processes.separation import BEYOND_ROUNDING, Separation
+from exactid.results.certificate import Certificate
 
 ORDINALS = ("first", "second")
 SHOWN_COMPONENTS = 2
 SHOWN_STEPS = 8
 
 
-class Contrast:
-    """Two models, and a word of names of components to which they give different probabilities."""
+class Contrast(Separation):
+    """The word is one of names of components."""
 
-    def __init__(self, models: Sequence[Any], claim: dict[str, Any], weights: Sequence[Number]) -> None:
-        self.models: Sequence[DensityModel] = models
-        self.word, self.weights, self.is_grouped = claim["word"], weights, "errors" in claim
+    models: Sequence[DensityModel]
+
+    def __init__(self, models: Sequence[Any], certificate: Certificate) -> None:
+        super().__init__(models, certificate)
+        self.is_grouped = "errors" in self.claim
         read = [model.densities for model in models]
         names = group_names(read) if self.is_grouped else [list(map(d.name, d.components)) for d in read]
         # For each model, the first of its components that has each name.
@@ -41,14 +44,12 @@ class Contrast:
         steps = [self._describe(name) for name in self.word[:SHOWN_STEPS]]
         path: list[Part] = [part for step in steps for part in ("; then from ", *step)][1:]
         rest = f"; and so on for {len(self.word):,} steps" if self.word[SHOWN_STEPS:] else ""
-        first, second = self.weights
+        first, second = self.weights()
         lines += [
             Line("Take the runs that begin with a draw from ", *path, rest, "."),
             Line("Their probability in the first model: ", first, "; in the second: ", second, "."),
         ]
-        if self.is_grouped:
-            lines.append(Line("The gap is more than rounding can explain."))
-        return lines
+        return [*lines, BEYOND_ROUNDING] if self.is_grouped else lines
 
     def proof(self) -> Document:
         rows: list[list[Part | Line]] = [

@@ -18,7 +18,7 @@ from exactid.models.base import split
 from exactid.models.process import ProcessModel, comparison_field, require_process
 from exactid.processes.branch import Branch
 from exactid.processes.chart_branches import chart_branches, minor_equations
-from exactid.processes.wording import hankel_words
+from exactid.processes.wording import hankel_words, spelled
 from exactid.results.attempts import first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
@@ -92,7 +92,7 @@ class Conditions(Result):
         minors = {repr((x["prefixes"], x["suffixes"])): x for part in parts for x in part["minors"]}
         for minor in list(minors.values())[:MAX_SHOWN]:
             rows, columns = (
-                [[self._alphabet[a] for a in w] for w in minor[key]] for key in ("prefixes", "suffixes")
+                [spelled(self._alphabet, w) for w in minor[key]] for key in ("prefixes", "suffixes")
             )
             if agreement:
                 lines.append(Line("They must agree on the word ", Word([*rows[0], *columns[0]]), "."))

@@ -22,7 +22,7 @@ from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
 from exactid.search.reach import TOO_MANY_WORDS, words_of_length
 
-MAX_SYMBOLIC_WORDS = 512
+MAX_SYMBOLIC = 512  # words in a sum, and symbols in a word
 
 
 class Distance(Result):
@@ -106,7 +106,10 @@ def total_variation(a: ProcessModel, b: ProcessModel, length: int) -> Any:
     length = as_count(length, "length", MAX_LENGTH)
     if compare_exactly(a, b).verdict == "yes":
         return field.zero.sympy()
-    return sum_of_moduli(difference(a.process(field), b.process(field)), field, length) / 2
+    try:
+        return sum_of_moduli(difference(a.process(field), b.process(field)), field, length) / 2
+    except OutOfReach:
+        raise out_of_reach(length) from None
 
 
 def greatest_gap(a: ProcessModel, b: ProcessModel, length: int) -> Distance:
@@ -131,14 +134,8 @@ def greatest_gap(a: ProcessModel, b: ProcessModel, length: int) -> Distance:
 def sum_of_moduli(process: Process, field: Field, length: int) -> Any:
     from sympy import Abs, Add
 
-    if length > MAX_SYMBOLIC_WORDS:
-        raise out_of_reach(length)
-    try:
-        level = words_of_length(process, length)
-    except OutOfReach:
-        raise out_of_reach(length) from None
-    if len(level.words) > MAX_SYMBOLIC_WORDS:
-        raise out_of_reach(length)
+    if length > MAX_SYMBOLIC or len((level := words_of_length(process, length)).words) > MAX_SYMBOLIC:
+        raise OutOfReach(TOO_MANY_WORDS)
     weights = [row[0] for row in field.entries(level.vectors @ process.final) if row]
     if field.parameters:
         return Add(*(Abs(weight.sympy(), evaluate=not weight.parameters()) for weight in weights))

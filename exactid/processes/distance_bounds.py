@@ -76,9 +76,8 @@ class DistanceBounds(Result):
         field, values = self.certificate.field, self.certificate.values
         if "total_variation" in values:
             return (total := field.scalar(values["total_variation"])), total
-        return field.number(values["lower"]), None if values["upper"] is None else field.number(
-            values["upper"]
-        )
+        lower, upper = values["lower"], values["upper"]
+        return field.number(lower), None if upper is None else field.number(upper)
 
     def _summary(self) -> Document:
         title, (lower, upper) = f"total variation at length {self.length:,}: ", self._ends

@@ -9,29 +9,17 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from exactid.display.document import (
-    Document,
-    Grid,
-    Heading,
-    Line,
-    Name,
-    Part,
-    Symbolic,
-    Table,
-    Unabridged,
-    Word,
-)
+from exactid.display.document import Document, Grid, Heading, Line, Name, Part
 from exactid.display.prose import say
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number
 from exactid.fields.memory import without_collection
 from exactid.fields.values import point_in_symbols
-from exactid.kernel.processes.equivalence import weight_of
 from exactid.kernel.processes.process import Process, aligned, difference
 from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel, comparison_field
-from exactid.models.weights import exact_weight_of
-from exactid.processes.rounding import beyond_rounding, with_enclosures
+from exactid.processes.robust_difference import beyond_rounding, with_enclosures
+from exactid.processes.separation import EnclosedSeparation, Separation
 from exactid.processes.wording import NOTHING_PROVED, representation_words, side_by_side_words
 from exactid.results.attempts import Attempt, surely_accepted
 from exactid.results.certificate import Certificate
@@ -43,10 +31,8 @@ from exactid.search.witnesses.separation import zero_proposals
 
 if TYPE_CHECKING:
     from exactid.processes.basis_change import BasisChange
-    from exactid.processes.components import Contrast
 
 SHOWN_STATES = 12
-LONGEST_READABLE = 10**14
 
 
 class Nearest(NamedTuple):
@@ -67,13 +53,10 @@ class Equivalence(Verdict):
         models: Sequence[ProcessModel],
         certificate: Certificate | None,
         reason: str = "",
-        lifted: Equivalence | None = None,
     ) -> None:
         super().__init__(answer, models, certificate, reason)
         self.pair = tuple(models)
         """The two models that were compared."""
-        if lifted is not None:
-            self.lifted = lifted
 
     @property
     def _claim(self) -> dict[str, Any]:
@@ -92,19 +75,12 @@ class Equivalence(Verdict):
     @cached_property
     def probabilities(self) -> tuple[Any, ...] | None:
         """The weight of `word` in each model."""
-        if "enclosed" in self._claim:
-            field = self.proof.field
-            processes = (model.process(field) for model in self.pair)
-            return tuple(exact_weight_of(field, process, self._claim["word"]) for process in processes)
-        return tuple(weight.sympy() for weight in self._weights("weights")) or None
+        return self._separation.probabilities() if self._separation else None
 
     @cached_property
     def point(self) -> dict[Any, Any] | None:
         """Values of the parameters at which both models are valid and differ on `word`."""
-        if "point" not in self._claim:
-            return None
-        field = self.proof.field
-        return point_in_symbols(field, self._claim["point"])
+        return point_in_symbols(self.proof.field, self._claim["point"]) if "point" in self._claim else None
 
     @cached_property
     def relabelling(self) -> dict[Symbol, Symbol] | None:
@@ -153,13 +129,14 @@ class Equivalence(Verdict):
         return nearest(*self.pair)
 
     @cached_property
-    def _contrast(self) -> Contrast | None:
-        """For a no about densities."""
-        if self.pair[0].emits_symbols:
+    def _separation(self) -> Separation | None:
+        if self.word is None:
             return None
+        if self.pair[0].emits_symbols:
+            return (EnclosedSeparation if "enclosed" in self._claim else Separation)(self.pair, self.proof)
         from exactid.processes.components import Contrast
 
-        return Contrast(self.pair, self._claim, self._weights("weights"))
+        return Contrast(self.pair, self.proof)
 
     @cached_property
     def _closeness(self) -> tuple[int, Fraction] | None:
@@ -174,18 +151,12 @@ class Equivalence(Verdict):
         first, second = (model.names["states"] for model in self.pair)
         return {name: second[j] for name, j in zip(first, order, strict=True)}
 
-    def _weights(self, key: str) -> list[Number]:
-        if self.word is None or "enclosed" in self._claim:
-            return []
-        field = self.proof.field if key == "weights" else self.proof.field.constants
-        return [field.scalar(weight) for weight in self.proof.values[key]]
-
     def _summary(self) -> Document:
         if self.verdict == "yes":
             return self._agreement()
         lines: Document = [Heading(f"undecided: {self.reason}")]
-        if self.word is not None:
-            lines = self._disagreement(self.word)
+        if self._separation:
+            lines = self._separation.summary()
         if self.rounded and self._nearest is not None:
             order, gap = self._nearest
             lines.append(Line("The nearest relabelling of states: ", *arrows(self._by_name(order))))
@@ -207,49 +178,11 @@ class Equivalence(Verdict):
             lines.append(self._shown_change._headline())
         return lines
 
-    def _disagreement(self, word: Sequence[Symbol]) -> Document:
-        if self._contrast:
-            return self._contrast.summary()
-        noun = "probability" if all(model.gives_probabilities for model in self.pair) else "weight"
-        lines: Document = [
-            Heading("different"),
-            Line("A shortest separating word: " if self.shortest else "A separating word: ", Word(word)),
-        ]
-        if "enclosed" in self._claim:
-            from exactid.processes.enclosure import enclosed_weights
-
-            return [*lines, *enclosed_weights(self.proof, noun)]
-        first, second = self._weights("weights")
-        # The digits of a rounded model's weights mean nothing after the first few.
-        exact = not self.rounded
-        lines += [
-            Line(f"Its {noun} in the first model: ", Unabridged(first) if exact else first),
-            Line(f"Its {noun} in the second model: ", Unabridged(second) if exact else second),
-        ]
-        long = (
-            max(weight.reduced().denominators[0] for weight in self.proof.values["weights"])
-            > LONGEST_READABLE
-        )
-        if long and "point" not in self._claim:
-            lines.append(Line("The first less the second: ", first - second))
-        if "point" in self._claim:
-            values = (self.point or {}).items()
-            parts: list[Part] = [
-                p for x, value in values for p in (", ", Name(x.name), " = ", Symbolic(value))
-            ]
-            here, there = self._weights("weights_at_point")
-            lines.append(
-                Line("Both models are valid at ", *parts[1:], ", where these are ", here, " and ", there, ".")
-            )
-        if "errors" in self._claim:
-            lines.append(Line("The gap is more than rounding can explain."))
-        return lines
-
     def _proof(self) -> Document:
         if not self.decided:
             return [NOTHING_PROVED]
-        if self.word is not None:
-            return self._proof_of_difference(self.word)
+        if self._separation:
+            return self._separation.proof()
         if self.relabelling is not None:
             return [
                 Line(
@@ -281,54 +214,16 @@ class Equivalence(Verdict):
             say("By 1 and 2, $U$ holds $T(w)·f$ for every word $w$. By 3, the difference is 0 on each."),
         ]
 
-    def _proof_of_difference(self, word: Sequence[Symbol]) -> Document:
-        if self._contrast:
-            return self._contrast.proof()
-        if "enclosed" in self._claim:
-            from exactid.processes.enclosure import enclosed_proof
-
-            return enclosed_proof()
-        field = self.proof.field
-        processes = [model.process(field) for model in self.pair]
-        prefixes = [word[:length] for length in sorted({*range(min(len(word), 6)), len(word)})]
-        rows: list[list[Part]] = [
-            [Word(w), *(field.scalar(weight_of(p, w)) for p in processes)] for w in prefixes
-        ]
-        last = len(rows) - 1
-        lines: Document = [
-            representation_words(*self.pair),
-            Line("One word with different weights is a proof. Multiplying out along it gives:"),
-            Table(["word", "first model", "second model"], rows, frozenset({(last, 1), (last, 2)})),
-        ]
-        if not self.shortest:
-            lines.append(Line("It was not proved that no shorter word separates the models."))
-        elif self.proof.witness is None:
-            lines.append(Line("Every shorter word was tried, and the models agree on each."))
-        else:
-            count = self.proof.witness["basis"].width
-            lines += [
-                side_by_side_words(),
-                say(
-                    f"To show that no shorter word separates them, the certificate has {count:,} columns "
-                    "that $π$ sends to 0. They span nested subspaces. The first holds $f$, and "
-                    "each $T(s)$ maps one into the next, so they hold $T(w)·f$ for every shorter word $w$."
-                ),
-            ]
-        return lines
-
     def _facts(self) -> dict[str, Any]:
         facts: dict[str, Any] = {
             "word": self.word,
             "shortest": self.shortest,
-            "probabilities": list(map(str, self._weights("weights"))) or None,
+            "probabilities": None,
             "relabelling": self.relabelling and list(self.relabelling.items()),
+            **(self._separation.facts() if self._separation else {}),
         }
         if all(model.type == "quantum-walk" for model in self.pair):
             facts["basis_change"] = self._shown_change and self._shown_change.to_json()
-        if "enclosed" in self._claim:
-            from exactid.processes.enclosure import enclosures
-
-            facts["probability_bounds"] = enclosures(self.proof)[:2]
         if self.point is not None:
             facts["point"] = {symbol.name: str(value) for symbol, value in self.point.items()}
         if self.rounded and self.verdict != "yes" and self._nearest is not None:
@@ -379,9 +274,11 @@ def equivalent(a: ProcessModel, b: ProcessModel) -> Equivalence:
         lifted.lifted = ImpliedDifference([a, b])
         return lifted
     try:
-        return Equivalence(False, [a, b], beyond_rounding([a, b], lifted.proof), lifted=lifted)
+        result = Equivalence(False, [a, b], beyond_rounding([a, b], lifted.proof))
     except OutOfReach as limit:
-        return Equivalence(None, [a, b], None, str(limit), lifted=lifted)
+        result = Equivalence(None, [a, b], None, str(limit))
+    result.lifted = lifted
+    return result
 
 
 @without_collection

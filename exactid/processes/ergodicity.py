@@ -1,5 +1,6 @@
 """Is a process ergodic?"""
 
+from collections.abc import Iterable
 from copy import copy
 from functools import cached_property
 from typing import Any
@@ -12,25 +13,23 @@ from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.processes.minimization import explain_reductions
 from exactid.processes.probabilities import assumption_lines, origin_of_process
-from exactid.processes.rounding import robust_ergodic
+from exactid.processes.rounding import made_robust, real_rounding, rounding_of
 from exactid.processes.stationary import StationaryLaws, stationary_laws
 from exactid.processes.wording import NOTHING_PROVED, representation_words, total_step_words
+from exactid.results.attempts import Attempt
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 from exactid.search.proposal import OutOfReach
 from exactid.search.structure.support import closed_classes
 from exactid.search.witnesses.fixed_vectors import fixed_columns
+from exactid.search.witnesses.sinks import sink_witness
 
 
 class Ergodicity(Verdict):
     """What `ergodic` returns. The stationary laws can have long entries, so they are found when asked for."""
 
     def __init__(
-        self,
-        model: ProcessModel,
-        certificate: Certificate | None,
-        reason: str = "",
-        assume_process: bool = False,
+        self, model: ProcessModel, certificate: Certificate | None, assume_process: bool, reason: str = ""
     ) -> None:
         self.components: int | None = certificate.values["components"] if certificate else None
         """The dimension of the fixed space, which is 1 exactly if ergodic. None if undecided."""
@@ -62,7 +61,7 @@ class Ergodicity(Verdict):
         return [*self._verdict(), *(self.stationary.listing() if self._shows_laws else [])]
 
     def _caveats(self) -> Document:
-        return [*assumption_lines(self.lifted.certificate), *super()._caveats()]
+        return [*assumption_lines(self.certificate or self.lifted.certificate), *super()._caveats()]
 
     def _verdict(self) -> Document:
         if not self.decided:
@@ -130,11 +129,26 @@ class Ergodicity(Verdict):
 
     def _facts(self) -> dict[str, Any]:
         facts: dict[str, Any] = {"components": self.components}
-        if assumption_lines(self.lifted.certificate):
+        if assumption_lines(self.certificate or self.lifted.certificate):
             facts["assume_process"] = True
         if self._shows_laws:
             facts["stationary"] = self.stationary.to_json()
         return facts
+
+
+class ImpliedErgodicity(Ergodicity):
+    """The answer for the numbers as read, which a robust proof includes. Its own is made on demand."""
+
+    def __init__(
+        self, model: ProcessModel, robust: Certificate, assume_process: bool, exact: Attempt
+    ) -> None:
+        super().__init__(model, robust, assume_process)
+        self._exact = exact
+        del self.certificate
+
+    @cached_property
+    def certificate(self) -> Certificate:  # type: ignore[override]
+        return Certificate(self._model.field, *self._exact)
 
 
 def ergodic(a: ProcessModel, *, assume_process: bool = False) -> Ergodicity:
@@ -150,25 +164,45 @@ def ergodic(a: ProcessModel, *, assume_process: bool = False) -> Ergodicity:
     >>> bool(result), result.components, result.stationary_laws
     (False, 2, (Matrix([[1, 0]]), Matrix([[0, 1]])))
     """
-    lifted = ergodic_as_read(a, assume_process)
-    if not lifted.rounded:
-        return lifted
+    exact = attempt(require_process(a, densities=True), assume_process)
+    if not a.lifting.rounded:
+        return Ergodicity(a, Certificate(a.field, *exact), assume_process)
     try:
-        result = Ergodicity(a, robust_ergodic(a.origin.model if a.origin else a, lifted.proof))
+        robust = within_rounding(a.origin.model if a.origin else a, exact)
     except OutOfReach as limit:
-        result = Ergodicity(a, None, str(limit), assume_process)
+        lifted = Ergodicity(a, Certificate(a.field, *exact), assume_process)
+        result = Ergodicity(a, None, assume_process, str(limit))
+    else:
+        lifted = ImpliedErgodicity(a, robust, assume_process, exact)
+        result = Ergodicity(a, robust, assume_process)
     result.lifted = lifted
     return result
 
 
-def ergodic_as_read(a: ProcessModel, assume_process: bool = False) -> Ergodicity:
-    field = require_process(a, densities=True).field
+def attempt(a: ProcessModel, assume_process: bool) -> Attempt:
+    """For the numbers as read."""
+    field = a.field
+    claim: dict[str, Any] = {"kind": "ergodic", "models": [a.claim(field)], "components": 1}
     if a.is_markov and len(classes := closed_classes(total_step(a.process(field)))) == 1:
-        claim: dict[str, Any] = {"kind": "ergodic", "models": [a.claim(field)], "components": 1}
-        return Ergodicity(a, Certificate(field, claim, {"sink": classes[0][0], **interior_witness(a)}))
+        return claim, {"sink": classes[0][0], **interior_witness(a)}
     (source, reduced, witness), assumption = origin_of_process(a, assume_process)
     witness = {**witness, **interior_witness(source, as_process=not assumption)}
     fixed = fixed_columns(field, reduced)
-    models = [a.claim(field)] if source is a else [source.claim(field), a.claim(field)]
-    claim = {"kind": "ergodic", "models": models, "components": fixed["fixed"].height, **assumption}
-    return Ergodicity(a, Certificate(field, claim, {**witness, **fixed}), "", assume_process)
+    if source is not a:
+        claim["models"].insert(0, source.claim(field))
+    return {**claim, "components": fixed["fixed"].height, **assumption}, {**witness, **fixed}
+
+
+def within_rounding(model: ProcessModel, exact: Attempt) -> Certificate:
+    """`model` is the first of the claim."""
+    if not model.is_markov:
+        raise OutOfReach("no margin for rounding is proved for an automaton's ergodicity")
+    if exact[0]["components"] == 1:
+        proofs: Iterable[Any] = [sink_witness(rounding_of(model))]
+        reason = "its states hang together only by probabilities that rounding could make 0"
+    else:
+        from exactid.search.witnesses.margins import mixture_witnesses
+
+        proofs = mixture_witnesses(real_rounding(model), model.field)
+        reason = "no two components were found that are reached, and differ, by more than rounding"
+    return made_robust(model, exact, proofs, reason)

@@ -5,14 +5,15 @@ from math import inf
 from operator import mul
 from typing import Any, cast
 
-from exactid.display.document import Document, Grid, Heading, Line, Name, Part, Symbolic, Word, joined
+from exactid.display.document import Document, Grid, Heading, Line, Word, joined
 from exactid.fields.advice import give_values
 from exactid.fields.errors import InputError
-from exactid.fields.values import point_in_symbols, symbol_speed
+from exactid.fields.values import symbol_speed
 from exactid.inputs.names import counted
 from exactid.kernel.matrix import Matrix
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
+from exactid.processes.wording import point_words, spelled
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
 from exactid.search.modular.echelon import MAX_INNER
@@ -94,9 +95,7 @@ class FamilyIdentifiability(Verdict):
 
     def _proof(self) -> Document:
         field, witness = self.proof.field, self.proof.witness
-        point = point_in_symbols(field, witness["point"]).items()
-        values: list[Part] = [p for x, value in point for p in (", ", Name(x.name), " = ", Symbolic(value))]
-        words = [Word([self.model.alphabet[a] for a in word]) for word in witness["words"]]
+        words = [Word(spelled(self.model.alphabet, word)) for word in witness["words"]]
         lines: Document = [
             Line(
                 "The parameters are locally identifiable if no small change of them keeps the weight of "
@@ -104,7 +103,7 @@ class FamilyIdentifiability(Verdict):
                 "parameters. Its rank at almost all values is the number of independent parameters."
             ),
             Line("Take the words ", *joined(words) or ["(none)"], "."),
-            Line("At the point ", *values[1:]),
+            Line("At the point ", *point_words(field, witness["point"])),
             Line(f"their Jacobian has rank {self.bounds[0]}, so it has at least that almost everywhere."),
         ]
         if count := witness["directions"].height:

@@ -1,6 +1,7 @@
 """A block of a model's Hankel matrix."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice, product
 from typing import Any
@@ -10,12 +11,15 @@ from exactid.fields.errors import InputError
 from exactid.inputs.containers import describe
 from exactid.inputs.names import as_count
 from exactid.kernel.matrix import Matrix
+from exactid.kernel.processes.robust import robust_rank
+from exactid.kernel.theorem import Rejected
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.hankel_basis import Letters, hankel_matrix
-from exactid.processes.rounding import robust_block_rank
-from exactid.processes.wording import hankel_words
+from exactid.processes.rounding import real_rounding
+from exactid.processes.wording import hankel_words, rank_words, spelled
 from exactid.results.result import Result
 from exactid.search.modular.minors import independent_rows
+from exactid.search.proposal import OutOfReach
 
 MAX_SHOWN_ROWS = 15
 MAX_SHOWN_COLUMNS = 7
@@ -37,9 +41,9 @@ class HankelTable(Result):
         """`basis` has the first independent rows and the first independent columns of the block."""
         super().__init__([model], None)
         self._field, self._block, alphabet = model.field, block, model.alphabet
-        self.suffixes = tuple(tuple(alphabet[letter] for letter in word) for word in suffixes)
+        self.suffixes = tuple(spelled(alphabet, word) for word in suffixes)
         """The words v, one for each row."""
-        self.prefixes = tuple(tuple(alphabet[letter] for letter in word) for word in prefixes)
+        self.prefixes = tuple(spelled(alphabet, word) for word in prefixes)
         """The words w, one for each column."""
         self._rows, self._columns = basis
         self.rank = len(self._columns)
@@ -70,15 +74,9 @@ class HankelTable(Result):
             for c, j in enumerate(columns, 1)
             if i in self._rows and j in self._columns
         )
-        lower, upper = self.rank_bounds
-        rank = (
-            f"{upper:,}"
-            if lower == upper
-            else f"from {lower:,} to {upper:,}: all above {lower:,} may be due to rounding"
-        )
         part = f" Shown are {len(rows)} of {height:,} rows and {len(columns)} of {width:,} columns."
         return [
-            Heading(f"Hankel block p(wv) of rank {rank}"),
+            Heading(f"Hankel block p(wv) of rank {rank_words(*self.rank_bounds)}"),
             Table(["v \\ w", *(Word(self.prefixes[j]) for j in columns)], body, marked),
             Line(
                 "The first independent rows and columns meet in the marked cells.",
@@ -134,6 +132,16 @@ def hankel(model: ProcessModel, length: int = 2, prefixes: Any = None, suffixes:
     across = independent_rows(field, [], block.take(down).transposed(), len(down))
     least = robust_block_rank(model, columns, rows) if model.lifting.rounded and across else None
     return HankelTable(model, rows, columns, block, (down, across), least)
+
+
+def robust_block_rank(model: ProcessModel, prefixes: Sequence[Letters], suffixes: Sequence[Letters]) -> int:
+    """A rank that this block keeps under any rounding."""
+    from exactid.search.witnesses.margins import rank_witness
+
+    with suppress(OutOfReach, Rejected):
+        rounding = real_rounding(model)
+        return robust_rank(rounding, rank_witness(rounding, model.field, prefixes, suffixes))
+    return 0
 
 
 def read(model: ProcessModel, words: Any, place: str, length: int) -> list[Letters]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from exactid.fields.field import Field
 from exactid.fields.linear import solve
@@ -10,8 +10,14 @@ from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import hankel_block
 from exactid.kernel.reading import Symbol
+from exactid.processes.wording import rank_words, spelled
 
 Letters = tuple[int, ...]
+
+
+class BasisWords(NamedTuple):
+    prefixes: Sequence[Letters]
+    suffixes: Sequence[Letters]
 
 
 def hankel_matrix(
@@ -30,45 +36,31 @@ class HankelBasis:
     """A dimension that no rounding can lower, and that of the numbers as read."""
 
     @cached_property
-    def _words(self) -> tuple[Sequence[Letters], Sequence[Letters]]:
-        """The prefixes and the suffixes, which a result sets or works out."""
+    def _words(self) -> BasisWords:
+        """A result sets them or works them out."""
         raise NotImplementedError
 
-    @property
-    def _prefixes(self) -> Sequence[Letters]:
-        return self._words[0]
-
-    @property
-    def _suffixes(self) -> Sequence[Letters]:
-        return self._words[1]
-
-    def _spelled(self, word: Letters) -> tuple[Symbol, ...]:
-        return tuple(self._process.alphabet[letter] for letter in word)
-
     def _block(self, prefixes: Sequence[Letters]) -> Matrix:
-        return hankel_matrix(self._field, self._process, self._suffixes, prefixes)
+        return hankel_matrix(self._field, self._process, self._words.suffixes, prefixes)
 
     @property
     def _dimension_in_words(self) -> str:
-        lower, upper = self.dimension_bounds
         noun = "generic dimension" if self._field.parameters else "dimension"
-        if lower == upper:
-            return f"{noun} {upper:,}"
-        return f"{noun} from {lower:,} to {upper:,}: all above {lower:,} may be due to rounding"
+        return f"{noun} {rank_words(*self.dimension_bounds)}"
 
     @cached_property
     def _minor(self) -> Matrix:
-        return self._block(self._prefixes)
+        return self._block(self._words.prefixes)
 
     @property
     def suffixes(self) -> tuple[tuple[Symbol, ...], ...]:
         """The words vᵢ."""
-        return tuple(map(self._spelled, self._suffixes))
+        return tuple(spelled(self._process.alphabet, word) for word in self._words.suffixes)
 
     @property
     def prefixes(self) -> tuple[tuple[Symbol, ...], ...]:
         """The words wⱼ."""
-        return tuple(map(self._spelled, self._prefixes))
+        return tuple(spelled(self._process.alphabet, word) for word in self._words.prefixes)
 
     @cached_property
     def V(self) -> Any:
@@ -79,7 +71,7 @@ class HankelBasis:
     def W(self) -> dict[Symbol, Any]:
         """For each symbol a, the matrix [p(wⱼavᵢ)]."""
         return {
-            symbol: self._field.sympy(self._block([(*word, letter) for word in self._prefixes]))
+            symbol: self._field.sympy(self._block([(*word, letter) for word in self._words.prefixes]))
             for letter, symbol in enumerate(self._process.alphabet)
         }
 
@@ -91,6 +83,6 @@ class HankelBasis:
     @cached_property
     def y(self) -> Any:
         """The column V⁻ᵀ·(p(wⱼ))."""
-        weights = hankel_matrix(self._field, self._process, [()], self._prefixes).transposed()
+        weights = hankel_matrix(self._field, self._process, [()], self._words.prefixes).transposed()
         solution = solve(self._field, self._minor.transposed(), weights)
         return solution and self._field.sympy(solution)

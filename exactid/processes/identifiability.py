@@ -16,8 +16,8 @@ from exactid.models.catalogue import choices
 from exactid.models.classical import MarkovModel
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.minimization import MAX_SHOWN_STATES, MAX_SHOWN_WORDS
-from exactid.processes.rounding import errors_of, robust_identifiable, robust_twin, rounding_of
-from exactid.processes.wording import NOTHING_PROVED
+from exactid.processes.rounding import errors_of, made_robust, real_rounding, rounding_of
+from exactid.processes.wording import NOTHING_PROVED, spelled
 from exactid.results.attempts import Attempt, first_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Verdict
@@ -189,7 +189,7 @@ class Identifiability(Verdict):
         alphabet = self._model.alphabet
         states = zip(self._model.names["states"], witness["prefixes"], witness["suffixes"], strict=True)
         rows: list[list[Part]] = [
-            [Name(state), *(Word([alphabet[a] for a in word]) for word in words)] for state, *words in states
+            [Name(state), *(Word(spelled(alphabet, word)) for word in words)] for state, *words in states
         ]
         return [Table(["state", "ends only there", "starts only there"], rows[:MAX_SHOWN_WORDS])]
 
@@ -226,7 +226,7 @@ def identifiable(hmm: ProcessModel) -> Verdict:
     if not (lifted.rounded and lifted.decided):
         return lifted
     try:
-        result = within_rounding(hmm, lifted)
+        result = within_rounding(hmm, lifted) if lifted else twin_beyond_rounding(hmm)
     except OutOfReach as limit:
         result = Identifiability(None, hmm, None, str(limit))
     result.lifted = lifted
@@ -234,24 +234,34 @@ def identifiable(hmm: ProcessModel) -> Verdict:
 
 
 def within_rounding(model: MarkovModel, lifted: Identifiability) -> Identifiability:
-    """The first twin may lie too near the model, so the others are tried too."""
+    """A proof for every model within the rounding."""
     if lifted.rule == "components":
         if certificate := by_components(model, errors=[errors_of(model, model.field)]):
             return Identifiability(True, model, certificate)
         raise OutOfReach("rounding could make two states emit alike, or put a state out of reach")
-    if lifted:
-        return Identifiability(True, model, robust_identifiable(model, lifted.proof))
+    from exactid.search.witnesses.margins import uniqueness_witnesses
+    from exactid.search.witnesses.rounded_blocks import block_witnesses
+
+    rounding, exact = real_rounding(model), (lifted.proof.claim, lifted.proof.witness)
+    proofs = chain(block_witnesses(rounding, model.field), uniqueness_witnesses(rounding, model.field))
+    reason = "no proof of identifiability was found that holds for every model within the rounding"
+    return Identifiability(True, model, made_robust(model, exact, proofs, reason))
+
+
+def twin_beyond_rounding(model: MarkovModel) -> Identifiability:
+    """The first twin may lie too near the model, so the others are tried too."""
     process, field = rounding_of(model).process, model.field
     search = TwinSearch(process, field)
     candidates: Iterable[Candidate] = search.quick()
     if process.size <= MAX_DIMENSION:
         candidates = chain(candidates, search.hidden(Reducer(process, field)), near_twins(process, field))
+    reason = "no twin was found that differs from a relabelling by more than rounding"
     for candidate in islice(candidates, MAX_ROUNDED_TWINS):
         if (found := first_twin(model, [candidate])) is not None:
             with suppress(OutOfReach):
-                certificate = robust_twin(model, found.proof)
+                certificate = made_robust(model, (found.proof.claim, found.proof.witness), [None], reason)
                 return Identifiability(False, model, certificate, "", found.twin, *candidate[1:])
-    raise OutOfReach("no twin was found that differs from a relabelling by more than rounding")
+    raise OutOfReach(reason)
 
 
 def as_read(hmm: MarkovModel) -> Identifiability:

@@ -4,22 +4,20 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from exactid.display.document import Document, Formula, Heading, Line, Part, Table, Word
+from exactid.display.document import Document, Heading, Line, Part, Table, Word
 from exactid.display.prose import say
 from exactid.fields.errors import InputError
 from exactid.inputs.names import counted
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
-from exactid.processes.rounding import made_robust, real_rounding
-from exactid.processes.wording import NOTHING_PROVED
+from exactid.processes.rounding import made_robust, rank_proof
+from exactid.processes.wording import NOTHING_PROVED, spelled
 from exactid.results.attempts import surely_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
 from exactid.search.witnesses.reduction import reduce_to_minimal, with_words
 from exactid.search.witnesses.row_spaces import BLOCKS_TRIED, blocks_of_rank_two, row_spaces
-
-STEP = Formula("T(w)", "T(w)")
 
 
 class MarkovOrder(Result):
@@ -49,10 +47,7 @@ class MarkovOrder(Result):
         """A word after which the past still matters: of length `order` − 1, or else in every repetition."""
         if not self.decided or self.proof.claim["order"] == 0:
             return None
-        return self._symbols(self.proof.witness.get("block", self.proof.witness)["word"])
-
-    def _symbols(self, letters: Any) -> tuple[Any, ...]:
-        return tuple(self._model.alphabet[a] for a in letters)
+        return spelled(self._model.alphabet, self.proof.witness.get("block", self.proof.witness)["word"])
 
     def _title(self) -> str:
         order = self.proof.claim["order"]
@@ -69,35 +64,30 @@ class MarkovOrder(Result):
         idea = say(
             "The Markov order is the number of last symbols that fix the law of the future. Write the "
             "process with one matrix for each symbol, and as few states as possible. That gives each word "
-            "$w$ a matrix ",
-            STEP,
-            ", the product of the matrices of its symbols, which carries the state forward while $w$ is "
-            "seen. If that matrix has rank 1, the state after $w$ is the same up to scale whatever came "
-            "before, so $w$ erases the past. So the order is the least length at which every word does "
-            "that.",
+            "$w$ a matrix $T(w)$, the product of the matrices of its symbols, which carries the state "
+            "forward while $w$ is seen. If that matrix has rank 1, the state after $w$ is the same up to "
+            "scale whatever came before, so $w$ erases the past. So the order is the least length at which "
+            "every word does that."
         )
         order = self.proof.claim["order"]
         if order is None:
-            traces = Formula(
-                "tr(T(w))² ≠ tr(T(w)²)", r"\operatorname{tr}(T(w))^2 \ne \operatorname{tr}(T(w)^2)"
+            traces = (
+                " we have $tr(T(w))² ≠ tr(T(w)²)$. The difference is twice the sum of the products of two "
+                "eigenvalues, so two eigenvalues are not 0. Every power of the matrix then has rank 2 or "
+                "more: no repetition of $w$ erases the past."
             )
-            rest = (
-                ". The difference is twice the sum of the products of two eigenvalues, so "
-                "two eigenvalues are not 0. Every power of the matrix then has rank 2 or more: "
-                "no repetition of $w$ erases the past."
-            )
-            return [idea, say("For the word $w = $", Word(self.word or ()), " we have ", traces, rest)]
+            return [idea, say("For the word $w = $", Word(self.word or ()), traces)]
         spaces = counted(len(self.proof.witness["spaces"]), "row space")
         enough = Line(f"The certificate follows {spaces}. After {counted(order, 'symbol')}, each is a line.")
         return [idea, enough, *(self._block() if order else [])]
 
     def _block(self) -> Document:
         block, field = self.proof.witness["block"], self.proof.field
-        process = self._model.process(field)
+        process, word, suffixes = self._model.process(field), block["word"], block["suffixes"]
         rows: list[list[Part]] = [
             [
-                Word(self._symbols(u)),
-                *(field.scalar(process.weight([*u, *block["word"], *v])) for v in block["suffixes"]),
+                Word(spelled(process.alphabet, u)),
+                *(field.scalar(process.weight([*u, *word, *v])) for v in suffixes),
             ]
             for u in block["prefixes"]
         ]
@@ -107,7 +97,7 @@ class MarkovOrder(Result):
                 Word(self.word or ()),
                 ", then $v$. Its rows are not proportional, so after $w$ the past $u$ still matters.",
             ),
-            Table(["u \\ v", *(Word(self._symbols(v)) for v in block["suffixes"])], rows),
+            Table(["u \\ v", *(Word(spelled(process.alphabet, v)) for v in suffixes)], rows),
         ]
 
     def _facts(self) -> dict[str, Any]:
@@ -154,12 +144,10 @@ def markov_order(model: ProcessModel) -> MarkovOrder:
     reason = "rounding could make the order smaller"
     result = MarkovOrder(model, None, reason)
     with suppress(OutOfReach):
-        from exactid.search.witnesses.margins import rank_witness
-
         if isinstance(found, tuple):
-            proofs = [{"rank": rank_witness(real_rounding(model), field), "word": found}]
+            proofs = [{"rank": rank_proof(model), "word": found}]
         else:
             proofs = list(islice(blocks(), BLOCKS_TRIED))
-        result = MarkovOrder(model, made_robust(model, claim, certificate.witness, proofs, reason))
+        result = MarkovOrder(model, made_robust(model, (claim, certificate.witness), proofs, reason))
     result.lifted = lifted
     return result

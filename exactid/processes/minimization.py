@@ -14,8 +14,8 @@ from exactid.kernel.processes.process import Process
 from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import Origin, ProcessModel, require_process
 from exactid.processes.generic import interior_witness
-from exactid.processes.hankel_basis import HankelBasis, Letters
-from exactid.processes.rounding import robust_minimal
+from exactid.processes.hankel_basis import BasisWords, HankelBasis
+from exactid.processes.rounding import made_robust, rank_proof
 from exactid.processes.wording import hankel_words, representation_words
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
@@ -52,7 +52,8 @@ class Minimization(Result, HankelBasis):
     def certificate(self) -> Certificate:  # type: ignore[override]
         """The proof, with a dimension that no rounding can lower if the model is rounded and one is found."""
         with suppress(OutOfReach):
-            return robust_minimal(self.source, self._exact.claim, self._exact.witness)
+            exact, proofs = (self._exact.claim, self._exact.witness), [rank_proof(self.source)]
+            return made_robust(self.source, exact, proofs, "rounding could lower the dimension")
         return self._exact
 
     @cached_property
@@ -63,9 +64,9 @@ class Minimization(Result, HankelBasis):
         return self.proof.values.get("lower", int(self.source.gives_probabilities)), self.dimension
 
     @cached_property
-    def _words(self) -> tuple[Sequence[Letters], Sequence[Letters]]:
+    def _words(self) -> BasisWords:
         minor = with_words(self._process, self._exact.witness["minor"])
-        return minor["prefixes"], minor["suffixes"]
+        return BasisWords(minor["prefixes"], minor["suffixes"])
 
     @cached_property
     def lifted(self) -> "Minimization":

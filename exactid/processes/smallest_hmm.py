@@ -12,23 +12,23 @@ from exactid.fields.errors import InputError
 from exactid.fields.field import Field, join_all
 from exactid.inputs.containers import describe
 from exactid.inputs.names import counted
-from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.ergodicity import change
 from exactid.kernel.processes.process import difference
 from exactid.kernel.reading import map_matrices
 from exactid.models.classical import HMM, MarkovModel, MealyHMM
 from exactid.models.process import ProcessModel, require_process
-from exactid.processes.rounding import errors_of, real_rounding
+from exactid.processes.minimization import MAX_SHOWN_STATES
+from exactid.processes.probabilities import fault_of
+from exactid.processes.rounding import errors_of, rank_proof
+from exactid.processes.wording import spelled
 from exactid.results.attempts import surely_accepted
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
 from exactid.search.proposal import OutOfReach
 from exactid.search.realisation.bounds import Bounds, Realisation
-from exactid.search.witnesses.margins import rank_witness
+from exactid.search.witnesses.reduction import reduce_to_minimal
 from exactid.search.witnesses.separation import zero_proposals
 
 TITLES = {"hmm": "hidden Markov model", "mealy": "Mealy model"}
-MAX_SHOWN_STATES = 6
 NOT_DIAGONAL = {
     "null-vector": "Then $Mx = 0$ would give $T(s)·x = 0$. But some $x$ and $s$ break that.",
     "commutator": "$M$ is invertible, so the $T(s)·M⁻¹$ would be diagonal, and would commute. They do not.",
@@ -96,16 +96,14 @@ class SmallestHMM(Result):
         if "errors" in self.proof.claim:
             lines.append(Line(f"A block of that table keeps rank {self._lower:,} under any rounding."))
         elif reason["rule"] != "dimension":
-            explain = {"period": self._period, "fooling-set": self._fooling_set}.get(
-                reason["rule"], self._diagonal
-            )
-            lines += explain(reason)
+            reasons = {"period": self._period, "fooling-set": self._fooling_set}
+            lines += reasons.get(reason["rule"], self._diagonal)(reason)
         if self.model is not None:
             lines.append(Line("The checker has shown the model that was found to be equivalent to yours."))
         return lines
 
     def _word(self, letters: Any) -> Word:
-        return Word([self._source.alphabet[a] for a in letters])
+        return Word(spelled(self._source.alphabet, letters))
 
     def _diagonal(self, reason: dict[str, Any]) -> Document:
         return [
@@ -113,9 +111,8 @@ class SmallestHMM(Result):
                 "Suppose that a model had exactly so many states. Write $T(s)$ for the matrix of the "
                 "symbol $s$ in a minimal representation, which has as many states as the dimension, and "
                 "$M$ for their sum. All minimal representations differ only by a change of basis, so in "
-                "some basis ",
-                "$T(s) = D(s)·M$",
-                ", where the diagonal matrix $D(s)$ holds the probabilities of emitting $s$.",
+                "some basis $T(s) = D(s)·M$, where the diagonal matrix $D(s)$ holds the probabilities of "
+                "emitting $s$."
             ),
             say(NOT_DIAGONAL[reason["rule"]] + " So one more state is needed."),
         ]
@@ -179,11 +176,7 @@ def smallest_hmm(model: ProcessModel, kind: str = "hmm") -> SmallestHMM:
 def solve(source: ProcessModel, kind: str, as_read: bool) -> SmallestHMM:
     own = source.field
     search = Bounds(source.process(own), own, emitting=kind == "hmm")
-    total = search.reduced.weight([])
-    if not (
-        total.equals(Matrix.identity(own.ring, 1))
-        and (change(search.reduced) @ search.reduced.final).is_zero()
-    ):
+    if fault_of(search.process, search.reduced, assumed=True):
         raise InputError("the automaton is no process: the weights of the words of each length must sum to 1")
     search.narrow(raise_lower=as_read)
     lower, best = search.lower, search.best
@@ -200,15 +193,13 @@ def solve(source: ProcessModel, kind: str, as_read: bool) -> SmallestHMM:
         "type": kind,
         "lower": None if lower.states == inf else lower.states,
     }
-    minimal = (
-        moved(search.minimal, own) if field == own else Bounds(source.process(field), field, True).minimal
-    )
+    minimal = search.minimal if field == own else reduce_to_minimal(source.process(field), field)[1]
     witness = {**minimal, "reason": moved(lower.witness, lower.field)}
     if not as_read:
         # With no bound on the errors, the one state that any model has is all that survives them.
         claim["lower"] = 1
         with suppress(OutOfReach):
-            witness["robust"] = moved(rank_witness(real_rounding(source), own), own)
+            witness["robust"] = moved(rank_proof(source), own)
             claim.update(lower=lower.states, errors=[errors_of(source, field), None][: len(models)])
     subspaces: Any = [None]
     if model:
@@ -220,11 +211,8 @@ def solve(source: ProcessModel, kind: str, as_read: bool) -> SmallestHMM:
 
 def as_model(found: Realisation, source: ProcessModel, kind: str) -> MarkovModel:
     process, field = found
-    if (
-        source.type == kind
-        and process.size == source.process(source.field).size
-        and isinstance(source, MarkovModel)
-    ):
+    is_as_small = process.size == source.process(source.field).size
+    if isinstance(source, MarkovModel) and source.type == kind and is_as_small:
         return source
     data: dict[str, Any] = {"alphabet": process.alphabet, "startprob": process.initial.reduced()}
     if process.emission:

@@ -13,7 +13,7 @@ from exactid.models.classical import WeightedAutomaton
 from exactid.models.process import ProcessModel, require_process
 from exactid.processes.generic import interior_witness
 from exactid.processes.probabilities import assumption_lines, origin_of_process
-from exactid.processes.rounding import rounding_of, stationary_errors
+from exactid.processes.rounding import rounding_of
 from exactid.processes.wording import representation_words, total_step_words
 from exactid.results.certificate import Certificate
 from exactid.results.result import Result
@@ -143,22 +143,24 @@ def stationary(
     >>> ex.stationary(model).startprob
     Matrix([[5/12, 7/12]])
     """
-    found, chosen_by_default = (
-        stationary_laws(require_process(model, densities=True), False, assume_process),
-        law is None,
-    )
-    if isinstance(law, str) and law == "limit":
-        found, law = found if found.count == 1 else stationary_laws(model, True, assume_process), None
-    row = chosen_row(found, law)
+    found = stationary_laws(require_process(model, densities=True), False, assume_process)
+    wants_limit = isinstance(law, str) and law == "limit"
+    if wants_limit and found.count != 1:
+        found = stationary_laws(model, True, assume_process)
+    row = chosen_row(found, None if wants_limit else law)
     started = found.model.started_from(row)
     if not (model.is_markov and model.lifting.bounds) or "limit" in found.proof.claim:
         return started
-    if chosen_by_default and len(sure_classes(rounding_of(model))) > 1:
+    rounding = rounding_of(model)
+    if law is None and len(sure_classes(rounding)) > 1:
         raise InputError(
             "the model has one stationary law only by probabilities that rounding could make 0; "
             "stationary(model, law=0) takes that of the numbers as read"
         )
-    lifting = model.lifting.derived(stationary_errors(model, row))
+    from exactid.search.witnesses.margins import stationary_error
+
+    error = stationary_error(rounding, row, model.field)
+    lifting = model.lifting.derived({} if error is None else {**model.lifting.errors, "startprob": [error]})
     return started.assemble(started.field, started.data, started.names, lifting)
 
 

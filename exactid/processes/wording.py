@@ -1,10 +1,32 @@
-"""The definitions that the explanations about processes share, so that each letter has one meaning."""
+"""The phrases and definitions that the results about processes share, so that each letter has one meaning."""
 
-from exactid.display.document import Line
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from exactid.display.document import Line, Name, Part, Symbolic
 from exactid.display.prose import say
+from exactid.fields.field import Field
+from exactid.fields.values import point_in_symbols
+from exactid.kernel.reading import Symbol
 from exactid.models.process import ProcessModel
 
 NOTHING_PROVED = Line("Nothing was proved, so there is no certificate.")
+
+
+def spelled(alphabet: Sequence[Symbol], letters: Iterable[int]) -> tuple[Symbol, ...]:
+    return tuple(alphabet[letter] for letter in letters)
+
+
+def point_words(field: Field, point: Sequence[Fraction]) -> list[Part]:
+    values = point_in_symbols(field, point).items()
+    parts: list[Part] = [part for x, value in values for part in (", ", Name(x.name), " = ", Symbolic(value))]
+    return parts[1:]
+
+
+def rank_words(lower: int, upper: int) -> str:
+    if lower == upper:
+        return f"{upper:,}"
+    return f"from {lower:,} to {upper:,}: all above {lower:,} may be due to rounding"
 
 
 def hankel_words() -> Line:

@@ -8,7 +8,7 @@ import pytest
 import exactid as ex
 from benchmarks.cliffs import left_to_right
 from exactid.kernel.check import check
-from exactid.processes import rounding
+from exactid.processes import robust_difference
 from tests.forgery import altered
 
 
@@ -270,7 +270,7 @@ def forward(arrays, word):
 
 @pytest.mark.parametrize("states", [24, 90])
 def test_a_difference_at_the_end_of_a_long_line(states, monkeypatch):
-    monkeypatch.setattr(rounding, "MAX_EXACT_WORK", 0)
+    monkeypatch.setattr(robust_difference, "MAX_EXACT_WORK", 0)
     pair = left_to_right(states), left_to_right(states, [0.97, 0.01, 0.01, 0.01])
     result = ex.equivalent(*(ex.HMM(*arrays) for arrays in pair))
     facts = result.to_json()
@@ -287,7 +287,7 @@ def test_a_difference_at_the_end_of_a_long_line(states, monkeypatch):
 
 
 def test_noise_at_the_end_of_a_long_line_is_no_difference(monkeypatch):
-    monkeypatch.setattr(rounding, "MAX_EXACT_WORK", 0)
+    monkeypatch.setattr(robust_difference, "MAX_EXACT_WORK", 0)
     arrays = left_to_right(20)
     other = left_to_right(20, np.nextafter(arrays[2][-1], [0, 1, 0, 1]))
     result = ex.equivalent(ex.HMM(*arrays), ex.HMM(*other))
