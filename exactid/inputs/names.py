@@ -9,13 +9,15 @@ from typing import Any
 from exactid.fields.errors import InputError
 from exactid.kernel.reading import MAX_SYMBOL_DEPTH, Symbol
 
+LONG_NAME = 10**100
+
 
 def as_name(value: Any, place: str, depth: int = MAX_SYMBOL_DEPTH) -> Symbol:
     """A name is text, an integer or a tuple of names: what a JSON file can keep apart."""
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        if abs(int(value)) >= 10**100:
+    if type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool)):
+        if abs(int(value)) >= LONG_NAME:
             raise InputError(f"{place} holds an integer of over 100 digits; write it as text")
         return int(value)
     if (isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1) and depth:
