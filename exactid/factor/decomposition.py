@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from decimal import Decimal
 from functools import cached_property
 from math import ceil, log10
 from typing import Any
 
-from exactid.display.document import Document, Formula, Grid, Heading, Line, Name, Part, joined
-from exactid.display.numbers import IN_PROSE, Rounded, digit_count, enclosure, proven_decimal, readable
-from exactid.display.prose import formula, indexed, say
+from exactid.display.document import Document, Heading, Line, Name, joined
+from exactid.display.numbers import enclosure
+from exactid.display.prose import say
 from exactid.factor.optimum import Problem
+from exactid.factor.proven import Bounds, Proven, value_facts
 from exactid.factor.rank import least_rank, rank_as_read, rounding_cushions, survives_rounding
 from exactid.factor.reliability import Reliability
 from exactid.factor.reversal import better_reversal
-from exactid.factor.variances import Bounds, VarianceTable
-from exactid.factor.wording import duality_words, lower_bound_words, split_words
+from exactid.factor.variances import VarianceTable
+from exactid.factor.wording import split_proof
 from exactid.fields.advice import advice
 from exactid.fields.field import Number
-from exactid.fields.rationals import Notation
-from exactid.inputs.names import counted
 from exactid.inputs.record import EXACT
 from exactid.inputs.squares import require_few_variables
 from exactid.kernel.factor.gaussian import Gaussian, plain_gaussian
@@ -162,17 +160,17 @@ class Decomposition(Result):
     @cached_property
     def glb(self) -> Any:
         """1 − Σdᵢ / 1ᵀΣ1, the greatest lower bound to reliability. None where 1ᵀΣ1 = 0, and with weights."""
-        return None if self._own_glb is None else self._own_glb.sympy()
+        return self._glb and self._glb.own.sympy()
 
     @cached_property
     def trace_bounds(self) -> tuple[Any, ...]:
         """A proven (lower, upper) for the least trace."""
-        return tuple(end.sympy() for end in self._trace_bounds)
+        return tuple(end.sympy() for end in self._trace.bounds)
 
     @cached_property
     def glb_bounds(self) -> tuple[Any, ...] | None:
         """A proven (lower, upper) for the glb, or None where there is no glb."""
-        return self._glb_bounds and tuple(end.sympy() for end in self._glb_bounds)
+        return self._glb and tuple(end.sympy() for end in self._glb.bounds)
 
     @cached_property
     def rank(self) -> int | None:
@@ -208,12 +206,7 @@ class Decomposition(Result):
 
     def shows_all_digits(self) -> bool:
         """Whether the bounds settle every digit that was asked for."""
-        return all(
-            bounds[0] == bounds[1] or (decimal is not None and digit_count(decimal) == self.digits)
-            for bounds in (self._trace_bounds, self._glb_bounds)
-            if bounds
-            for decimal in [self._decimal(bounds)]
-        )
+        return all(value.shows_all_digits() for value in (self._trace, self._glb) if value)
 
     def missing_digits(self) -> int:
         """The further digits of the trace that enclose each dᵢ to 10^(−digits/3) of its variance."""
@@ -265,61 +258,36 @@ class Decomposition(Result):
         return self._field.scalar(self.certificate.values["trace"])
 
     @cached_property
-    def _own_glb(self) -> Number | None:
+    def _trace(self) -> Proven:
+        own, claim, number = self.own_trace, self.certificate.claim, self._field.number
+        bounds = (own, own) if self.exact else (number(claim["lower"]), number(claim["upper"]))
+        return Proven(own, bounds, self.digits)
+
+    @cached_property
+    def _glb(self) -> Proven | None:
         """The glb falls short of its upper bound by as much as the trace does, over 1ᵀΣ1."""
-        if self._glb_bounds is None:
-            return None
-        shortfall, upper = self._trace_bounds[1] - self.own_trace, self._glb_bounds[1]
-        return upper - shortfall / self._field.scalar(self._sigma.total()) if shortfall else upper
-
-    @cached_property
-    def _trace_bounds(self) -> Bounds:
-        if self.exact:
-            return self.own_trace, self.own_trace
-        claim = self.certificate.claim
-        return self._field.number(claim["lower"]), self._field.number(claim["upper"])
-
-    @cached_property
-    def _glb_bounds(self) -> Bounds | None:
         if "glb" not in self.certificate.claim:
             return None
         (ends,) = self._field.numbers(self.certificate.claim["glb"])
-        return ends[0], ends[-1]
+        shortfall, upper = self._trace.bounds[1] - self.own_trace, ends[-1]
+        own = upper - shortfall / self._reliability.total if shortfall else upper
+        return Proven(own, (ends[0], upper), self.digits)
 
     @cached_property
-    def _reversal(self) -> tuple[Sequence[Symbol], Number, Bounds] | None:
-        """The items whose reversal raises the glb, and the glb with its bounds once they are reversed."""
-        if self._problem.weights or self._d.is_zero():
+    def _reversal(self) -> tuple[Sequence[Symbol], Proven] | None:
+        """The items whose reversal raises the glb, and the glb once they are reversed."""
+        sigma = self._problem.sigma
+        if self._problem.weights or self._d.is_zero() or not (found := better_reversal(self.model, sigma)):
             return None
-        own, sigma = self.model.field, self._problem.sigma
-        if (found := better_reversal(self.model, sigma)) is None:
-            return None
-        whole = own.scalar(sigma.trace())
-        glb, lower, upper = (1 - (whole - x) / found.total for x in (self.own_trace, *self._trace_bounds))
-        return found.items, glb, (lower, upper)
-
-    def _decimal(self, bounds: Bounds) -> Decimal | None:
-        return proven_decimal(*bounds, self.digits)
-
-    def _value(self, bounds: Bounds) -> list[Part]:
-        """A number in full if it is known and short, and its proven digits."""
-        (lower, upper), decimal = bounds, self._decimal(bounds)
-        if decimal is None:
-            return ["between ", lower, " and ", upper]
-        if lower == upper and not isinstance(readable(lower, IN_PROSE), Rounded):
-            if str(lower).lstrip("-").isdigit():
-                return [lower]
-            if self._notation() is not Notation.DATA:
-                return [spelled_out(lower), " = " if lower.fraction() == decimal else " ≈ ", f"{decimal:g}"]
-            if lower.fraction() == decimal:
-                return [f"{decimal:g}"]
-        return [f"≈ {decimal:g} ({counted(digit_count(decimal), 'proven digit')})"]
+        whole = self.model.field.scalar(sigma.trace())
+        glb, lower, upper = (1 - (whole - x) / found.total for x in (self.own_trace, *self._trace.bounds))
+        return found.items, Proven(glb, (lower, upper), self.digits)
 
     def _summary(self) -> Document:
-        name, weighted = "CMTFA" if self.constrained else "MTFA", "weights" in self.certificate.claim
+        name, weighted = "CMTFA" if self.constrained else "MTFA", self._problem.weights
         document: Document = [
             Heading(f"{name}: " + ("the exact optimum" if self.exact else "proven bounds on the optimum")),
-            Line(f"Minimum {'weighted ' if weighted else ''}trace: ", *self._value(self._trace_bounds)),
+            Line(f"Minimum {'weighted ' if weighted else ''}trace: ", *self._trace.words(self._notation())),
         ]
         if not weighted:
             document += self._coefficients()
@@ -329,7 +297,8 @@ class Decomposition(Result):
         return [*document, *self.table.on_screen(), *map(Line, self.notes)]
 
     def _coefficients(self) -> Document:
-        glb = self._value(self._glb_bounds) if self._glb_bounds else say("undefined, since $1ᵀΣ1 = 0$").parts
+        notation = self._notation()
+        glb = self._glb.words(notation) if self._glb else say("undefined, since $1ᵀΣ1 = 0$").parts
         lines: Document = [
             Line(f"Greatest lower bound to reliability{'' if self.constrained else ' (with d free)'}: ", *glb)
         ]
@@ -337,61 +306,24 @@ class Decomposition(Result):
             alpha, second = self._reliability.decimals(min(self.digits, COEFFICIENT_DIGITS))
             lines.append(say(f"Cronbach's alpha: {alpha}; Guttman's $λ₂$: {second}"))
         if self._reversal:
-            items, _, bounds = self._reversal
-            lines.append(
-                Line("With ", *joined(map(Name, items)), " reversed, the glb is ", *self._value(bounds))
-            )
+            items, raised = joined(map(Name, self._reversal[0])), self._reversal[1].words(notation)
+            lines.append(Line("With ", *items, " reversed, the glb is ", *raised))
         return lines
 
-    def _exact_variances(self) -> Line:
-        table = beside([self.common.variances, self._d])
-        return Line("Variances: ", Grid(self._field, table, self.model.variables, ["common", "unique (d)"]))
-
     def _proof(self) -> Document:
-        form = self.constrained, "weights" in self.certificate.claim
-        feasible: Document = [
-            split_words(*form),
-            say(
-                "The certificate proves this split feasible. Off its diagonal $Σt$ equals $Σ$, and its "
-                "diagonal holds the common variances."
-            ),
-            self._exact_variances(),
-        ]
-        if self.exact:
-            return [*feasible, *duality_words(*form), *self._optimality()]
-        lower, upper = self._trace_bounds
-        return [
-            *feasible,
-            Line("Upper bound: this split shows that the least trace is at most ", upper, "."),
-            lower_bound_words(*form),
-            Line("Here it shows that no feasible trace is below ", lower, "."),
-            say(
-                "Each variable: let $ε$ be the gap between these bounds. By the inequality of Cauchy and "
-                "Schwarz, the squared distance from a unique variance above to the optimal one is at most "
-                "$ε$ times the common variance beside it",
-                ", over its weight." if form[1] else ".",
-            ),
-        ]
-
-    def _value_facts(self, key: str, own: Number | None, bounds: Bounds | None) -> dict[str, Any]:
-        decimal = self._decimal(bounds) if bounds else None
-        return {
-            key: None if own is None else str(own),
-            f"{key}_bounds": bounds and list(map(str, bounds)),
-            f"{key}_decimal": None if decimal is None else f"{decimal:g}",
-        }
+        return split_proof(self.certificate, self.model.variables, self.common.variances)
 
     def _facts(self) -> dict[str, Any]:
         reversal, reliability = None, self._reliability
         if self._reversal:
-            items, glb, bounds = self._reversal
-            reversal = {"items": list(items), **self._value_facts("glb", glb, bounds)}
+            items, glb = self._reversal
+            reversal = {"items": list(items), **value_facts("glb", glb)}
         alpha, second = reliability.decimals(self.digits) if reliability.is_defined else (None, None)
         return {
             "constrained": self.constrained,
             "exact": self.exact,
-            **self._value_facts("trace", self.own_trace, self._trace_bounds),
-            **self._value_facts("glb", self._own_glb, self._glb_bounds),
+            **value_facts("trace", self._trace),
+            **value_facts("glb", self._glb),
             "reversal": reversal,
             "alpha_decimal": alpha,
             "lambda_2_decimal": second,
@@ -404,24 +336,3 @@ class Decomposition(Result):
             "heywood": list(self.heywood),
             "notes": list(self.notes),
         }
-
-    def _optimality(self) -> Document:
-        """The witness of the optimality theorem of Hasan, Wei and Moharrer (2020)."""
-        field, dual, mu = self._field, self.certificate.witness["dual"], self.certificate.values["mu"]
-        vectors: Matrix = dual["vectors"]
-        columns = [formula(indexed("v", k + 1)) for k in range(vectors.height)]
-        table = beside([vectors.transposed(), mu]) if self.constrained else vectors.transposed()
-        return [
-            say("Here $T$ has the columns $√cₖ·vₖ$, with these numbers $cₖ$ and vectors $vₖ$."),
-            say("$c = $", Grid(field, dual["weights"].transposed())),
-            Line(Grid(field, table, self.model.variables, [*columns, formula("μ")][: table.width])),
-        ]
-
-
-def spelled_out(number: Number) -> Part:
-    """In any notation, for a number that its decimal follows."""
-    if (value := number.fraction()) is None:
-        return number
-    return Formula(
-        str(value), rf"{'-' if value < 0 else ''}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
-    )

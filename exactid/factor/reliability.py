@@ -6,7 +6,7 @@ from math import isqrt
 from typing import Any
 
 from exactid.display.numbers import enclosure
-from exactid.factor.variances import decimal_text
+from exactid.factor.proven import decimal_text
 from exactid.fields.field import Field, Number
 from exactid.kernel.factor.gaussian import Gaussian, column_total, row_products
 

@@ -5,17 +5,15 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR
 from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Line, Name, Part, Table
-from exactid.display.numbers import SPARE_BITS, bound_text, enclosure, proven_decimal
+from exactid.display.numbers import proven_decimal
 from exactid.display.shown import Shown
+from exactid.factor.proven import Bounds, decimal_text, ends_text
 from exactid.fields.field import Number
 from exactid.kernel.reading import Symbol
-
-Bounds = tuple[Number, Number]
 
 SHOWN_DIGITS = 6
 ROWS_A_PAGE = 32
@@ -92,19 +90,6 @@ class VarianceTable(Shown):
 
 def holds_zero(bounds: Bounds) -> bool:
     return bounds[0] <= 0 <= bounds[1]
-
-
-def ends_text(bounds: Bounds, digits: int) -> tuple[str, str]:
-    """Both bounds, rounded outward."""
-    bits = 4 * digits + SPARE_BITS
-    lower, upper = enclosure(bounds[0], bits)[0], enclosure(bounds[1], bits)[1]
-    return bound_text(lower, digits, ROUND_FLOOR), bound_text(upper, digits, ROUND_CEILING)
-
-
-def decimal_text(bounds: Bounds, digits: int) -> str:
-    """What every number between the bounds rounds to, or the bounds if they settle no digit."""
-    decimal = proven_decimal(*bounds, digits)
-    return " to ".join(ends_text(bounds, 2)) if decimal is None else f"{decimal:g}"
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:

@@ -1,7 +1,12 @@
-"""The sentences that the explanations about least traces share, so that each letter has one meaning."""
+"""The words of the proofs about least traces, in one place so that each letter has one meaning."""
 
-from exactid.display.document import Line
-from exactid.display.prose import say
+from collections.abc import Sequence
+
+from exactid.display.document import Document, Grid, Line
+from exactid.display.prose import formula, indexed, say
+from exactid.kernel.matrix import Matrix, beside
+from exactid.kernel.reading import Symbol
+from exactid.results.certificate import Certificate
 
 
 def split_words(constrained: bool, weighted: bool = False) -> Line:
@@ -50,3 +55,46 @@ def lower_bound_words(constrained: bool, weighted: bool) -> Line:
         "$tr(DY) ≤ tr(ΣY)$, which limits how far its trace can fall below that of $Σ$. This is called weak "
         "duality."
     )
+
+
+def split_proof(certificate: Certificate, variables: Sequence[Symbol], common: Matrix) -> Document:
+    """Why a split of numbers is optimal, or as near as its bounds say. `common` is the diagonal of Σt."""
+    field, claim = certificate.field, certificate.claim
+    constrained, weighted = claim["constrained"], "weights" in claim
+    feasible: Document = [
+        split_words(constrained, weighted),
+        say(
+            "The certificate proves this split feasible. Off its diagonal $Σt$ equals $Σ$, and its diagonal "
+            "holds the common variances."
+        ),
+        Line("Variances: ", Grid(field, beside([common, claim["d"]]), variables, ["common", "unique (d)"])),
+    ]
+    if "dual" in certificate.witness:
+        return [*feasible, *duality_words(constrained, weighted), *dual_words(certificate, variables)]
+    lower, upper = field.number(claim["lower"]), field.number(claim["upper"])
+    return [
+        *feasible,
+        Line("Upper bound: this split shows that the least trace is at most ", upper, "."),
+        lower_bound_words(constrained, weighted),
+        Line("Here it shows that no feasible trace is below ", lower, "."),
+        say(
+            "Each variable: let $ε$ be the gap between these bounds. By the inequality of Cauchy and "
+            "Schwarz, the squared distance from a unique variance above to the optimal one is at most "
+            "$ε$ times the common variance beside it",
+            ", over its weight." if weighted else ".",
+        ),
+    ]
+
+
+def dual_words(certificate: Certificate, variables: Sequence[Symbol]) -> Document:
+    """The witness of the optimality theorem of Hasan, Wei and Moharrer (2020)."""
+    field, dual = certificate.field, certificate.witness["dual"]
+    table = dual["vectors"].transposed()
+    columns = [formula(indexed("v", k + 1)) for k in range(table.width)]
+    if certificate.claim["constrained"]:
+        table, columns = beside([table, certificate.values["mu"]]), [*columns, formula("μ")]
+    return [
+        say("Here $T$ has the columns $√cₖ·vₖ$, with these numbers $cₖ$ and vectors $vₖ$."),
+        say("$c = $", Grid(field, dual["weights"].transposed())),
+        Line(Grid(field, table, variables, columns)),
+    ]

@@ -26,12 +26,8 @@ from exactid.search.stars.shapes import (
     SINGLE,
     Form,
     NoShape,
-    Pivots,
     Role,
-    Rows,
     Shape,
-    by_elimination,
-    by_minors,
     rank_one,
 )
 
@@ -48,9 +44,8 @@ class Draft(NamedTuple):
     def candidate(self, certifier: Certifier) -> Candidate | None:
         """None if the conditions plainly cannot hold."""
         with suppress(NoShape):
-            return Candidate(
-                self.name, exact_conditions(certifier, self.solution, self.seeds), lambda: self.solution
-            )
+            conditions = exact_conditions(certifier, self.solution, self.seeds)
+            return Candidate(self.name, conditions, lambda: self.solution)
         return None
 
 
@@ -78,20 +73,6 @@ def sign_patterns(roles: Sequence[Role]) -> Iterator[tuple[int, ...]]:
     return product(*([1, -1] if k in later else [1] for k in range(len(roles))))
 
 
-def solution_of(shape: Shape, first: Sequence[int] | None = None, sums: Sequence[Sum] = ()) -> Solution:
-    """By minors where the matrices are small, unless the pivots of M should begin with the `first`."""
-    form = shape.form
-
-    def pivots(matrix: Rows, early: Sequence[int] | None) -> Pivots:
-        if early is None and len(matrix) <= 3:
-            return by_minors(form, matrix)
-        return by_elimination(
-            form.field, matrix, lambda i, _: (i not in (early or ()), early and i), lambda x: x
-        )
-
-    return Solution(shape, [pivots(shape.reduced, first), pivots(shape.dual, None)], sums)
-
-
 def small_drafts(family: Family) -> Iterator[Draft]:
     """For up to three variables the dual has rank 1, or Σt has. docs/families.md proves that."""
     form = family.form
@@ -102,11 +83,11 @@ def small_drafts(family: Family) -> Iterator[Draft]:
             leading = [sigma[i][i] for i in zeros[:1]]
             leading += [sigma[i][i] * sigma[j][j] - sigma[i][j] ** 2 for i, j in combinations(zeros, 2)]
             for signs in sign_patterns(roles) if all(leading) else ():
-                solution = solution_of(rank_one(form, roles, signs, abs), zeros or None)
+                solution = Solution.of(rank_one(form, roles, signs, abs), first=zeros)
                 yield Draft(shape_name(form, roles, signs), solution, [Inequality(x, True) for x in leading])
     if size == 3 and (cycle := sigma[0][1] * sigma[0][2] * sigma[1][2]):
         shape = low_rank(form, [SINGLE] * 3, 1, np.ones((3, 3)))
-        yield Draft("rank 1", solution_of(shape), [Inequality(cycle, True)])
+        yield Draft("rank 1", Solution.of(shape), [Inequality(cycle, True)])
 
 
 def cluster_roles(family: Family) -> list[list[Role]]:
@@ -144,11 +125,8 @@ def cluster_drafts(family: Family) -> Iterator[Draft]:
     for roles in cluster_roles(family):
         for signs in sign_patterns(roles):
             with suppress(NoShape):
-                yield cluster_draft(
-                    family,
-                    rank_one(form, roles, signs, partial(free_length, family, roles)),
-                    shape_name(form, roles, signs),
-                )
+                shape = rank_one(form, roles, signs, partial(free_length, family, roles))
+                yield cluster_draft(family, shape, shape_name(form, roles, signs))
         if len(roles) == 3 and FREE not in roles:
             with suppress(NoShape):
                 shape = low_rank(form, roles, 1, np.ones((3, 3)))
@@ -169,4 +147,4 @@ def cluster_draft(family: Family, shape: Shape, name: str) -> Draft:
             seeds.append(form.totals[k] - shape.lengths[k])
             sums += [[[factor, shape.lengths[k] / factor]] for factor in tight if factor]
             sums += free_sums(form, k, shape.lengths[k])
-    return Draft(name, solution_of(shape, None, sums), [Inequality(x, False) for x in seeds])
+    return Draft(name, Solution.of(shape, sums), [Inequality(x, False) for x in seeds])

@@ -23,7 +23,7 @@ from exactid.results.certificate import Certificate
 from exactid.search.stars.points import sign_choices
 from exactid.search.stars.prover import Prover, Sum, Unproved
 from exactid.search.stars.samples import Samples
-from exactid.search.stars.shapes import NoShape, Pivots, Shape
+from exactid.search.stars.shapes import NoShape, Pivots, Rows, Shape, by_elimination, by_minors
 
 Point = list[Fraction]  # a value for each parameter of the certifier's field
 EXAMPLES_TRIED = 5
@@ -35,6 +35,19 @@ class Solution(NamedTuple):
     shape: Shape
     pivots: Sequence[Pivots]
     sums: Sequence[Sum] = ()
+
+    @classmethod
+    def of(cls, shape: Shape, sums: Sequence[Sum] = (), first: Sequence[int] = ()) -> Solution:
+        """By minors where the matrices are small, unless the pivots of M should begin with the `first`."""
+
+        def pivots(matrix: Rows, early: Sequence[int]) -> Pivots:
+            if not early and len(matrix) <= 3:
+                return by_minors(shape.form, matrix)
+            return by_elimination(
+                shape.form.field, matrix, lambda i, _: (i not in early, early and i), lambda x: x
+            )
+
+        return cls(shape, [pivots(shape.reduced, first), pivots(shape.dual, ())], sums)
 
     def goals(self, constrained: bool) -> list[Inequality]:
         goals = [*self.shape.goals(constrained), *(goal for part in self.pivots for goal in part.goals)]

@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from exactid.factor.symbolic.certifier import Certifier, Proved
 from exactid.factor.symbolic.hypotheses import Inequality, Path
-from exactid.search.stars.prover import Prover, Sum, Unproved
+from exactid.search.stars.prover import Sum, Unproved
 
 Grow = Callable[[Path], dict[str, Any]]
 MOST_TESTS = 60
 
 
 class Cover:
-    """`regions` has the conditions of each case. Every method raises `Unproved` where it fails."""
+    """Every method but `search` raises `Unproved` where it fails."""
 
-    def __init__(self, root: Prover, regions: Sequence[Sequence[Inequality]]) -> None:
-        self.root, self.regions = root, regions
+    def __init__(self, certifier: Certifier, cases: Sequence[Proved]) -> None:
+        self.root, self.regions = certifier.root, [case.candidate.conditions for case in cases]
 
     def branch(self, path: Path, test: Inequality, holds: Grow, fails: Grow) -> dict[str, Any]:
         return test.branch(self.root.field, holds((*path, test)), fails((*path, test.negated())))

@@ -15,6 +15,7 @@ from exactid.display.document import Document
 from exactid.factor.symbolic.case_proof import Leaf, leaves_of
 from exactid.factor.symbolic.certifier import Candidate, Certifier, Point, Proved
 from exactid.factor.symbolic.conditions import prove_briefly
+from exactid.factor.symbolic.cover import Cover
 from exactid.factor.symbolic.family import Family, clusters_of
 from exactid.factor.symbolic.family_case import FamilyCase
 from exactid.factor.symbolic.family_decomposition import domain_words, solve_family
@@ -22,7 +23,7 @@ from exactid.factor.symbolic.hypotheses import Hypotheses, Path, with_any_bars
 from exactid.factor.symbolic.near import Neighbourhood
 from exactid.factor.symbolic.question import Question
 from exactid.factor.symbolic.ruling import SymbolicRuling, as_piecewise, read_tree, ruling_at
-from exactid.factor.symbolic.solver import CHECKED, cover_of, drafts_of, optimum_at
+from exactid.factor.symbolic.solver import CHECKED, drafts_of, optimum_at
 from exactid.factor.symbolic.tree_steps import proof_words
 from exactid.factor.symbolic.two_clusters import TwoClusters
 from exactid.fields.errors import InputError
@@ -120,7 +121,7 @@ class Referee:
     def ruling(self) -> FamilyRuling:
         certifier = self.certifier
         cases = [case for candidate in self.candidates for case in self.matches(candidate)]
-        cover, failure, derived = cover_of(certifier, cases).search() if cases else None, None, 0
+        cover, failure, derived = Cover(certifier, cases).search() if cases else None, None, 0
         for point in () if cover else self.points(cases):
             if any(certifier.meets(point, case.candidate.conditions) for case in cases):
                 continue
@@ -135,7 +136,7 @@ class Referee:
             if failure and (cases or self.candidates):
                 break
         if derived and cases and not failure:
-            cover = cover_of(certifier, cases).search()
+            cover = Cover(certifier, cases).search()
         if cover:
             return FamilyRuling(self.hypotheses, certifier.certify(cases, cover))
         region = certifier.certify(cases) if cases else None

@@ -59,10 +59,6 @@ def proved_drafts(certifier: Certifier, drafts: Sequence[Draft]) -> Iterator[Pro
                     yield proved
 
 
-def cover_of(certifier: Certifier, cases: Sequence[Proved]) -> Cover:
-    return Cover(certifier.root, [case.candidate.conditions for case in cases])
-
-
 def fewest_covering(certifier: Certifier, cases: list[Proved]) -> Answer | None:
     """One case that holds throughout, or else those that have an inside, if they are shown to cover all."""
     root, samples = certifier.root, certifier.samples
@@ -75,7 +71,7 @@ def fewest_covering(certifier: Certifier, cases: list[Proved]) -> Answer | None:
     if not certifier.family.has_theorem:
         choices += [x for x in ([inner, live] if inner != live else [live]) if len(x) <= MOST_CASES_COVERED]
     for chosen in choices:
-        if chosen and (cover := cover_of(certifier, chosen).search()):
+        if chosen and (cover := Cover(certifier, chosen).search()):
             return Answer(certifier, chosen, certifier.certify(chosen, cover), CHECKED)
     return None
 
@@ -109,7 +105,7 @@ def all_cases(hypotheses: Hypotheses) -> Answer:
     if theorem:
         if None in found:
             raise Unproved
-        certificate = certifier.certify(cases, theorem.cover(cover_of(certifier, cases)))
+        certificate = certifier.certify(cases, theorem.cover(Cover(certifier, cases)))
         return Answer(certifier, [case for case in cases if not case.is_empty], certificate, CHECKED)
     coverage = IN_WORDS if clusters is None and None not in found else OPEN
     return Answer(certifier, cases, certifier.certify(cases), coverage)

@@ -17,7 +17,7 @@ from exactid.factor.symbolic.family import Family
 from exactid.factor.symbolic.hypotheses import Comparison, Inequality
 from exactid.fields.field import Number
 from exactid.search.stars.prover import Sum
-from exactid.search.stars.shapes import ALIGNED, FREE, Form, Role, Shape, by_minors, rank_one
+from exactid.search.stars.shapes import ALIGNED, FREE, Form, Role, Shape, rank_one
 
 
 def others(form: Form, k: int, *left_out: int) -> list[list[Number]]:
@@ -59,9 +59,6 @@ class TwoClusters:
         short = [Inequality(-x, False) for row in self.delta for x in row]
         self.cases["none",] = Candidate("non-dominant", short, self.none)
 
-    def _solution(self, shape: Shape, sums: Sequence[Sum]) -> Solution:
-        return Solution(shape, [by_minors(self.form, x) for x in (shape.reduced, shape.dual)], sums)
-
     def _shape(self, k: int, roles: Sequence[Role]) -> Shape:
         """The first role is that of cluster k. The two vectors of the dual point against the correlation."""
         order = 1 - 2 * k
@@ -71,7 +68,7 @@ class TwoClusters:
         )
 
     def none(self) -> Solution:
-        return self._solution(self._shape(0, [FREE, FREE]), [[[h, h]] for h in self.form.totals])
+        return Solution.of(self._shape(0, [FREE, FREE]), [[[h, h]] for h in self.form.totals])
 
     def one(self, k: int, j: int) -> Candidate:
         """The other cluster can close a polygon with a side of the length mδ."""
@@ -89,7 +86,7 @@ class TwoClusters:
                 *dominant_sums(form, k, j, force, [m, m, delta]),
             ]
             sums += free_sums(form, 1 - k, m * delta) if self.count == 2 else []
-            return self._solution(self._shape(k, [Role("dominant", j), FREE]), sums)
+            return Solution.of(self._shape(k, [Role("dominant", j), FREE]), sums)
 
         return Candidate(f"loading {form.groups[k][j]} dominates", conditions, solve)
 
@@ -104,7 +101,7 @@ class TwoClusters:
             for place, i in enumerate(form.groups[1 - k]):
                 a = form.sizes[i]
                 sums.append([[1 - a], *([a, *term] for term in (*room, *others(form, 1 - k, place)))])
-            return self._solution(self._shape(k, [Role("scaled", j), ALIGNED]), sums)
+            return Solution.of(self._shape(k, [Role("scaled", j), ALIGNED]), sums)
 
         conditions = [Inequality(delta, True), Comparison.of([m, delta], [h], not self.closed)]
         return Candidate(f"loading {form.groups[k][j]} overwhelms the other cluster", conditions, solve)
@@ -115,7 +112,7 @@ class TwoClusters:
         def solve() -> Solution:
             sums: list[Sum] = [[[m, x, y]], *dominant_sums(form, 0, i, x - m * y, [m, y])]
             sums += dominant_sums(form, 1, j, y - m * x, [m, x])
-            return self._solution(self._shape(0, [Role("scaled", i), Role("scaled", j)]), sums)
+            return Solution.of(self._shape(0, [Role("scaled", i), Role("scaled", j)]), sums)
 
         conditions = [Inequality(x, True), Inequality(y, True)]
         conditions += [

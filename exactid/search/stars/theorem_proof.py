@@ -17,7 +17,6 @@ from exactid.search.stars.derivation import (
     ALTERNATING,
     FIRST,
     GENERIC,
-    LATER,
     SUM,
     derive_dominant,
     derive_non_dominant,
@@ -33,16 +32,13 @@ def added(*products: Sequence[int]) -> Expression:
     return [(Fraction(1), list(product)) for product in products]
 
 
-def spelled(polynomial: Number, facts: Mapping[Number, int]) -> Expression:
+def spelled(polynomial: Number, facts: Mapping[str, int]) -> Expression:
     """A generic polynomial, with the given fact in the place of each symbol."""
-    symbols = list(map(GENERIC.parameter, GENERIC.parameters))
-    return [
-        (
-            coefficient.fraction() or Fraction(0),
-            [facts[symbol] for symbol, power in zip(symbols, powers, strict=True) for _ in range(power)],
-        )
-        for powers, coefficient in polynomial.coefficients().items()
-    ]
+    terms = []
+    for powers, coefficient in polynomial.coefficients().items():
+        names = (name for name, power in zip(GENERIC.parameters, powers, strict=True) for _ in range(power))
+        terms.append((coefficient.fraction() or Fraction(0), [facts[name] for name in names]))
+    return terms
 
 
 class CaseProof:
@@ -89,7 +85,7 @@ def dominant_witness(length: int) -> dict[str, Any]:
     # With a₁ = δ + S, the symbol of a₁ can stand for δ.
     weight = replaced(derived.later_shift, {FIRST: FIRST + SUM})
     squares = [(UNIT, {0: added([before[-1]])} | {i: added([i]) for i in later})]
-    squares += [(spelled(weight, {FIRST: excess, LATER: i}), {0: UNIT, i: UNIT}) for i in later]
+    squares += [(spelled(weight, {"a_1": excess, "a_i": i}), {0: UNIT, i: UNIT}) for i in later]
     d_first = proof.one_less_square(first) + added([excess, first])
     # dᵢ = d₁ + (S − aᵢ)(a₁ + aᵢ).
     d_later = [d_first + added([proof.sum(before[i - 1], after[i]), proof.sum(first, i)]) for i in later]
@@ -107,12 +103,10 @@ def non_dominant_witness(length: int) -> dict[str, Any]:
     parts = [room, 0, 0, *proof.running_sums(proof.gaps)]
     first = proof.lemma([(Fraction(1, length), [part]) for part in parts])
     # In the first basis the symbol of a₁ stands for itself, and in the second for a₁ − A.
+    shared = {"S": room, "A": alternating}
     bases = [
-        ({SUM: SUM + FIRST}, {FIRST: first, SUM: room, ALTERNATING: alternating}),
-        (
-            {FIRST: FIRST + ALTERNATING, SUM: SUM + FIRST + ALTERNATING},
-            {FIRST: rest, SUM: room, ALTERNATING: alternating},
-        ),
+        ({SUM: SUM + FIRST}, shared | {"a_1": first}),
+        ({FIRST: FIRST + ALTERNATING, SUM: SUM + FIRST + ALTERNATING}, shared | {"a_1": rest}),
     ]
 
     def nonnegative(polynomial: Number) -> Expression:
@@ -130,7 +124,7 @@ def non_dominant_witness(length: int) -> dict[str, Any]:
             lemmas.append(proof.lemma(terms))
         return [(constant.fraction() or Fraction(0), lemmas)]
 
-    names = {FIRST: first, SUM: proof.sum(*proof.sizes[1:]), ALTERNATING: alternating}
+    names = {"a_1": first, "S": proof.sum(*proof.sizes[1:]), "A": alternating}
     divisor = SUM**2 - ALTERNATING**2
     dual = []
     for weight, head, ratio in [
