@@ -81,14 +81,19 @@ class SymbolicResult(Result):
 
 
 class SymbolicCase(Shown):
-    """One formula for the optimum. A subclass gives its `condition`, `common`, `d`, `trace` and `I_D`."""
+    """One formula for the optimum, of a star or of another family."""
 
     _hypotheses: Hypotheses
     condition: Any
+    """Where the formula holds."""
     common: Any
+    """The diagonal of Σt."""
     d: Any
+    """The unique variances, as a column."""
     trace: Any
+    """The least trace."""
     I_D: Any
+    """I(D): the positions at which d is 0 throughout the case."""
 
     @cached_property
     def sigma_t(self) -> Any:
@@ -132,6 +137,7 @@ class PiecewiseOptimum(SymbolicResult):
     """Always True."""
     certificate: Certificate
     cases: Sequence[SymbolicCase]
+    """Those that the assumptions are not shown to rule out."""
 
     @cached_property
     def sigma_t(self) -> Any:
