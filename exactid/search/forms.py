@@ -44,6 +44,5 @@ def in_basis(process: Process, rows: Matrix, back: Matrix) -> Process:
     """With these combinations of states as its states. `back` gives a row's coordinates among them."""
     moves = [(rows @ move @ back).reduced() for move in process.moves]
     initial, final = (process.initial @ back).reduced(), (rows @ process.final).reduced()
-    return Process(
-        process.alphabet, initial, moves, final, process.emission and (rows @ process.emission).reduced()
-    )
+    emission = process.emission and (rows @ process.emission).reduced()
+    return Process(process.alphabet, initial, moves, final, emission)

@@ -24,3 +24,8 @@ class OutOfReach(Exception):
 def selector(basis: Matrix, states: Sequence[int]) -> Matrix:
     """The matrix that picks the given states' entries from a column like those of the basis."""
     return Matrix(basis.ring, basis.height, [{state: 1} for state in states])
+
+
+def subspace(basis: Matrix, pivots: Sequence[int], graded: bool) -> Witness:
+    """The span of columns that are the identity on the rows of the pivots."""
+    return {"basis": basis, "dual": selector(basis, pivots), "graded": graded}

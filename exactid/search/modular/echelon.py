@@ -61,6 +61,10 @@ class Echelon:
         places: list[int] = live[kept].tolist()
         return places
 
+    def sorted_rows(self) -> Floats:
+        """In the order of their pivots."""
+        return self.rows[np.argsort(self.pivots)]
+
     def _fill(self, rows: Floats) -> list[int]:
         if len(rows) > SMALL_BLOCK:
             half = len(rows) // 2
@@ -77,3 +81,8 @@ class Echelon:
                 self.pivots.append(pivot)
         self.rows = rows[kept]
         return kept
+
+
+def independent(rows: Floats, prime: int) -> list[int]:
+    """The place of each row that is independent of all before it."""
+    return Echelon(rows.shape[1], prime).extend(rows)

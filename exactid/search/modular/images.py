@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import emission_classes
 from exactid.search.forms import all_matrices, move_terms, states_emit
 from exactid.search.modular.echelon import MAX_INNER, Floats, Indices, balanced
-from exactid.search.modular.places import Place, places
+from exactid.search.modular.places import MAX_PRIMES_TRIED, Place, places
 
 # Importing SciPy pays only for this many dense entries or more, in all the moves together.
 SPARSE_FROM = 1_500_000
@@ -115,21 +115,29 @@ class ModularProcess:
         self.sparse = process.size > MAX_INNER or entries > max(SPARSE_FROM, 20 * move_terms(process))
         monomials = {name for arrays in self._arrays for name in arrays.monomials}
         self.algebraic, self.imaginary = views.uses_root(monomials), views.uses_i(monomials)
+        self.monomials = views.monomial_basis(process.ring.degree if self.algebraic else 1, self.imaginary)
 
     def __iter__(self) -> Iterator[list[Place]]:
-        for group in places(self.process.ring, self.algebraic, self.imaginary):
-            try:
-                for arrays in self._arrays:
-                    arrays.terms(group[0])
-            except ZeroDivisionError:
-                continue
-            yield group
+        groups = places(self.process.ring, self.algebraic, self.imaginary)
+        return islice(filter(self._is_defined, groups), MAX_PRIMES_TRIED)
+
+    def _is_defined(self, group: list[Place]) -> bool:
+        try:
+            for arrays in self._arrays:
+                arrays.terms(group[0])
+        except ZeroDivisionError:
+            return False
+        return True
 
     def at(self, place: Place) -> ProcessImage:
         return (EmittingImage if states_emit(self.process) else ProcessImage)(self, place)
 
+    def first_places(self) -> Iterator[Place]:
+        """One place of each prime."""
+        return (group[0] for group in self)
+
     def first_image(self) -> ProcessImage:
-        return self.at(next(iter(self))[0])
+        return self.at(next(self.first_places()))
 
     @cached_property
     def emitters(self) -> list[Indices]:
@@ -162,9 +170,9 @@ class ProcessImage:
     def transposed_moves(self) -> list[Any]:
         return [move.T for move in self.moves]
 
-    def successors(self, columns: Floats) -> Iterator[Floats]:
-        """T(a) · columns, for each letter a."""
-        return (apply(move, columns, self.prime) for move in self.moves)
+    def _successors(self, column: Floats) -> Floats:
+        """T(a) · column for each letter a, side by side."""
+        return np.hstack([apply(move, column, self.prime) for move in self.moves])
 
     def after(self, columns: Floats, letter: int) -> Floats:
         """T(letter)ᵀ · columns."""
@@ -179,11 +187,11 @@ class ProcessImage:
 
     def mixed(self, column: Floats, shares: Floats) -> Floats:
         """Σ shares[a] · T(a) · column."""
-        return apply(np.hstack(list(self.successors(column))), shares, self.prime)
+        return apply(self._successors(column), shares, self.prime)
 
     def between(self, left: Floats, right: Floats) -> Floats:
         """leftᵀ · T(a) · right, for each letter a."""
-        return apply(left.T, np.hstack(list(self.successors(right))), self.prime)
+        return apply(left.T, self._successors(right), self.prime)
 
 
 class EmittingImage(ProcessImage):
@@ -202,10 +210,6 @@ class EmittingImage(ProcessImage):
 
     def _moved(self, columns: Floats) -> Floats:
         return apply(self.moves[0], columns, self.prime)
-
-    def successors(self, columns: Floats) -> Iterator[Floats]:
-        moved = self._moved(columns)
-        return (self._emitted(moved, letter) for letter in self.letters)
 
     def after(self, columns: Floats, letter: int) -> Floats:
         return super().after(self._emitted(columns, letter), 0)

@@ -27,11 +27,6 @@ FEW_COLUMNS = 32
 FEW_PRIMES = 5
 
 
-def first_places(modular: ModularProcess) -> Iterator[Place]:
-    """One place of each prime that divides no denominator."""
-    return (group[0] for group in islice(modular, MAX_PRIMES_TRIED))
-
-
 class WordBasis(NamedTuple):
     """Prefixes (on the left) or suffixes whose vectors, as columns, are a basis of all words' vectors."""
 
@@ -51,6 +46,10 @@ def residue_at(place: Place, ring: Ring) -> tuple[Witness, Residue]:
     return witness, Residue(witness, ring)
 
 
+def residue_maps(ring: Ring, count: int) -> Iterator[tuple[Witness, Residue]]:
+    return (residue_at(group[0], ring) for group in islice(places(ring, False, False), count))
+
+
 def left_inverse(residue: Residue, columns: Matrix) -> Matrix | None:
     """For a matrix of residues. Over a number field, each entry stands for its matrix of multiplication."""
     ring, prime = columns.ring, residue.modulus
@@ -66,14 +65,13 @@ def left_inverse(residue: Residue, columns: Matrix) -> Matrix | None:
     arrays = TermArrays(Matrix(ring, columns.width, multiples))
     offsets = np.array([monomials.index(key) * columns.width for key in arrays.monomials], dtype=np.intp)
     table = np.hstack([np.zeros((height, width)), np.eye(height)])
-    table[arrays.rows, arrays.columns + (0 if arrays.kinds is None else offsets[arrays.kinds])] = (
-        arrays.values % prime
-    )
+    across = arrays.columns + (0 if arrays.kinds is None else offsets[arrays.kinds])
+    table[arrays.rows, across] = arrays.values % prime
     echelon = Echelon(width + height, prime)
     echelon.extend(balanced(table, prime))
     if sum(pivot < width for pivot in echelon.pivots) < width:
         return None
-    solved = echelon.rows[np.argsort(echelon.pivots)[: columns.width], width:].astype(np.int64).tolist()
+    solved = echelon.sorted_rows()[: columns.width, width:].astype(np.int64).tolist()
     if len(monomials) == 1:
         return views.from_integers(residue.ring, columns.height, solved)
     positions = list(range(columns.height)) * len(monomials)
@@ -87,10 +85,9 @@ def independence(field: Field, columns: Matrix, trials: int = MAX_PRIMES_TRIED) 
     singles = single_rows(columns) if columns.width > FEW_COLUMNS else []
     if singles:
         columns = without_singles(columns, singles)
-    for trial, group in enumerate(islice(places(field.ring, False, False), trials)):
+    for trial, (witness, residue) in enumerate(residue_maps(field.ring, trials)):
         if trial == 1 and len(rref(field, columns)[1]) < columns.width:
             break
-        witness, residue = residue_at(group[0], field.ring)
         with suppress(Rejected):
             if inverse := left_inverse(residue, residue.of(columns)):
                 return {**witness, "inverse": inverse, **({"singles": singles} if singles else {})}
@@ -148,9 +145,7 @@ def independent_rows(field: Field, known: list[Matrix], rows: Matrix, rank: int)
             if independence(field, numerators, trials=1):
                 found += batch
             else:
-                pivots = (field.is_rational and first_independent(field, vectors)) or rref(field, numerators)[
-                    1
-                ]
+                pivots = first_independent(field, vectors) or rref(field, numerators)[1]
                 found += [batch[pivot - count] for pivot in pivots[count:]]
             tried = batch.stop
             advance(len(batch))
@@ -159,8 +154,7 @@ def independent_rows(field: Field, known: list[Matrix], rows: Matrix, rank: int)
 
 def used_rows(field: Field, basis: Matrix, row: Matrix) -> list[int]:
     """Independent rows whose coefficients in a combination `row` are surely not 0. Mostly no other's is."""
-    for group in islice(places(field.ring, False, False), FEW_PRIMES):
-        _, residue = residue_at(group[0], field.ring)
+    for _, residue in residue_maps(field.ring, FEW_PRIMES):
         with suppress(Rejected):
             vectors, target = (residue.of(views.numerators(rows)).transposed() for rows in (basis, row))
             if inverse := left_inverse(residue, vectors):

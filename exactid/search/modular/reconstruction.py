@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import isqrt, lcm
+from math import isqrt, lcm, prod
+from typing import Any
 
 import numpy as np
+from flint import nmod_mat
 
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.ring import Ring
-from exactid.search.modular.echelon import Echelon, Floats, Indices, balanced
+from exactid.search.modular.echelon import Floats, Indices, balanced
 from exactid.search.modular.places import Place
 
 # A residue is taken for a fraction only if the fraction is this many bits shorter than chance would allow.
@@ -20,10 +22,9 @@ def coordinates(group: Sequence[Place], values: Floats, monomials: Sequence[int]
     """Row m has the coefficients of monomial m, in the numbers whose values at each place are a row."""
     if len(group) == 1:
         return values
-    system = Echelon(2 * len(group), group[0].prime)
-    table = np.array([[place.monomial(key) for key in monomials] for place in group], dtype=float)
-    system.extend(np.hstack([balanced(table, system.prime), np.eye(len(group))]))
-    return balanced(system.rows[np.argsort(system.pivots), len(group) :] @ values, system.prime)
+    prime, table = group[0].prime, [[place.monomial(key) for key in monomials] for place in group]
+    undo = np.array([list(map(int, row)) for row in nmod_mat(table, prime).inv().tolist()], dtype=float)
+    return balanced(undo @ values, prime)
 
 
 class Residues:
@@ -46,18 +47,13 @@ class Residues:
     def guess(self, ring: Ring) -> Matrix | None:
         """The matrix with small rational coefficients that has these residues, if there is one."""
         kinds, entries = self.support.nonzero()
-        modulus = int(np.prod(self.primes, dtype=object))
+        modulus = prod(self.primes)
         weights = [modulus // prime * pow(modulus // prime, -1, prime) for prime in self.primes]
         bound = isqrt(modulus >> MARGIN_BITS + 1)
 
-        def residues(chosen: slice) -> list[int]:
-            images = (
-                image[kinds[chosen], entries[chosen]].astype(np.int64).astype(object) for image in self.images
-            )
-            combined: list[int] = np.remainder(
-                sum(map(np.multiply, images, np.array(weights, object))), modulus
-            ).tolist()
-            return combined
+        def residues(chosen: slice) -> Any:
+            images = (image[kinds[chosen], entries[chosen]].astype(np.int64) for image in self.images)
+            return sum(x.astype(object) * weight for x, weight in zip(images, weights, strict=True)) % modulus
 
         # A sample fails at little cost while there are too few primes.
         if any(fraction(x, modulus, bound) is None for x in residues(slice(0, None, len(kinds) // 40 + 1))):

@@ -10,7 +10,7 @@ from flint import fmpz_mod_poly_ctx
 from exactid.kernel import views
 from exactid.kernel.processes.process import Process
 from exactid.search.forms import move_terms
-from exactid.search.modular.images import ModularProcess, TermArrays
+from exactid.search.modular.images import ModularProcess
 from exactid.search.modular.places import Place
 from exactid.search.modular.reconstruction import coordinates
 from exactid.search.proposal import Witness
@@ -27,8 +27,7 @@ def suits_a_sequence(process: Process, size: int) -> bool:
 
 def sequence_witness(modular: ModularProcess, size: int, depth: int) -> Witness | None:
     """The proof that the dimension is at least `size`, with `depth` random mixtures. None proves nothing."""
-    process, group = modular.process, next(iter(modular))
-    monomials = views.monomial_basis(process.ring.degree if modular.algebraic else 1, modular.imaginary)
+    process, group, monomials = modular.process, next(iter(modular)), modular.monomials
     if len(group) != len(monomials):
         return None
     prime, random = group[0].prime, Random(depth)
@@ -57,16 +56,15 @@ def power_sequence(
 ) -> list[int]:
     """The checker's sequence at one place."""
     process, prime, size = modular.process, place.prime, modular.process.size
-    moves: list[TermArrays] = modular.steps[: len(process.moves)]
+    moves = modular.steps[: len(process.moves)]
     sources, targets = np.concatenate([m.rows for m in moves]), np.concatenate([m.columns for m in moves])
     terms = np.concatenate([move.terms(place) for move in moves])
     steps = []
     for weights in map(np.array, mixtures):
         if process.emission:
             emission = modular.steps[-1]
-            shares = sums(emission.rows, emission.terms(place) * weights[emission.columns], size, prime)[
-                sources
-            ]
+            emitted = emission.terms(place) * weights[emission.columns]
+            shares = sums(emission.rows, emitted, size, prime)[sources]
         else:
             shares = np.repeat(weights, [len(move.rows) for move in moves])
         steps.append(terms * shares % prime)

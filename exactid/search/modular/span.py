@@ -88,9 +88,7 @@ class Span:
     @property
     def pivots(self) -> list[list[int]]:
         """For each part, the states on which its words' vectors are independent, in ascending order."""
-        return [
-            states[sorted(e.pivots)].tolist() for states, e in zip(self.parts, self.echelons, strict=True)
-        ]
+        return [part[sorted(e.pivots)].tolist() for part, e in zip(self.parts, self.echelons, strict=True)]
 
     def vectors(self) -> Floats:
         """The vectors of the words of a span that is not graded, as columns."""
@@ -98,7 +96,7 @@ class Span:
 
     def entries(self) -> Floats:
         """The echelon rows of each part, in the order of their pivots, end to end."""
-        return np.concatenate([e.rows[np.argsort(e.pivots)].ravel() for e in self.echelons])
+        return np.concatenate([e.sorted_rows().ravel() for e in self.echelons])
 
     def positions(self) -> tuple[Indices, Indices]:
         """For each of `entries`, the number of its basis vector and its state."""

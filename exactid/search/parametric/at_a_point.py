@@ -7,9 +7,9 @@ from exactid.fields.field import Field
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import prove_zero
 from exactid.kernel.theorem import Rejected
-from exactid.search.modular.echelon import Echelon
+from exactid.search.modular.echelon import independent
 from exactid.search.modular.images import ModularProcess, apply
-from exactid.search.modular.minors import first_places, spanning
+from exactid.search.modular.minors import spanning
 from exactid.search.proposal import Witness, Word
 from exactid.search.witnesses.separation import zero_proposals
 
@@ -17,12 +17,12 @@ from exactid.search.witnesses.separation import zero_proposals
 def hankel_words(process: Process, most: int) -> Iterator[tuple[tuple[Word, ...], tuple[Word, ...]]]:
     """Prime by prime, the prefixes and suffixes of a largest invertible Hankel block, up to a size."""
     modular = ModularProcess(process)
-    for place in first_places(modular):
+    for place in modular.first_places():
         suffixes, columns = spanning(modular, place, left=False)
         prefixes, rows = spanning(modular, place, left=True)
         block = apply(rows.T, columns, place.prime)
-        chosen = Echelon(len(suffixes), place.prime).extend(block)[:most]
-        matching = Echelon(len(chosen), place.prime).extend(block[chosen].T)
+        chosen = independent(block, place.prime)[:most]
+        matching = independent(block[chosen].T, place.prime)
         yield tuple(prefixes[i] for i in chosen), tuple(suffixes[j] for j in matching)
 
 

@@ -12,7 +12,7 @@ from itertools import combinations, count
 from math import comb, prod
 from typing import Any
 
-from exactid.search.parametric.ordered import OrderedRing, Polynomial, rational_relations
+from exactid.search.parametric.ordered import OrderedRing, Polynomial, primitive, rational_relations
 
 MAX_POINTS = 64
 MAX_SUBSTITUTED_TERMS = 2_000_000
@@ -242,12 +242,7 @@ class Brancher:
             )
             done.add(frozenset((f, g)))
             if not chained and any(map(min, leading[f], leading[g])):
-                x, y = (
-                    self.ring.context.term(
-                        1 / h.polynomial.leading_coefficient(), tuple(map(int.__sub__, top, leading[h]))
-                    )
-                    for h in (f, g)
-                )
+                x, y = (self.ring.raising(h.polynomial, top) for h in (f, g))
                 return Fact(x * f.polynomial - y * g.polynomial, {f: x, g: -y})
         return pending.pop() if pending else None
 
@@ -277,6 +272,30 @@ class Brancher:
         yield {**last, "cofactors": cofactor_matrix(rows)}
         for factor, _, rest in proof.cases if isinstance(proof, Split) else ():
             yield from self.steps(rest, [*place, factor], targets)
+
+
+def without_poles(values: Sequence[Fact], poles: Sequence[Polynomial]) -> tuple[list[Fact], Proof]:
+    """The values without the factors that are assumed not to be 0, and the proof that those vanish too.
+
+    It splits one value after another. The case of a pole ends at once, and the other goes on to the next.
+    """
+    splits: dict[str, tuple[Fact, Split]] = {}
+    for value in (value for value in values if value.polynomial):
+        rest, cases = value.polynomial, list[tuple[Fact, int, Proof]]()
+        for pole in map(Fact, poles):
+            power = 0
+            while not rest % pole.polynomial:
+                rest, power = rest / pole.polynomial, power + 1
+            if power:
+                cases.append((pole, power, [pole]))
+        whole = primitive(rest)
+        unit = rest.leading_coefficient() / whole.leading_coefficient()
+        splits.setdefault(str(whole), (Fact(whole), Split(value, unit, cases)))
+    equations = [equation for equation, _ in splits.values()]
+    proof: Proof = equations
+    for equation, split in reversed(splits.values()):
+        proof = replace(split, cases=[*split.cases, (equation, 1, proof)])
+    return equations, proof
 
 
 def quotient_terms(dividend: Polynomial, divisor: Polynomial) -> int:

@@ -19,7 +19,7 @@ from exactid.kernel.processes.jacobian import (
 )
 from exactid.kernel.processes.process import Process
 from exactid.kernel.theorem import Rejected
-from exactid.search.modular.echelon import Echelon
+from exactid.search.modular.echelon import independent
 from exactid.search.modular.images import ModularProcess, apply
 from exactid.search.modular.minors import spanning
 from exactid.search.parametric.at_a_point import zero_subspace
@@ -64,11 +64,9 @@ def rank_bounds(process: Process, field: Field) -> tuple[int, int, Witness]:
 def generic_points(process: Process) -> Iterator[tuple[list[Fraction], Process]]:
     draw = Random(0)
     for attempt in range(POINTS_TRIED):
+        top, below = 1000 << 8 * attempt, 1009 << 8 * attempt
+        point = [Fraction(draw.randrange(1, top), below) for _ in process.ring.parameters]
         with suppress(Rejected):
-            point = [
-                Fraction(draw.randrange(1, 1000 << 8 * attempt), 1009 << 8 * attempt)
-                for _ in process.ring.parameters
-            ]
             yield point, gradients_process(process, point)
 
 
@@ -80,7 +78,7 @@ def gradient_words(gradients: Process) -> list[Word]:
     for place in next(iter(modular))[: None if modular.imaginary else 1]:
         suffixes, vectors = spanning(modular, place, left=False)
         rows = apply(modular.initial.dense(place), vectors, place.prime).T
-        words += [suffixes[i] for i in Echelon(rows.shape[1], place.prime).extend(rows)]
+        words += [suffixes[i] for i in independent(rows, place.prime)]
     return list(dict.fromkeys(words))
 
 
@@ -189,9 +187,8 @@ def minor_terms(field: Field, matrix: Matrix) -> int:
         for row in views.row_terms(matrix)
         if row
     ]
-    degrees = [
-        sum(column) for column in zip(*(map(max, zip(*row, strict=True)) for row in rows), strict=True)
-    ]
+    highest = (map(max, zip(*row, strict=True)) for row in rows)
+    degrees = list(map(sum, zip(*highest, strict=True)))
     total = sum(max(map(sum, row)) for row in rows)
     used = len(degrees) - degrees.count(0)
     return min(prod(degree + 1 for degree in degrees), comb(total + used, used))

@@ -5,7 +5,7 @@ complicated as the relation between the models. So find its degrees along lines,
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, product, repeat
+from itertools import chain, islice, product, repeat
 from math import isqrt, lcm, prod
 from random import Random
 from typing import Any
@@ -16,7 +16,7 @@ from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.search.modular.reconstruction import fraction
 from exactid.search.modular.span import Span
-from exactid.search.proposal import Witness, Word, selector
+from exactid.search.proposal import Witness, Word, subspace
 
 PRIMES = [2**255 - 19, 2**1279 - 1]
 MAX_DEGREE = 64
@@ -38,10 +38,8 @@ class Sampler:
         self.moves = list(map(self._evaluator, process.moves if span.graded else process.by_letters().moves))
         self.words = [word for words in span.words for word in words]
         self.draw = Random(0)
-        self.mixers = [
-            self.matrix([self.point(span.size)]).transpose(),
-            self.matrix([self.point(len(self.words))]),
-        ]
+        self.state_mix = self.matrix([self.point(span.size)]).transpose()
+        self.word_mix = self.matrix([self.point(len(self.words))])
         self.projections = [
             self.matrix([[int(i == j and i in part) for j in range(span.size)] for i in range(span.size)])
             for part in map(set, span.parts if span.graded else [])
@@ -74,15 +72,13 @@ class Sampler:
         moves = [move(point) for move in self.moves]
         vectors: dict[Word, Any] = {(): self.final(point)}
         for word in sorted(filter(None, self.words), key=len):
-            tail = vectors[word[1:]]
-            vectors[word] = (
-                self.projections[word[0]] * (moves[0] * tail) if self.span.graded else moves[word[0]] * tail
-            )
+            a, tail = word[0], vectors[word[1:]]
+            vectors[word] = self.projections[a] * (moves[0] * tail) if self.span.graded else moves[a] * tail
         return self.matrix([vectors[word].entries() for word in self.words]).rref()[0]
 
     def mixture(self, echelon: Any) -> int:
         """A random combination of the entries. It has their common denominator and their greatest degrees."""
-        return int((self.mixers[1] * echelon * self.mixers[0])[0, 0])
+        return int((self.word_mix * echelon * self.state_mix)[0, 0])
 
     def quotients(self, table: Sequence[Sequence[int]], values: Sequence[int]) -> tuple[Any, int]:
         """The echelon form and rank of N = value·D, where a row of the table has a point's monomials."""
@@ -95,9 +91,8 @@ class Sampler:
         start, values, bound = self.point(self.count), list[int](), 1
         while bound <= MAX_DEGREE:
             for t in range(len(values), 2 * bound + 2 + SPARE_POINTS):
-                values.append(
-                    self.mixture(self.echelon([x + t * d for x, d in zip(start, direction, strict=True)]))
-                )
+                point = [x + t * d for x, d in zip(start, direction, strict=True)]
+                values.append(self.mixture(self.echelon(point)))
             _, rank = self.quotients([[t**k for k in range(bound + 1)] for t in range(len(values))], values)
             if rank < 2 * bound + 2:
                 return rank - bound - 1
@@ -116,13 +111,8 @@ def monomials_within(degrees: Sequence[int], total: int) -> Iterator[Exponents]:
 def interpolated_subspace(span: Span) -> Witness | None:
     """A likely witness for a closed span with rational coefficients, or None if this way does not suit it."""
     modular, count = span.image.modular, len(span.image.process.ring.parameters)
-    if (
-        modular.algebraic
-        or modular.imaginary
-        or not any(span.words)
-        or span.size > MAX_STATES
-        or not 0 < count <= MAX_DEGREE
-    ):
+    is_rational = modular.monomials == [views.CONSTANT]
+    if not (is_rational and any(span.words) and span.size <= MAX_STATES and 0 < count <= MAX_DEGREE):
         return None
     sampler = Sampler(span, PRIMES[0])
     if (total := sampler.degree(sampler.point(count))) is None:
@@ -131,8 +121,7 @@ def interpolated_subspace(span: Span) -> Witness | None:
     monomials = list(islice(monomials_within(degrees, total), MAX_MONOMIALS + 1))
     for prime in PRIMES if len(monomials) <= MAX_MONOMIALS else ():
         if basis := interpolate(sampler if prime == sampler.prime else Sampler(span, prime), monomials):
-            pivots = sorted(pivot for part in span.pivots for pivot in part)
-            return {"basis": basis, "dual": selector(basis, pivots), "graded": span.graded}
+            return subspace(basis, sorted(chain.from_iterable(span.pivots)), span.graded)
     return None
 
 
@@ -154,9 +143,8 @@ def interpolate(sampler: Sampler, monomials: Sequence[Exponents]) -> Matrix | No
         return None
     names = [views.monomial([0, 0, *exponents]) for exponents in monomials]
     rows: list[list[tuple[int, views.Monomial, int]]] = [[] for _ in range(span.size)]
-    for (name, word, state), value in zip(
-        product(names, range(len(sampler.words)), range(span.size)), whole[size:], strict=True
-    ):
+    places = product(names, range(len(sampler.words)), range(span.size))
+    for (name, word, state), value in zip(places, whole[size:], strict=True):
         rows[state].append((word, name, value))
     ring = span.image.process.ring
     if not any(whole[1:size]):  # The first monomial is 1.

@@ -15,17 +15,13 @@ from exactid.fields.field import Field
 from exactid.fields.linear import determinant, inverse
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.conditions import (
-    end_processes,
-    real_equations,
-    without_divisors,
-)
+from exactid.kernel.processes.conditions import end_processes, real_equations, without_divisors
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import hankel_block
 from exactid.kernel.theorem import Rejected
-from exactid.search.parametric.branches import Brancher, Fact, Proof, Split, TooCostly, solved_values
+from exactid.search.parametric.branches import Brancher, Fact, TooCostly, solved_values, without_poles
 from exactid.search.parametric.low_rank import MINORS_AT_ONCE, Branch, Minor
-from exactid.search.parametric.ordered import OrderedRing, Polynomial, primitive
+from exactid.search.parametric.ordered import OrderedRing, Polynomial
 from exactid.search.proposal import Witness
 
 
@@ -93,7 +89,7 @@ class LocusSearch:
         proofs: dict[str, Witness | list[Minor]] = {}
         with progress("Branches") as advance:
             while True:
-                equations, necessary = self._without_poles()
+                equations, necessary = without_poles(self.values, self.brancher.poles)
                 branches, cover = self.brancher.branches(equations)
                 lacking: list[Minor] = []
                 for branch in branches:
@@ -105,7 +101,8 @@ class LocusSearch:
                 if not lacking:
                     break
                 for minor in dict.fromkeys(lacking):
-                    self._add(minor)
+                    self.minors.append(minor)
+                    self.values += [Fact(self.ring.scalar(x)) for x in real_equations(self._value(minor))]
         column, steps = self.ring.column, self.brancher.steps
         polynomials = [fact.polynomial for fact in equations]
         witness = {
@@ -117,75 +114,36 @@ class LocusSearch:
         claim = {"equations": column(polynomials), "branches": list(map(column, branches))}
         return Locus(claim, witness, not self.brancher.unsplit)
 
-    def _evaluated(self, minor: Minor) -> tuple[Matrix, Matrix]:
-        """The Hankel block and its determinant."""
+    def _value(self, minor: Minor) -> Matrix:
+        """The determinant of the minor's Hankel block."""
         if minor not in self._blocks:
             self._blocks[minor] = hankel_block(self.process, *minor, Matrix.reduced)
-        block = self._blocks[minor]
         if minor not in self._determinants:
-            terms = views.term_count(block)
+            terms = views.term_count(self._blocks[minor])
             # With many parameters, the products of minors that elimination divides hardly share a term.
             is_sparse = self.bound > 2 and len(self.field.parameters) > FEW_PARAMETERS
             self.brancher.charge(terms * max(10 * self.bound**3, terms if is_sparse else 0))
-            self._determinants[minor] = self.field.matrix([[determinant(self.field, block)]])
-        return block, self._determinants[minor]
-
-    def _add(self, minor: Minor) -> None:
-        self.minors.append(minor)
-        self.values += [Fact(self.ring.scalar(part)) for part in real_equations(self._evaluated(minor)[1])]
+            self._determinants[minor] = self.field.matrix([[determinant(self.field, self._blocks[minor])]])
+        return self._determinants[minor]
 
     def _adjugate(self, minor: Minor) -> Matrix:
         """Only a search that has succeeded needs it, and it costs more than the determinant."""
-        field, (block, value) = self.field, self._evaluated(minor)
         if self.bound == 1:
-            return Matrix.identity(field.ring, 1)
-        return field.lowest_terms(inverse(field, block).times(value))  # type: ignore[union-attr]
-
-    def _without_poles(self) -> tuple[list[Fact], Proof]:
-        """The minors without the factors that are assumed not to be 0, and the proof that they vanish."""
-        brancher, equations, splits = self.brancher, {}, []
-        for value in self.values:
-            if value.polynomial:
-                rest, cases = value.polynomial, list[tuple[Fact, int, Proof]]()
-                for pole in brancher.poles:
-                    power = 0
-                    while not rest % pole:
-                        rest, power = rest / pole, power + 1
-                    if power:
-                        fact = Fact(pole)
-                        cases.append((fact, power, [fact]))
-                whole = primitive(rest)
-                if str(whole) not in equations:
-                    equations[str(whole)] = Fact(whole)
-                    splits.append((value, rest.leading_coefficient() / whole.leading_coefficient(), cases))
-        facts = list(equations.values())
-        proof: Proof = facts
-        for fact, (value, unit, cases) in zip(reversed(facts), reversed(splits), strict=True):
-            proof = Split(value, unit, [*cases, (fact, 1, proof)])
-        return facts, proof
+            return Matrix.identity(self.field.ring, 1)
+        undo: Any = inverse(self.field, self._blocks[minor])
+        return self.field.lowest_terms(undo.times(self._value(minor)))
 
     def _examine(self, equations: Sequence[Polynomial]) -> Witness | list[Minor]:
         """The proof that the rank is low on a branch, or minors that are not in its ideal."""
         branch = Branch(self.process, self.field, self.bound, self.brancher, equations)
-        if not self.brancher.unsplit and (values := solved_values(self.ring, equations)) is not None:
+        if self.brancher.unsplit:
+            return branch.by_spans()
+        if (values := solved_values(self.ring, equations)) is not None:
             return branch.by_values(values)
-        if equations and not self.brancher.unsplit and (found := branch.by_quotient()) is not None:
+        if found := branch.by_quotient():
             return found
         # Most such branches are accidents of the first minor's words, which a neighbour does not share.
-        lacking = (
-            minor
-            for minor in self._neighbours()
-            if self.brancher.divide(self.ring.scalar(self._evaluated(minor)[1]), branch.basis)[1]
-        )
+        neighbours = self.minors[0].neighbours(len(self.process.alphabet)) if self.bound > 1 else ()
+        lacking = (minor for minor in neighbours if not branch.holds(self._value(minor)))
         wanted = 1 if len(self.field.parameters) == 1 else 2 * MINORS_AT_ONCE
         return list(islice(lacking, wanted)) or branch.by_spans()
-
-    def _neighbours(self) -> Iterator[Minor]:
-        """Minors whose words are those of the first, with a letter more."""
-        if self.bound > 1 and self.minors and not self.brancher.unsplit:
-            prefixes, suffixes = self.minors[0]
-            letters = range(min(len(self.process.alphabet), MINORS_AT_ONCE))
-            for a in letters:
-                yield Minor((*prefixes[:-1], (*prefixes[-1], a)), (*suffixes[:-1], (a, *suffixes[-1])))
-            for a in letters:
-                yield Minor(tuple((a, *word) for word in prefixes), tuple((*word, a) for word in suffixes))

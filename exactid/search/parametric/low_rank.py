@@ -12,6 +12,7 @@ from exactid.kernel.processes.cases import minors
 from exactid.kernel.processes.conditions import mirrored, substituted_process
 from exactid.kernel.processes.process import Process, difference
 from exactid.kernel.processes.residues import word_rows
+from exactid.search.forms import all_matrices
 from exactid.search.parametric.at_a_point import hankel_words, zero_subspace
 from exactid.search.parametric.branches import MAX_SUBSTITUTED_TERMS, Brancher, Fact, TooCostly, product_terms
 from exactid.search.parametric.ordered import Polynomial, rational_relations
@@ -29,6 +30,14 @@ Cofactors = dict[Fact, Polynomial]
 class Minor(NamedTuple):
     prefixes: tuple[Word, ...]
     suffixes: tuple[Word, ...]
+
+    def neighbours(self, letters: int) -> Iterator["Minor"]:
+        """A few with a letter more: within the last words, and then around all of them."""
+        (prefixes, suffixes), some = self, range(min(letters, MINORS_AT_ONCE))
+        for a in some:
+            yield Minor((*prefixes[:-1], (*prefixes[-1], a)), (*suffixes[:-1], (a, *suffixes[-1])))
+        for a in some:
+            yield Minor(tuple((a, *word) for word in prefixes), tuple((*word, a) for word in suffixes))
 
 
 class Spanning(NamedTuple):
@@ -50,6 +59,10 @@ class Branch:
         self.basis = brancher.basis(equations)
         self.equations = self.basis[: len(equations)]  # the kernel applies the other relations itself
 
+    def holds(self, value: Matrix) -> bool:
+        """Whether a polynomial lies in the ideal of the equations."""
+        return not self.brancher.divide(self.ring.scalar(value), self.basis)[1]
+
     def by_values(self, values: Sequence[Polynomial]) -> Witness | list[Minor]:
         """Where the equations are solved: put the values in, and find a smaller automaton."""
         if substituted_terms(self.process, values) > MAX_SUBSTITUTED_TERMS:
@@ -70,9 +83,8 @@ class Branch:
             quotient, rest = divmod(fact.polynomial, slope)
             if rest and rest.is_constant():
                 equation, below = (field.scalar(ring.column([x])) for x in (fact.polynomial, slope))
-                values = [
-                    [field.parameter(x) - (equation / below if x == name else 0)] for x in field.parameters
-                ]
+                values = [[field.parameter(x)] for x in field.parameters]
+                values[place][0] -= equation / below
                 if isinstance(found := self._with_values(column := field.matrix(values)), list):
                     return found
                 scale = ring.scalar(views.divisor(column)) / slope
@@ -188,9 +200,7 @@ class Branch:
         """
         brancher, size, known = self.brancher, self.process.size, len(vectors)
         modulo = brancher.relations if brancher.unsplit else self.basis
-        divided = [
-            [brancher.divide(entry, modulo) if entry else ({}, entry) for entry in image] for image in images
-        ]
+        divided = [[brancher.divide(entry, modulo) for entry in image] for image in images]
         together = [*vectors, *([rest for _, rest in image] for image in divided)]
         brancher.charge(sum(len(entry) for row in together for entry in row) * (100 + 2 * len(together)))
         independent, coordinates = rational_relations(together)
@@ -206,7 +216,7 @@ class Branch:
 
 def substituted_terms(process: Process, values: Sequence[Polynomial]) -> int:
     """A bound on the terms that the process's monomials give, with the values in the parameters' places."""
-    names = set().union(*map(views.monomials, [process.initial, process.final, *process.moves]))
+    names = set().union(*map(views.monomials, all_matrices(process)))
     return sum(product_terms(values, views.exponents(name, len(values))[2:]) for name in names)
 
 

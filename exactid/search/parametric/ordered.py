@@ -5,6 +5,7 @@ Buchberger's algorithm needs that choice, and i and θ as variables. All other c
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import lcm
+from operator import sub
 from typing import Any
 
 from flint import fmpq_mat, fmpq_mpoly_ctx
@@ -61,6 +62,11 @@ class OrderedRing:
 
     def column(self, entries: Iterable[Polynomial]) -> Matrix:
         return self.sparse(({0: entry} for entry in entries), 1)
+
+    def raising(self, polynomial: Polynomial, monomial: Sequence[int]) -> Polynomial:
+        """The term that takes the leading term to a monomial that it divides."""
+        gaps = tuple(map(sub, monomial, polynomial.monomial(0)))
+        return self.context.term(1 / polynomial.leading_coefficient(), gaps)
 
     def homogeneous(self, polynomial: Polynomial) -> Polynomial:
         """Over ℚ the variable θ is idle, so it can fill up the degrees. It stands for 1."""

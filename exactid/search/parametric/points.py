@@ -1,6 +1,7 @@
 """Simple rational values of the parameters at which models are valid and differ."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +13,7 @@ from exactid.kernel.processes.meaning import processes_at
 from exactid.kernel.theorem import Rejected
 from exactid.models.base import split
 from exactid.models.process import ProcessModel
-from exactid.search.parametric.region import Point, Region
+from exactid.search.parametric.region import Region
 
 
 def separating_point(
@@ -22,22 +23,13 @@ def separating_point(
     processes = [model.process(field) for model in models]
     first, second = (weight_of(process, word) for process in processes)
     claims = [model.claim(field) for model in models]
-    divisors = [
-        field.scalar(views.divisor(matrix))
-        for claim in claims
-        for matrix in split(claim)[1]
-        if views.has_divisor(matrix)
-    ]
+    matrices = (matrix for claim in claims for matrix in split(claim)[1])
+    divisors = [field.scalar(views.divisor(matrix)) for matrix in matrices if views.has_divisor(matrix)]
     rows = (row for process in processes for matrix in process.signs for row in field.entries(matrix))
     signed = [x for row in rows for x in row.values() if not is_constant(x)]
     gap = field.scalar(first - second).numerator()
-    region = Region(field, signed, nonzero=[*divisors, gap])
-    return next((point for point in region.points() if is_valid(claims, field, point)), None)
-
-
-def is_valid(claims: Sequence[Any], field: Field, point: Point) -> bool:
-    try:
-        processes_at(claims, field.ring, point)
-    except Rejected:
-        return False
-    return True
+    for point in Region(field, signed, nonzero=[*divisors, gap]).points():
+        with suppress(Rejected):
+            processes_at(claims, field.ring, point)
+            return point
+    return None

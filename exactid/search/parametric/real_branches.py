@@ -41,9 +41,7 @@ def _split(field: Field, equations: Sequence[Number], solved: tuple[Solved, ...]
     for equation in sorted(equations, key=lambda x: len(x.parameters())):
         try:
             values = _forced(field, equation)
-            cases = [
-                ([_at(x, {name: value}) for x in equations], name, value) for name, value in values or ()
-            ]
+            cases = [([_at(x, {name: y}) for x in equations], name, y) for name, y in values or ()]
         except InputError:  # its solutions need too large a field
             continue
         if values is not None:
@@ -72,7 +70,8 @@ def _forced(field: Field, equation: Number) -> list[tuple[str, Number]] | None:
     opened = {name: 1 - 1 / (1 + field.parameter(name)) for name, chart in rates.items() if chart.paired}
     if len({c.sign() for c in _at(equation, opened).numerator().coefficients().values()}) > 1:
         return None
-    return [(name, field.constants.number(end)) for name, x in rates.items() for end in range(1 + x.paired)]
+    zero, one = field.constants.zero, field.constants.one
+    return [(name, end) for name, x in rates.items() for end in ([zero, one] if x.paired else [zero])]
 
 
 def _in_range(chart: Chart | None, value: Number) -> bool:
@@ -125,9 +124,10 @@ def _link(field: Field, equation: Number, equations: Sequence[Number]) -> Solved
             u = field.parameter(source)
             if isinstance(chart, Turn) and (angle := _rotation(field, chart, source, value)) is not None:
                 return Solved(name, angle, _gap(field, name, value))
-            alike = isinstance(chart, Rate) and isinstance(other, Rate) and chart.paired == other.paired
-            if isinstance(chart, Rate) and alike and value in [u, (1 - u) / (1 + u)][: 1 + chart.paired]:
-                return Solved(name, chart.value(value).sympy(), _gap(field, name, value))
+            if isinstance(chart, Rate) and isinstance(other, Rate) and chart.paired == other.paired:
+                alike = [u, (1 - u) / (1 + u)] if chart.paired else [u]
+                if value in alike:
+                    return Solved(name, chart.value(value).sympy(), _gap(field, name, value))
     return None
 
 

@@ -7,6 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from exactid.fields.field import Field
+from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.realisation import REASONS
 from exactid.kernel.theorem import Rejected
@@ -16,12 +17,7 @@ from exactid.search.realisation.emissions import EmissionOperators, embedded
 from exactid.search.realisation.fooling import fooling_set
 from exactid.search.realisation.periods import period_reasons
 from exactid.search.realisation.polytopes import invariant_polytopes
-from exactid.search.realisation.shrinking import (
-    normalised,
-    shrunk,
-    with_emitting_states,
-    without_mixtures,
-)
+from exactid.search.realisation.shrinking import normalised, shrunk, with_emitting_states, without_mixtures
 from exactid.search.witnesses.reduction import reduce_to_minimal, with_words
 
 MAX_INVERTED_STATES = 150
@@ -90,7 +86,7 @@ class Bounds:
     def _models(self, process: Process, field: Field) -> Iterator[Realisation]:
         if not is_nonnegative(process):
             return
-        is_chain = process.final.equals(process.final.constant(field.ring, 1, process.size))
+        is_chain = process.final.equals(Matrix.constant(field.ring, 1, process.size))
         if self.emitting and process.emission and is_chain:
             yield Realisation(process, field)
             yield Realisation(without_mixtures(process, field), field)

@@ -18,6 +18,7 @@ from exactid.kernel.processes.ergodicity import total_step
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.realisation import emission_operators
 from exactid.kernel.processes.residues import word_rows
+from exactid.search.forms import in_basis
 from exactid.search.modular.minors import independence
 from exactid.search.proposal import Witness
 from exactid.search.realisation import spectra
@@ -28,9 +29,8 @@ MIXTURES_TRIED = 4
 
 
 def embedded(process: Process, source: Field, target: Field) -> Process:
-    initial, final, *moves = (
-        target.embed(m, source) for m in (process.initial, process.final, *process.moves)
-    )
+    initial, final = target.embed(process.initial, source), target.embed(process.final, source)
+    moves = [target.embed(move, source) for move in process.moves]
     emission = process.emission and target.embed(process.emission, source)
     return Process(process.alphabet, initial, moves, final, emission)
 
@@ -55,10 +55,9 @@ class EmissionOperators:
             weights = [draw.randrange(1000) for _ in self.process.moves[1:]]
             weights = [1, *weights[1:], 0] if weights else [1]  # The operators sum to the identity.
             matrix = self._operator(weights)
-            tried.append(
-                (self.field.matrix([weights]), matrix, spectra.minimal_polynomial_of(self.field, matrix))
-            )
-            if len(tried[-1][2]) > self.process.size or len(weights) <= 2:
+            polynomial = spectra.minimal_polynomial_of(self.field, matrix)
+            tried.append((self.field.matrix([weights]), matrix, polynomial))
+            if len(polynomial) > self.process.size or len(weights) <= 2:
                 break
         return max(tried, key=lambda found: len(found[2]))
 
@@ -74,9 +73,7 @@ class EmissionOperators:
                 process = embedded(self.process, self.field, field)
                 basis = self._eigenvectors(field, field.embed(matrix, self.field), process.final, roots)
                 if dual := inverse(field, basis):
-                    moves = [(dual @ (move @ basis).reduced()).reduced() for move in process.moves]
-                    start, ones = (process.initial @ basis).reduced(), (dual @ process.final).reduced()
-                    return Process(process.alphabet, start, moves, ones), field
+                    return in_basis(process, dual, basis), field
         return None
 
     def _eigenvectors(self, field: Field, matrix: Matrix, final: Matrix, roots: list[Number]) -> Matrix:
@@ -92,7 +89,7 @@ class EmissionOperators:
     def refutations(self, minor: Witness) -> Iterator[Witness]:
         """Reasons why no hidden Markov model of this size has these weights."""
         if not self.is_regular:
-            vectors = nullspace(self.field, total_step(self.process))
+            vectors = nullspace(self.field, self.total)
             for i in range(vectors.height):
                 vector = vectors.take([i]).transposed()
                 if any(image.is_nonzero() for image in self.process.images(vector)):
@@ -102,13 +99,8 @@ class EmissionOperators:
         if any(not (a @ b).equals(b @ a) for a, b in combinations(emission_operators(self.process, undo), 2)):
             yield {"rule": "commutator", "inverse": undo}
         elif self.process.size <= MAX_REFUTED_STATES:
-            for factors in self._negative_paths(minor):
-                yield {
-                    "rule": "negative-path",
-                    "inverse": undo,
-                    "weights": self.mixture[0],
-                    "factors": factors,
-                }
+            shared = {"rule": "negative-path", "inverse": undo, "weights": self.mixture[0]}
+            yield from ({**shared, "factors": factors} for factors in self._negative_paths(minor))
 
     def _negative_paths(self, minor: Witness) -> Iterator[list[object]]:
         """With all else fixed, row·X²·column is a quadratic form in the coefficients of X."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import islice, product
 
 import numpy as np
+from flint import fmpz_poly
 
 from exactid.fields.coefficients import common_factor, divided, trimmed, value_of
 from exactid.fields.errors import InputError
@@ -73,24 +74,21 @@ def swinging_roots(
         if len(factor) == 2:
             others = [field.matrix([f]) for f in [*factors[:k], *factors[k + 1 :], inner] if f]
             scale, cosine = (field.matrix([[x]]) for x in (1 / field.number(radius), -factor[1] / 2))
-            yield (
-                field,
-                {"rule": "period", "words": words, "scale": scale, "cosine": cosine, "factors": others},
-            )
+            reason = {"rule": "period", "words": words, "scale": scale, "cosine": cosine, "factors": others}
+            yield field, reason
 
 
 def in_the_cosine(polynomial: list[Number]) -> list[Number]:
-    """A polynomial with the root cos φ for each root e^{iφ}: the real part, by Chebyshev's recurrence."""
+    """A polynomial with the root cos φ for each root e^{iφ}: the real part, by Chebyshev's polynomials."""
     zero = polynomial[0] * 0
     for end in 1, -1:
         while len(polynomial) > 1 and not value_of(polynomial, zero + end):
             polynomial = divided(polynomial, [zero - end, zero + 1])[0]
     half = len(polynomial) // 2
-    total, earlier, later = [polynomial[half], *[zero] * half], [1], [0, 1]
-    for coefficient in polynomial[half + 1 :]:
-        for j, weight in enumerate(later):
-            total[j] += 2 * weight * coefficient
-        earlier, later = later, [2 * a - b for a, b in zip([0, *later], [*earlier, 0, 0], strict=True)]
+    total = [polynomial[half], *[zero] * half]
+    for k, coefficient in enumerate(polynomial[half + 1 :], 1):
+        for j, weight in enumerate(fmpz_poly.chebyshev_t(k).coeffs()):
+            total[j] += 2 * int(weight) * coefficient
     return total
 
 

@@ -7,11 +7,11 @@ from itertools import product
 import numpy as np
 
 from exactid.fields.field import Field
-from exactid.kernel.matrix import Matrix, stack
+from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.order import word_matrix
 from exactid.kernel.processes.process import Process
 from exactid.search.floats import dense
-from exactid.search.realisation.mixtures import combination, used_rows
+from exactid.search.realisation.mixtures import mixture
 
 MAX_RAYS = 2000  # while only equal rows are merged
 MAX_VERTICES = 60  # while each row is also tried as a mixture of the others
@@ -36,8 +36,7 @@ def closed_cone(process: Process, field: Field, seeds: list[Matrix], mixing: boo
         key = (ray.denominators[0], frozenset(ray.rows[0].items()))
         if key not in known:
             guide = dense(ray, field)[0] if mixing else None
-            used = used_rows(np.array(guides), guide) if mixing and rays else None
-            if used is not None and (found := combination(field, stack(rays), used, row)):
+            if mixing and rays and (found := mixture(field, rays, np.array(guides), row, guide)):
                 return dict(field.entries(found)[0])
             if len(rays) == (MAX_VERTICES if mixing else MAX_RAYS) or key[0].bit_length() > longest:
                 return None

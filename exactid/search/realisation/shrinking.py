@@ -2,13 +2,14 @@
 
 from exactid.fields.field import Field, Number
 from exactid.fields.linear import nullspace
+from exactid.fields.sparse import replaced
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.conditions import mirrored
 from exactid.kernel.processes.process import Process
 from exactid.search.floats import dense
 from exactid.search.forms import in_basis
-from exactid.search.realisation.mixtures import combination, used_rows
+from exactid.search.realisation.mixtures import mixture
 from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer, first_restriction, merging, trimming
 
 MAX_MIXED_STATES = 400
@@ -23,34 +24,24 @@ def normalised(process: Process, field: Field) -> Process:
     return in_basis(process, down, up)
 
 
-def futures(process: Process, field: Field) -> Matrix | None:
-    """A row for each state, with the same linear relations as the states' futures; None if there are none."""
-    found = Reducer(process, field).reduction([RIGHT], graded=False)
-    return None if found is None else found[0]["basis"]
-
-
 def without_mixtures(process: Process, field: Field) -> Process:
     """Drop each state whose future is a mixture of the others', and send what entered it to those."""
     for propose in trimming, merging:
         if found := first_restriction(process, [propose(process)]):
             process = found[1]
-    if process.size > MAX_MIXED_STATES or (rows := futures(process, field)) is None:
+    if process.size > MAX_MIXED_STATES or not (found := Reducer(process, field).reduction([RIGHT], False)):
         return process
-    guide, kept = dense(rows, field), list(range(process.size))
+    futures = found[0]["basis"]  # Its rows have the same linear relations as the states' futures.
+    guides, kept = dense(futures, field), list(range(process.size))
+    rows = [futures.take([state]) for state in kept]
     identity = redirect = Matrix.identity(field.ring, process.size)
-    for state in sorted(set().union(*views.supports(nullspace(field, rows.transposed()))), reverse=True):
+    for state in sorted(set().union(*views.supports(nullspace(field, futures.transposed()))), reverse=True):
         others = [i for i in kept if i != state]
-        used = used_rows(guide[others], guide[state]) if others else None
-        if weights := combination(field, rows, used and [others[k] for k in used], rows.take([state])):
+        parts = [rows[i] for i in others]
+        if parts and (mixed := mixture(field, parts, guides[others], rows[state], guides[state])):
             kept = others
-            step = stack(
-                [identity.take(range(state)), weights, identity.take(range(state + 1, process.size))]
-            )
-            redirect = (redirect @ step).reduced()
-    redirect = redirect.columns(kept)
-    moves = [(move.take(kept) @ redirect).reduced() for move in process.moves]
-    emission = process.emission and process.emission.take(kept)
-    return Process(process.alphabet, process.initial @ redirect, moves, process.final.take(kept), emission)
+            redirect = (redirect @ replaced(identity, [state], mixed @ identity.take(others))).reduced()
+    return in_basis(process, identity.take(kept), redirect.columns(kept))
 
 
 def shrunk(process: Process, field: Field) -> Process:
@@ -69,7 +60,7 @@ def with_emitting_states(mealy: Process, field: Field) -> Process:
     """Each state is split by where it moves: symbols that lead to one law of the next state stay together."""
     chances = field.entries(mealy.endings)
     steps = [field.entries(move) for move in mealy.moves]
-    laws, emissions, entering = [], list[dict[int, Number]](), []
+    laws, emissions, entering = [], list[dict[int, Number]](), list[dict[int, Number]]()
     for state, row in enumerate(chances):
         groups: dict[object, list[int]] = {}
         for letter, chance in sorted(row.items()):
@@ -78,11 +69,10 @@ def with_emitting_states(mealy: Process, field: Field) -> Process:
             if key not in groups:
                 laws.append(law)
             groups.setdefault(key, []).append(letter)
-        shares = [sum((row[a] for a in letters), field.zero) for letters in groups.values()]
-        entering.append(dict(enumerate(shares, len(emissions))))
-        emissions += [
-            {a: row[a] / s for a in group} for group, s in zip(groups.values(), shares, strict=True)
-        ]
+        entering.append({})
+        for letters in groups.values():
+            share = entering[-1][len(emissions)] = sum((row[a] for a in letters), field.zero)
+            emissions.append({a: row[a] / share for a in letters})
     enter = field.sparse(entering, len(laws))
     ones, emission = Matrix.constant(field.ring, 1, len(laws)), field.sparse(emissions, len(mealy.alphabet))
     return Process(mealy.alphabet, mealy.initial @ enter, [(stack(laws) @ enter).reduced()], ones, emission)

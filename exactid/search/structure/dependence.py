@@ -11,7 +11,7 @@ from exactid.kernel.matrix import Matrix, stack
 from exactid.kernel.processes.dimension import restricted
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import emission_classes
-from exactid.search.proposal import Witness, selector
+from exactid.search.proposal import Witness, subspace
 
 MAX_CORE = 300
 MAX_ROUNDS = 40
@@ -25,9 +25,8 @@ def without_dependent_states(process: Process, field: Field) -> Witness | None:
             break
         process = restricted(process, step)
         basis, dual = (basis @ step["basis"]).reduced(), step["dual"] @ dual
-    return (
-        {"left": False, "graded": True, "basis": basis, "dual": dual} if basis.width < basis.height else None
-    )
+    witness = {"left": False, "graded": True, "basis": basis, "dual": dual}
+    return witness if basis.width < basis.height else None
 
 
 def dependence(process: Process, field: Field) -> Witness | None:
@@ -40,17 +39,14 @@ def dependence(process: Process, field: Field) -> Witness | None:
     for states in classes.values():
         if len(states) > 1:
             rows = move.take(states)
-            system = Substitutions.on_the_left(
-                field, rows.columns(sorted(set().union(*views.supports(rows))))
-            )
+            targets = sorted(set().union(*views.supports(rows)))
+            system = Substitutions.on_the_left(field, rows.columns(targets))
             if system.core.height <= MAX_CORE:
                 found.append(system.nullspace() @ identity.take(states))
     relations = views.numerators(stack([identity.take([]), *found]))
-    if not relations.height or not all(name == views.CONSTANT for name in views.monomials(relations)):
+    if views.monomials(relations) != {views.CONSTANT}:
         return None
     dropped = private_unknowns(relations)
     kept = sorted(set(range(size)) - set(dropped))
-    basis = (
-        replaced(identity, dropped, solved_for(relations, dict(enumerate(dropped)))).columns(kept).reduced()
-    )
-    return {"left": False, "graded": True, "basis": basis, "dual": selector(basis, kept)}
+    basis = replaced(identity, dropped, solved_for(relations, dict(enumerate(dropped))))
+    return {"left": False, **subspace(basis.columns(kept).reduced(), kept, graded=True)}

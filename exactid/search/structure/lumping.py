@@ -2,15 +2,15 @@
 
 from bisect import bisect_left
 from functools import cached_property
-from math import gcd
 
 from exactid.display.progress import progress
+from exactid.fields.sparse import primitive
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import emission_classes
 from exactid.search.forms import move_terms, states_emit
-from exactid.search.proposal import Witness, Word, selector
+from exactid.search.proposal import Witness, Word, selector, subspace
 from exactid.search.structure.partition import MODULUS, Edges, Partition, fingerprints, salt
 
 # Lumping a dense process costs as much as the search that it would shorten, unless the process is tiny.
@@ -74,8 +74,7 @@ class Lumping:
 
     def subspace(self) -> Witness:
         """The vectors that are constant on each block."""
-        dual = selector(self.indicator, self.representatives)
-        return {"basis": self.indicator, "dual": dual, "graded": self.graded}
+        return subspace(self.indicator, self.representatives, self.graded)
 
     def lifted(self, witness: Witness) -> Witness:
         """A witness for the quotient, as one for the process."""
@@ -129,7 +128,6 @@ class Lumping:
                     return None
                 word.append(step[0])
                 # The scale of the row does not matter, and keeping it would make its entries grow.
-                terms = step[1].rows[0]
-                row = Matrix(process.ring, process.size, [terms], [gcd(*terms.values())]).reduced()
+                row = primitive(step[1])
                 advance(1)
         return tuple(word)

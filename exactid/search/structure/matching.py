@@ -4,16 +4,14 @@ The problem holds graph isomorphism, so only small models are searched to the en
 search; whoever reports a difference computes it exactly.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from exactid.fields.field import Field
 from exactid.kernel.processes.process import Process
-from exactid.search.floats import floats
+from exactid.search.floats import LARGEST, Array, dense, floats
 from exactid.search.forms import state_tables
-
-Array = Any
 
 EXHAUSTIVE_STATES = 8
 # Past that size the branching stops after about this many comparisons of two entries.
@@ -22,8 +20,6 @@ WORK_OF_A_CALL = 5_000
 MAX_DENSE_ENTRIES = 4_000_000
 REASSIGNMENTS = 10
 SPREADING_STEPS = 4
-# Keeps the squares of an automaton's weights finite.
-LARGEST = 1e100
 
 
 class FloatModel(NamedTuple):
@@ -38,24 +34,21 @@ def nearest_relabelling(first: Process, second: Process, field: Field) -> list[i
 
     Both have one size and form, and their entries are real numbers.
     """
-    from scipy.optimize import linear_sum_assignment
-
     size = first.size
     a, b = in_floats(first, field), in_floats(second, field)
     marks = signatures(a), signatures(b)
     if size == 0 or size * size * max(len(a.moves), 1) > MAX_DENSE_ENTRIES:
         return by_rank(*marks)
     a, b = (p._replace(moves=np.reshape([m.toarray() for m in p.moves], (-1, size, size))) for p in (a, b))
-    tried = [list(range(size)), linear_sum_assignment(distances(*marks))[1].tolist()]
+    tried = [list(range(size)), nearest_rows(*marks)]
     while len(tried) < REASSIGNMENTS and tried[-1] not in tried[1:-1]:
-        costs = distances(surroundings(a, tried[0]), surroundings(b, tried[-1]))
-        tried.append(linear_sum_assignment(costs)[1].tolist())
+        tried.append(nearest_rows(surroundings(a, tried[0]), surroundings(b, tried[-1])))
     return branch_and_bound(a, b, min(tried, key=lambda matching: gap(a, b, matching)))
 
 
 def in_floats(process: Process, field: Field) -> FloatModel:
     moves = [floats(move, field, LARGEST) for move in process.moves]
-    traits = [floats(table, field, LARGEST).toarray() for table in state_tables(process)]
+    traits = [dense(table, field) for table in state_tables(process)]
     return FloatModel(np.hstack(traits + [move.diagonal()[:, None] for move in moves]), moves)
 
 
@@ -86,9 +79,11 @@ def surroundings(model: FloatModel, order: list[int]) -> Array:
     return np.hstack([model.traits, *model.moves[:, :, order], *model.moves[:, order].transpose(0, 2, 1)])
 
 
-def distances(first: Array, second: Array) -> Array:
-    """Squared distances between rows, less the rows' own lengths, which every assignment pays alike."""
-    return -(first @ second.T)
+def nearest_rows(first: Array, second: Array) -> list[int]:
+    """The assignment of least squared distance. Every assignment pays the rows' own lengths alike."""
+    from scipy.optimize import linear_sum_assignment
+
+    return list(map(int, linear_sum_assignment(first @ second.T, maximize=True)[1]))
 
 
 def gap(a: FloatModel, b: FloatModel, matching: list[int]) -> float:

@@ -106,10 +106,9 @@ class Matching:
     def _add(self, vertex: Hashable, pair: Pair) -> bool:
         # In a coined walk most pieces are multiples of a few, and this is far cheaper than projecting.
         unit = pair.x[min(pair.x)].inverse()
-        entries = ((edge, value * unit) for edge, value in pair.x.items())
-        if (
-            line := frozenset((edge, x.field, spelling(x), str(x.below)) for edge, x in entries)
-        ) in self.lines:
+        scaled = combined([(unit, pair.x)])
+        line = frozenset((edge, x.field, spelling(x), str(x.below)) for edge, x in scaled.items())
+        if line in self.lines:
             return False
         self.lines.add(line)
         terms = [(ONE, pair), *((-inner(old.x, pair.x) * scale, old) for old, scale in self.known[vertex])]
@@ -183,16 +182,14 @@ def eigenvector(square: list[list[Number]]) -> tuple[Number, list[Number]]:
     if any(s is None for s in sums):
         raise OutOfReach("the part of the walks that their states cannot reach needs a root of a parameter")
     x = field.constants.join(field_of(parameters=["x"])).parameter("x")
-    polynomial = x * 0 + 1
+    polynomial = x.field.one
     for k, s in enumerate(sums):
         polynomial = polynomial * x - (-1) ** k * s
     for value in real_zeros(norm(polynomial, 0)):
         if value > 0:
             larger = field.join(value.field)
-            shifted = [
-                [y - value if i == j else y for j, y in enumerate(row)] for i, row in enumerate(square)
-            ]
-            if vectors := larger.numbers(nullspace(larger, larger.matrix(shifted))):
+            shift = larger.matrix([[value]] * len(square)).as_diagonal()
+            if vectors := larger.numbers(nullspace(larger, larger.matrix(square) - shift)):
                 return value, vectors[0]
     raise Mismatch
 
@@ -212,7 +209,8 @@ def phase_power(first: Side, second: Side) -> tuple[int, Number]:
                     period, power, gap, ratio = gap, ratio, period % gap, power / ratio ** (period // gap)
         if period == 1:
             break
-        met[vertex] += [pair] if new else []
+        if new:
+            met[vertex].append(pair)
     return period, power
 
 

@@ -24,6 +24,5 @@ def reachable_states(process: Process) -> set[int]:
     starts = supports(process.initial)[0]
     if len(starts) == process.size or not process.moves:
         return starts
-    return reached(
-        starts, [set().union(*rows) for rows in zip(*map(supports, process.moves), strict=True)], set()
-    )
+    ahead = [set().union(*rows) for rows in zip(*map(supports, process.moves), strict=True)]
+    return reached(starts, ahead, set())

@@ -1,16 +1,14 @@
 """For two models of densities, in floats: a match of their components, and cells that tell them apart."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from exactid.fields.field import Field
 from exactid.kernel.processes.cells import MAX_CELL_RATE
 from exactid.kernel.processes.densities import Densities
-from exactid.search.floats import floats, quotient
-
-Floats = Any
+from exactid.search.floats import Array, floats, quotient
 
 LARGEST = 1e150
 AVERAGED_STEPS = 64
@@ -57,67 +55,53 @@ class FloatPair:
             mean_law(floats(model.start, field).toarray()[0], move, length)
             for model, move in zip(models, self.moves, strict=True)
         ]
-        self.shares = np.concatenate(
-            [(v[:, None] * w).ravel() for v, w in zip(self.visits, self.weights, strict=True)]
-        )
-        self.costs = self._costs()
-        self.nearest = np.concatenate(
-            [
-                other[self.costs[np.ix_(own, other)].argmin(axis=1)]
-                for own, other in (self.sides, self.sides[::-1])
-            ]
-        )
+        shares = [(v[:, None] * w).ravel() for v, w in zip(self.visits, self.weights, strict=True)]
+        self.shares, self.costs = np.concatenate(shares), self._costs()
+        ways = self.sides, self.sides[::-1]
+        self.nearest = np.concatenate([to[self.costs[np.ix_(own, to)].argmin(axis=1)] for own, to in ways])
 
     @np.errstate(all="ignore")
-    def _costs(self) -> Floats:
+    def _costs(self) -> Array:
         """About the checker's cost of replacing the row's component by the column's."""
         means, variances = self.means, self.variances
-        if not self.gaussian:
-            roots = ((np.sqrt(m) - np.sqrt(means)) ** 2 for m in means)
-            rows = [
-                np.minimum(r, float(self.length) * (m - means) ** 2).sum(axis=1)
-                for m, r in zip(means, roots, strict=True)
-            ]
-        elif self.covariances is None:
-            rows = [
-                ((v - variances) ** 2 / v / variances + (m - means) ** 2 * (1 / v + 1 / variances)).sum(
-                    axis=1
-                )
-                / 8
-                for m, v in zip(means, variances, strict=True)
-            ]
-        else:
+        if self.covariances is not None:
             scales = np.sqrt(variances[:, :, None] * variances[:, None, :])
             inverses = np.linalg.pinv(self.covariances / scales, hermitian=True) / scales
-            rows = [
-                np.einsum("kij,kij->k", p - inverses, self.covariances - c) / 8
-                + np.einsum("ki,kij,kj->k", m - means, p + inverses, m - means) / 8
-                for m, c, p in zip(means, self.covariances, inverses, strict=True)
-            ]
-        return np.nan_to_num(np.abs(rows), nan=LARGEST, posinf=LARGEST)
+
+        def row(k: int) -> Array:
+            shifts, v = means[k] - means, variances[k]
+            if not self.gaussian:
+                roots = (np.sqrt(means[k]) - np.sqrt(means)) ** 2
+                return np.minimum(roots, float(self.length) * shifts**2).sum(axis=1)
+            if self.covariances is None:
+                terms = (v - variances) ** 2 / v / variances + shifts**2 * (1 / v + 1 / variances)
+                return terms.sum(axis=1) / 8
+            spread = np.einsum("kij,kij->k", inverses[k] - inverses, self.covariances - self.covariances[k])
+            return (spread + np.einsum("ki,kij,kj->k", shifts, inverses[k] + inverses, shifts)) / 8
+
+        return np.nan_to_num(np.abs([row(k) for k in range(len(means))]), nan=LARGEST, posinf=LARGEST)
 
     def assignments(self) -> list[Assignment]:
         """The most promising first."""
         own = np.arange(len(self.means))
         found = {tuple(own)}
         for side in self.sides:
-            one_way = np.where(np.isin(own, side), self.nearest, own)
-            both_ways = np.where(
-                np.isin(own, one_way[side]), own, one_way[np.where(np.isin(own, side), own, self.nearest)]
-            )
+            inside = np.isin(own, side)
+            one_way, back = np.where(inside, self.nearest, own), np.where(inside, own, self.nearest)
+            both_ways = np.where(np.isin(own, one_way[side]), own, one_way[back])
             for targets in (one_way, both_ways):
                 found.add(tuple(targets))
                 found.add(tuple(np.where(self.costs[own, targets] * self.length < 1, targets, own)))
         return sorted(self._assignment(np.array(targets)) for targets in found)
 
-    def _assignment(self, targets: Floats) -> Assignment:
+    def _assignment(self, targets: Array) -> Assignment:
         paid = self.shares * np.minimum(self.costs[np.arange(len(targets)), targets], 1)
         price = float(sum(np.sqrt(float(self.length) * paid[side].sum()) for side in self.sides))
         first, second = (np.bincount(targets[side], self.shares[side], len(targets)) for side in self.sides)
         return Assignment(price + abs(first - second).sum() / 2, price, targets.tolist())
 
     @np.errstate(all="ignore")
-    def basis(self, own: int, target: int) -> Floats:
+    def basis(self, own: int, target: int) -> Array:
         """Rows in which both covariances are diagonal, or None if all are as they stand."""
         if self.covariances is None:
             return None
@@ -129,13 +113,13 @@ class FloatPair:
         return np.nan_to_num((white if own == target else turn.T @ white) / scale)
 
     @np.errstate(all="ignore")
-    def cells(self) -> tuple[Floats, list[float]] | None:
+    def cells(self) -> tuple[Array, list[float]] | None:
         """A direction and cuts, or None if none tell the models apart."""
         found = [(*self._best_cuts(direction), direction) for direction in self._directions()]
         score, cuts, direction = max(found, key=lambda each: each[0], default=(0, [], None))
         return (direction, cuts) if score > 0 else None
 
-    def _directions(self) -> Iterator[Floats]:
+    def _directions(self) -> Iterator[Array]:
         """Along the features, and where the components that differ most from their nearest do so."""
         count, d = self.means.shape
         worst = np.argsort(-self.shares * np.minimum(self.costs[np.arange(count), self.nearest], 1))
@@ -146,7 +130,7 @@ class FloatPair:
             shift, ratio = self.means[k] - self.means[j], self.variances[k] / self.variances[j]
             found += [np.eye(d)[np.argmax(x)] for x in (shift**2 / self.variances[k], abs(np.log(ratio)))]
             if not self.gaussian:
-                found += [1.0 * (shift > 0), 1.0 * (shift < 0)]
+                found += [(shift > 0).astype(float), (shift < 0).astype(float)]
             elif self.covariances is None:
                 found.append(shift / self.variances[k])
             else:
@@ -154,12 +138,11 @@ class FloatPair:
                 ratios = np.einsum("ai,ij,aj->a", rows, self.covariances[j], rows)
                 found += [rows @ shift @ rows, rows[np.argmax(abs(np.log(abs(ratios))))]]
         for direction in map(np.array, dict.fromkeys(tuple(x / abs(x).max()) for x in found if x.any())):
-            if np.isfinite(direction).all() and (
-                self.gaussian or (self.means @ direction).max() < MAX_CELL_RATE / 10
-            ):
+            is_cheap = self.gaussian or (self.means @ direction).max() < MAX_CELL_RATE / 10
+            if is_cheap and np.isfinite(direction).all():
                 yield direction
 
-    def _best_cuts(self, direction: Floats) -> tuple[float, list[float]]:
+    def _best_cuts(self, direction: Array) -> tuple[float, list[float]]:
         """Add the best cut while it helps."""
         from scipy.special import ndtr, pdtr
 
@@ -171,11 +154,8 @@ class FloatPair:
         cuts = np.unique(cuts if self.gaussian else np.floor(cuts.clip(0)))
         cuts = cuts[np.isfinite(cuts)]
         cuts = cuts[:: -(-len(cuts) // MAX_CANDIDATE_CUTS) or 1]
-        below = (
-            ndtr((cuts - means[:, None]) / deviations[:, None])
-            if self.gaussian
-            else pdtr(cuts, means[:, None])
-        )
+        centres = means[:, None]
+        below = ndtr((cuts - centres) / deviations[:, None]) if self.gaussian else pdtr(cuts, centres)
         tables = [
             np.einsum("sm,smc->sc", w, np.nan_to_num(below[side]).reshape(*w.shape, -1))
             for side, w in zip(self.sides, self.weights, strict=True)
@@ -189,7 +169,7 @@ class FloatPair:
             best, chosen = score, trial
         return best, cuts[chosen].tolist()
 
-    def _score(self, tables: Sequence[Floats], cuts: list[int]) -> float:
+    def _score(self, tables: Sequence[Array], cuts: list[int]) -> float:
         """How far apart the laws of two cells in a row are, by the measure that matters at the length."""
         laws = []
         for table, visits, move in zip(tables, self.visits, self.moves, strict=True):
@@ -200,7 +180,7 @@ class FloatPair:
         return float(((np.sqrt(laws[0]) - np.sqrt(laws[1])) ** 2).sum())
 
 
-def mean_law(law: Floats, move: Floats, length: int) -> Floats:
+def mean_law(law: Array, move: Array, length: int) -> Array:
     """The law of the state, averaged over the steps. Those past the first few count as the last of them."""
     steps, total = min(length, AVERAGED_STEPS), 0 * law
     for _ in range(steps):

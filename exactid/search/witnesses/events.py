@@ -10,8 +10,9 @@ from scipy.sparse import csr_array, vstack
 from exactid.fields.field import Field
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
+from exactid.search.floats import Array, fixed_point
 from exactid.search.proposal import Witness
-from exactid.search.witnesses.float_process import Array, FloatProcess, exact_matrix
+from exactid.search.witnesses.float_process import FloatProcess
 
 # These count the entries that the kernel handles. A million take it about a second.
 STEPS_WORK = 1_500_000
@@ -53,10 +54,12 @@ def words_proof(pair: Sequence[FloatProcess], length: int) -> Witness:
         count, columns, filled = rows[0].shape[0], letters**suffix, sum(r.nnz for r in rows)
         backwards = columns * size < filled // 2
         # A step on many rows goes to FLINT, which takes in each matrix once.
-        work += 20 * letters + (terms // 2 + columns * letters * size if backwards else count * letters)
-        work += (
-            0 if backwards else min(terms // 2 + filled * letters, filled * (terms // (size + 1) + letters))
-        )
+        work += 20 * letters
+        if backwards:
+            work += terms // 2 + columns * letters * size
+        else:
+            in_flint, plainly = terms // 2 + filled * letters, filled * (terms // (size + 1) + letters)
+            work += count * letters + min(in_flint, plainly)
         # The full length also gives an upper bound, so it is worth more.
         limit = WORDS_WORK * (5 if prefix + suffix in (0, length - 1) else 1)
         if not count or work + count * columns * (letters if backwards or filled > 4 * count else 1) > limit:
@@ -87,7 +90,7 @@ def phases_proof(pair: Sequence[FloatProcess], field: Field, length: int) -> Wit
     if best.eigenvectors:
         proof["eigenvectors"] = [
             {
-                "vector": exact_matrix(field, np.column_stack([x[:-1].real, x[:-1].imag])),
+                "vector": fixed_point(field, np.column_stack([x[:-1].real, x[:-1].imag])),
                 "value": in_the_disc(field, x[-1:], abs(x[-1:]), bits),
             }
             for x in best.eigenvectors

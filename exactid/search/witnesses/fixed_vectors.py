@@ -35,17 +35,13 @@ def fixed_columns(field: Field, process: Process) -> Witness:
     return {"fixed": fixed, **witness}
 
 
-def require_within_reach(size: int) -> None:
-    if size > MAX_ELIMINATED:
+def left_null_space(field: Field, matrix: Matrix) -> Matrix:
+    system = Substitutions.on_the_left(field, matrix)
+    if (size := len(system.kept)) > MAX_ELIMINATED:
         raise InputError(
             f"this law needs exact elimination on {size:,} states, and the limit is {MAX_ELIMINATED:,}; "
             "ask it of minimize(model).model"
         )
-
-
-def left_null_space(field: Field, matrix: Matrix) -> Matrix:
-    system = Substitutions.on_the_left(field, matrix)
-    require_within_reach(len(system.kept))
     return system.nullspace()
 
 
@@ -85,9 +81,7 @@ def limit_and_drift(field: Field, process: Process, laws: Matrix) -> tuple[Matri
     with_start = [i for i, support in enumerate(supports(relations)) if start in support]
     if not with_start:
         raise InputError(UNBOUNDED)
-    relation = relations.take(with_start[:1])
-    solution = field.lowest_terms(
-        relation.times(field.matrix([[field.scalar(relation.columns([start])).inverse()]]))
-    )
+    at_start = Matrix.identity(field.ring, rows.height).columns([start])
+    solution = with_total_one(field, relations.take(with_start[:1]), at_start)
     weights, drift = solution.columns(range(laws.height)), solution.columns(range(laws.height, start))
     return field.lowest_terms(weights @ laws), drift

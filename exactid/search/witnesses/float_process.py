@@ -1,21 +1,14 @@
 """A process in floats, for the searches that estimate a distance."""
 
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from exactid.fields.field import Field
-from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
-from exactid.search.floats import floats
+from exactid.search.floats import LARGEST, Array, dense, floats
 
-Array = Any  # of NumPy, or a sparse one of SciPy
 MAX_DENSE_STATES = 400
-LARGEST = 1e100
-MATRIX_BITS = 60
 
 
 class FloatProcess:
@@ -24,9 +17,7 @@ class FloatProcess:
     def __init__(self, process: Process, field: Field) -> None:
         self.size, self.letters = process.size, len(process.alphabet)
         self.is_dense = process.size <= MAX_DENSE_STATES
-        self.initial, self.final = (
-            floats(vector, field, LARGEST).toarray().ravel() for vector in (process.initial, process.final)
-        )
+        self.initial, self.final = dense(process.initial, field).ravel(), dense(process.final, field).ravel()
         moves = [floats(move, field, LARGEST) for move in process.moves]
         self.terms = sum(move.nnz for move in moves)
         self.moves = [move.toarray() for move in moves] if self.is_dense else moves
@@ -49,9 +40,8 @@ class FloatProcess:
         """T(w)·columns side by side, for the words of a length in the order of a dictionary."""
         for _ in range(length):
             if self.emission is not None and self.is_dense:
-                columns = (self.emission[:, :, None] * (self.moves[0] @ columns)[:, None]).reshape(
-                    self.size, -1
-                )
+                moved = self.moves[0] @ columns
+                columns = (self.emission[:, :, None] * moved[:, None]).reshape(self.size, -1)
             else:
                 columns = np.hstack([step @ columns for step in self.steps])
         return columns
@@ -72,14 +62,3 @@ class FloatProcess:
         for _ in range(steps):
             row, total = row @ self.total, total + row
         return total + float(length - steps) * (row + row @ self.total) / 2
-
-
-def exact_matrix(field: Field, array: Array) -> Matrix:
-    """To a fixed number of binary places."""
-    matrix = csr_array(array)
-    columns, values, ends = matrix.indices.tolist(), matrix.data.tolist(), matrix.indptr.tolist()
-    rows = [
-        {j: n for j, x in zip(columns[a:b], values[a:b], strict=True) if (n := round(x * 2**MATRIX_BITS))}
-        for a, b in pairwise(ends)
-    ]
-    return Matrix(field.ring, matrix.shape[1], rows, [2**MATRIX_BITS] * len(rows)).reduced()

@@ -10,11 +10,8 @@ from exactid.fields.field import Field
 from exactid.fields.linear import nullspace
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
-from exactid.kernel.processes.process import Process
 from exactid.search.floats import floats
-from exactid.search.modular.echelon import Echelon
-from exactid.search.modular.images import ModularProcess
-from exactid.search.modular.minors import first_places
+from exactid.search.modular.relations import independent_at_a_prime
 
 MAX_ITERATIONS = 2000
 LARGEST_DENOMINATORS = (10, 10**3, 10**6, 10**12)
@@ -25,15 +22,6 @@ def scaled_floats(matrix: Matrix, field: Field) -> csr_array:
     array = floats(matrix, field)
     largest = abs(array).max(axis=1).toarray().ravel()
     return csr_array(diags_array(1 / np.maximum(largest, 1e-300)) @ array)
-
-
-def independent_at_a_prime(rows: Matrix) -> list[int]:
-    """Rows that are independent, and most likely span the others."""
-    if not rows.height:
-        return []
-    modular = ModularProcess(Process([], rows, [], Matrix.constant(rows.ring, 0, rows.width)))
-    place = next(first_places(modular))
-    return list(Echelon(rows.width, place.prime).extend(modular.initial.dense(place)))
 
 
 def inner_point(field: Field, bounds: Matrix) -> Matrix | None:

@@ -9,8 +9,9 @@ from exactid.kernel.matrix import Matrix, beside
 from exactid.kernel.processes.isolation import constraints, laws
 from exactid.kernel.processes.process import Process
 from exactid.search.modular.minors import independence
+from exactid.search.modular.relations import independent_at_a_prime
 from exactid.search.proposal import Witness, Word
-from exactid.search.witnesses.inner_points import independent_at_a_prime, inner_point
+from exactid.search.witnesses.inner_points import inner_point
 
 # The exact combination has about as many digits as the whole Jacobian has in a column.
 MAX_ENTRIES = 200
@@ -21,9 +22,7 @@ def trial_words(letters: int, size: int, entries: int) -> list[Word]:
     """The shortest words, and some longer ones for the states that only those reach."""
     draw = Random(0)
     short = chain.from_iterable(product(range(letters), repeat=length) for length in count(1))
-    long = [
-        tuple(draw.choices(range(letters), k=length)) for length in range(2, 2 * size + 1) for _ in range(3)
-    ]
+    long = [tuple(draw.choices(range(letters), k=k)) for k in range(2, 2 * size + 1) for _ in range(3)]
     return list(dict.fromkeys([*islice(short, 3 * entries if letters > 1 else 1), *long]))
 
 

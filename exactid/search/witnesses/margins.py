@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
-from math import comb
+from functools import partial
 
 import numpy as np
 
@@ -14,28 +13,17 @@ from exactid.kernel.processes.ergodicity import reached, total_step
 from exactid.kernel.processes.robust import combined, sure_edges, sure_entries
 from exactid.kernel.processes.rounding import Ball, Rounding
 from exactid.kernel.theorem import Rejected
-from exactid.search.floats import floats
+from exactid.search.floats import dyadic, floats
 from exactid.search.modular.echelon import Floats
 from exactid.search.proposal import Witness, Word
 from exactid.search.structure.support import closed_classes
 from exactid.search.witnesses.noise import FLOAT_NOISE, TINY, NoisyProcess, Vectors, noise_levels, signal
-from exactid.search.witnesses.uniqueness import MAX_KRUSKAL_STATES, MAX_SUBSETS, anchors
+from exactid.search.witnesses.uniqueness import MAX_KRUSKAL_STATES, anchors, kruskal_witness
 
 # The kernel allows a distance of 1 from the identity, and floats estimate it well but not exactly.
 MARGIN = 0.9
 MAX_CLASSES = 200
 MAX_INVERTED = 1000
-
-
-def dyadic(field: Field, array: Floats) -> Matrix:
-    """The exact values of finite floats."""
-    ratios = [[x.as_integer_ratio() for x in row] for row in array.tolist()]
-    common = [max((below for _, below in row), default=1) for row in ratios]
-    rows = [
-        {j: above * (unit // below) for j, (above, below) in enumerate(row) if above}
-        for row, unit in zip(ratios, common, strict=True)
-    ]
-    return Matrix(field.ring, array.shape[1], rows, common)
 
 
 @np.errstate(all="ignore")
@@ -85,13 +73,13 @@ def paired(before: Sequence[Floats], after: Sequence[Floats]) -> list[Floats]:
     return [left[:rank], right[:rank]]
 
 
-def left_inverse(values: Floats, noise: Floats) -> Floats | None:
-    """One that seems to serve for every matrix within the noise."""
-    noise = noise + FLOAT_NOISE * abs(values)
+def independence(field: Field, values: Floats, noise: Floats, rows: list[int]) -> Matrix | None:
+    """A left inverse of the rows' transpose that seems to serve for every matrix within the noise."""
+    values, noise = values[rows].T, (noise[rows] + FLOAT_NOISE * abs(values[rows])).T
     levels = noise.sum(axis=1) + TINY
-    inverse: Floats = np.linalg.pinv(values / levels[:, None], rcond=0) / levels
-    off = abs(inverse @ values - np.eye(values.shape[1])) + abs(inverse) @ noise
-    return inverse if (off.sum(axis=1) < MARGIN).all() else None
+    inverse = np.linalg.pinv(values / levels[:, None], rcond=0) / levels
+    off = abs(inverse @ values - np.eye(len(rows))) + abs(inverse) @ noise
+    return dyadic(field, inverse) if (off.sum(axis=1) < MARGIN).all() else None
 
 
 def uniqueness_witnesses(rounding: Rounding, field: Field) -> Iterator[Witness]:
@@ -100,34 +88,18 @@ def uniqueness_witnesses(rounding: Rounding, field: Field) -> Iterator[Witness]:
         yield {"rule": "single-state"}
     if witness := anchors(process):
         yield witness
-    if (
-        process.emission
-        and process.size <= MAX_KRUSKAL_STATES
-        and (witness := kruskal_witness(rounding, field))
-    ):
+    if process.emission and process.size <= MAX_KRUSKAL_STATES and (witness := kruskal(rounding, field)):
         yield witness
 
 
 @np.errstate(all="ignore")
-def kruskal_witness(rounding: Rounding, field: Field) -> Witness | None:
-    size = rounding.process.size
+def kruskal(rounding: Rounding, field: Field) -> Witness | None:
     past, future = (NoisyProcess(rounding, field, suffixes) for suffixes in (False, True))
     (prefixes, before), (suffixes, after) = past.strong_words(), future.strong_words()
     factors = [before, Vectors(*past.emission or ()), after.times(*future.moves[0])]
-    ranks = [min(factor.values.shape) for factor in factors]  # upper bounds at first
-    found = []
-    for place, (values, _, noise) in enumerate(factors):
-        for rank in range(ranks[place], 2 * size + 1 - sum(ranks) + ranks[place], -1):
-            if comb(size, rank) <= MAX_SUBSETS:
-                subsets = map(list, combinations(range(size), rank))
-                inverses = [left_inverse(values[states].T, noise[states].T) for states in subsets]
-                if all(inverse is not None for inverse in inverses):
-                    break
-        else:
-            return None
-        ranks[place] = rank
-        found.append({"rank": rank, "subsets": [dyadic(field, x) for x in inverses if x is not None]})
-    return {"rule": "kruskal", "prefixes": prefixes, "suffixes": suffixes, "factors": found}
+    provers = [partial(independence, field, factor.values, factor.noise) for factor in factors]
+    words, heights = {"prefixes": prefixes, "suffixes": suffixes}, [f.values.shape[1] for f in factors]
+    return kruskal_witness(words, rounding.process.size, heights, provers)
 
 
 def mixture_witnesses(rounding: Rounding, field: Field) -> Iterator[Witness]:
@@ -189,6 +161,5 @@ def stationary_error(rounding: Rounding, law: Matrix, field: Field) -> Fraction 
     except Rejected:
         return Fraction(1)
     largest = max(map(max, step.radius.fractions()))
-    return min(
-        Fraction(1), 2 * largest * max(row[0] for row in Ball(inverse).largest().row_sums().fractions())
-    )
+    norm = max(total for (total,) in Ball(inverse).largest().row_sums().fractions())
+    return min(Fraction(1), 2 * largest * norm)

@@ -81,6 +81,12 @@ class NoisyProcess:
         emitted = Vectors(value * values, size * sizes, size * noise + radius * (sizes + noise))
         return emitted if self.suffixes else emitted.times(*self.moves[0])
 
+    def _extended(self, word: Word, vectors: Vectors, letter: int) -> tuple[Word, Vectors]:
+        return (letter, *word) if self.suffixes else (*word, letter), self.after(vectors, letter)
+
+    def weights(self, vectors: Vectors) -> Vectors:
+        return vectors.times(*(part.T for part in self.end))
+
     def vectors(self, word: Word) -> Vectors:
         found = self.start
         for letter in reversed(word) if self.suffixes else word:
@@ -102,10 +108,9 @@ class NoisyProcess:
 
         pool = [(word, self.vectors(word)) for word in among or [()]]
         rest = signals(pool)
+        most = min(len(rest), MAX_STRONG_WORDS)
         basis, chosen, work = rest[:, :0], list[tuple[Word, Vectors]](), 0
-        while (
-            pool and len(chosen) < min(len(rest), MAX_STRONG_WORDS) and (work := work + rest.size) < MAX_WORK
-        ):
+        while pool and len(chosen) < most and (work := work + rest.size) < MAX_WORK:
             lengths = np.linalg.norm(rest, axis=0)
             if not lengths[best := int(lengths.argmax())] > 1:
                 break
@@ -116,11 +121,7 @@ class NoisyProcess:
             pool, rest = [pool[j] for j in alive], rest[:, alive]
             basis, rest = np.hstack([basis, direction]), rest - direction @ (direction.T @ rest)
             if among is None and self.letters:
-                word, vectors = chosen[-1]
-                new = [
-                    ((a, *word) if self.suffixes else (*word, a), self.after(vectors, a))
-                    for a in self.letters
-                ]
+                new = [self._extended(*chosen[-1], letter) for letter in self.letters]
                 added = signals(new)
                 pool, rest = pool + new, np.hstack([rest, added - basis @ (basis.T @ added)])
         return [word for word, _ in chosen], Vectors.beside([self.start.columns([]), *(v for _, v in chosen)])
@@ -181,7 +182,7 @@ def drawn_words(roundings: Sequence[Rounding], field: Field) -> list[list[Symbol
             Vectors.beside([side.after(vectors, a) for a in own])
             for side, vectors, own in zip(sides, pair, letters, strict=True)
         ]
-        first, second = (v.times(*(m.T for m in side.end)) for v, side in zip(pair, sides, strict=True))
+        first, second = map(NoisyProcess.weights, sides, pair)
         ratios = np.nan_to_num(gap_ratio(first, second))
         if ratios.max() > CLEAR:
             last, path = divmod(int(ratios.argmax()), PATHS)
@@ -207,7 +208,7 @@ def gap_ratios(
     words: list[Word] = [()]
     pair = [side.start for side in sides]
     while words:
-        first, second = (v.times(*(m.T for m in side.end)) for v, side in zip(pair, sides, strict=True))
+        first, second = map(NoisyProcess.weights, sides, pair)
         yield from zip(words, gap_ratio(first, second), strict=True)
         live = [j for j, word in enumerate(words) if word in kept]
         words = [(letter, *words[j]) for letter in range(len(alphabet)) for j in live]

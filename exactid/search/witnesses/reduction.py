@@ -10,7 +10,7 @@ chains the other order gives far longer entries.
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice, zip_longest
+from itertools import chain, zip_longest
 
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field
@@ -22,8 +22,8 @@ from exactid.kernel.processes.sequence import sparsest
 from exactid.kernel.theorem import Rejected
 from exactid.search.forms import states_emit
 from exactid.search.modular.images import ModularProcess
-from exactid.search.modular.minors import WordBasis, first_places, minor_witness, residue_at, spanning
-from exactid.search.modular.places import MAX_PRIMES_TRIED, Place
+from exactid.search.modular.minors import WordBasis, minor_witness, residue_at, spanning
+from exactid.search.modular.places import Place
 from exactid.search.modular.sequence import sequence_witness, suits_a_sequence
 from exactid.search.modular.span import Span
 from exactid.search.proposal import Witness, Word
@@ -48,15 +48,13 @@ class Reducer:
 
     @cached_property
     def modular(self) -> ModularProcess:
-        if self.process.size > MAX_STATES:
-            raise InputError(
-                f"{self.process.size:,} states are left after lumping; the limit is {MAX_STATES:,}"
-            )
+        if (size := self.process.size) > MAX_STATES:
+            raise InputError(f"{size:,} states are left after lumping; the limit is {MAX_STATES:,}")
         return ModularProcess(self.process)
 
     @cached_property
     def place(self) -> Place:
-        return next(first_places(self.modular))
+        return next(self.modular.first_places())
 
     @cached_property
     def sequence(self) -> Witness | None:
@@ -102,7 +100,7 @@ class Reducer:
             return
         modular = ModularProcess(left_as_right(self.process, graded)) if left else self.modular
         recovery = SubspaceRecovery(modular, self.field)
-        for group in islice(modular, MAX_PRIMES_TRIED):
+        for group in modular:
             span = Span(modular.at(group[0]), graded).grow()
             if sum(map(len, span.words)) == size:
                 return
@@ -120,7 +118,7 @@ class Reducer:
             return brief
         if (size := self.process.size) > MAX_DIMENSION:
             raise InputError(f"the dimension is about {size:,}; the limit for a proof is {MAX_DIMENSION:,}")
-        for place in first_places(self.modular):
+        for place in self.modular.first_places():
             with suppress(Rejected):
                 left, right = self._span(place, LEFT), self._span(place, RIGHT)
                 if found := minor_witness(self.modular, place, left, right):
@@ -133,7 +131,7 @@ def with_words(process: Process, minor: Witness) -> Witness:
     if "prefixes" in minor:
         return minor
     modular = ModularProcess(process)
-    for place in first_places(modular):
+    for place in modular.first_places():
         prefixes, suffixes = (spanning(modular, place, side).words for side in (LEFT, RIGHT))
         if len(prefixes) == len(suffixes) == process.size:
             return {**residue_at(place, process.ring)[0], "prefixes": prefixes, "suffixes": suffixes}

@@ -75,19 +75,13 @@ def blocks_of_rank_two(process: Process, minor: Witness, word: Word) -> Iterator
     prefixes, suffixes = minor["prefixes"], minor["suffixes"]
     residues = residue.process(process)
     # The minor's words are in the order of their length, and short suffixes mostly tell two pasts apart.
-    for image, tidy, count in [
-        (residues, residue.of, FEW_SUFFIXES),
-        *[(residues, residue.of, None)] * (len(suffixes) > FEW_SUFFIXES),
-        (process, Matrix.reduced, None),
-    ]:
+    counts = [FEW_SUFFIXES, None] if len(suffixes) > FEW_SUFFIXES else [None]
+    for image, tidy, count in [*((residues, residue.of, n) for n in counts), (process, Matrix.reduced, None)]:
         block = hankel_block(image, [(*u, *word) for u in prefixes], suffixes[:count], tidy)
         for i, row in islice(((i, row) for i, row in enumerate(views.supports(block)) if row), 1):
             j = min(row)
             rest = tidy(block.times(block.entry(i, j)) - block.columns([j]) @ block.take([i]))
             places = ((k, m) for k, columns in enumerate(views.supports(rest)) for m in sorted(columns))
             for k, m in islice(places, BLOCKS_TRIED):
-                yield {
-                    "prefixes": [prefixes[i], prefixes[k]],
-                    "word": word,
-                    "suffixes": [suffixes[j], suffixes[m]],
-                }
+                before, after = [prefixes[i], prefixes[k]], [suffixes[j], suffixes[m]]
+                yield {"prefixes": before, "word": word, "suffixes": after}

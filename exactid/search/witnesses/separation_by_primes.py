@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 from math import lcm
 
 from exactid.fields.field import Field
@@ -12,7 +11,6 @@ from exactid.kernel.processes.process import Process
 from exactid.search.forms import move_terms, states_emit, step_matrices
 from exactid.search.modular.echelon import MAX_INNER
 from exactid.search.modular.images import ModularProcess, ProcessImage
-from exactid.search.modular.places import MAX_PRIMES_TRIED
 from exactid.search.modular.shortest_word import probe
 from exactid.search.modular.span import Span
 from exactid.search.proposal import OutOfReach, Proposal, Witness, Word
@@ -75,7 +73,7 @@ class SeparationByPrimes:
     def _prime_by_prime(self) -> Iterator[Proposal]:
         recovery = SubspaceRecovery(self.lumped, self.field)
         unproved: list[Word] = []
-        for group in islice(self.lumped, MAX_PRIMES_TRIED):
+        for group in self.lumped:
             image = self.lumped.at(group[0])
             found = word_or_span(image)
             if isinstance(found, Span):
@@ -99,24 +97,18 @@ def integral(witness: Witness) -> Witness:
         return witness
     vectors = basis.transposed().reduced()
     scales = views.from_integers(basis.ring, 1, [[1]] * vectors.height, vectors.denominators)
-    return {
-        **witness,
-        "basis": Matrix(basis.ring, vectors.width, vectors.rows, None, basis.divisor).transposed(),
-        "dual": dual.scale_rows(scales),
-    }
-
-
-def probe_reach(process: Process) -> int:
-    return min(process.size, MAX_PROBE_ENTRIES // max(process.size, 1))
+    whole = Matrix(basis.ring, vectors.width, vectors.rows, None, basis.divisor).transposed()
+    return {**witness, "basis": whole, "dual": dual.scale_rows(scales)}
 
 
 def word_or_span(image: ProcessImage) -> Word | Span:
     """A word with a weight, or else a closed span that the initial vector annihilates."""
     process = image.process
     if process.size > MAX_INNER:
-        if (word := probe(image, probe_reach(process))) is None:
+        reach = min(process.size, MAX_PROBE_ENTRIES // process.size)
+        if (word := probe(image, reach)) is None:
             raise OutOfReach(
-                f"no word of up to {probe_reach(process):,} symbols was found to separate the models, and "
+                f"no word of up to {reach:,} symbols was found to separate the models, and "
                 f"their {process.size:,} distinct states are more than the basis search's {MAX_INNER:,}"
             )
         return word

@@ -8,9 +8,10 @@ from scipy.sparse import csr_array, eye_array, issparse
 
 from exactid.fields.field import Field
 from exactid.kernel.processes.process import Process
+from exactid.search.floats import Array, fixed_point
 from exactid.search.proposal import Witness
 from exactid.search.structure.matching import nearest_relabelling
-from exactid.search.witnesses.float_process import Array, FloatProcess, exact_matrix
+from exactid.search.witnesses.float_process import FloatProcess
 
 FUTURE_LENGTH = 12
 FUTURES_OF_A_LENGTH = 4
@@ -61,7 +62,7 @@ def simulation_proof(
         "method": "simulation",
         "bits": 70 + length.bit_length(),
         "source": best.source,
-        "matrix": exact_matrix(field, best.matrix),
+        "matrix": fixed_point(field, best.matrix),
         "emissions": best.emissions,
         "steps": best.steps,
     }
@@ -76,9 +77,7 @@ def shared_futures(pair: Sequence[FloatProcess]) -> list[Array]:
         layer = [p.mixed(columns, mix) for p, columns in zip(pair, layers[-1], strict=True)]
         scale = max(abs(columns).max(initial=1e-300) for columns in layer)
         # The part that stays keeps short words in view where long ones are rare.
-        layers.append(
-            [columns / scale + p.final[:, None] / 2 for p, columns in zip(pair, layer, strict=True)]
-        )
+        layers.append([x / scale + p.final[:, None] / 2 for p, x in zip(pair, layer, strict=True)])
     return [np.nan_to_num(np.hstack(side)) for side in zip(*layers, strict=True)]
 
 
@@ -112,13 +111,8 @@ def fitted(source: FloatProcess, target: FloatProcess, visits: Array) -> Array:
     own, other = np.eye(source.size), np.eye(target.size)
     weights = np.repeat(np.minimum(visits, 1e6) + 1e-9, target.size)[:, None]
     steps = zip(source.steps, target.steps, strict=True)
-    system = np.vstack(
-        [
-            np.kron(source.initial, other),
-            np.kron(own, target.final),
-            *(weights * (np.kron(t, other) - np.kron(own, u.T)) for t, u in steps),
-        ]
-    )
+    misfits = [weights * (np.kron(t, other) - np.kron(own, u.T)) for t, u in steps]
+    system = np.vstack([np.kron(source.initial, other), np.kron(own, target.final), *misfits])
     wanted = np.zeros(len(system))
     wanted[: target.size + source.size] = [*target.initial, *source.final]
     scales = np.ones(len(system))

@@ -7,7 +7,6 @@ import numpy as np
 
 from exactid.fields.field import Field
 from exactid.fields.linear import rref
-from exactid.kernel import views
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.residues import word_rows
@@ -15,7 +14,7 @@ from exactid.search.modular.images import ModularProcess
 from exactid.search.modular.places import MAX_PRIMES_TRIED, Place
 from exactid.search.modular.reconstruction import Residues
 from exactid.search.modular.span import Span
-from exactid.search.proposal import Witness, selector
+from exactid.search.proposal import Witness, selector, subspace
 
 # After this many primes, exact elimination is the cheaper way to entries that long.
 MAX_PRIMES = 48
@@ -29,8 +28,6 @@ class SubspaceRecovery:
 
     def __init__(self, modular: ModularProcess, field: Field) -> None:
         self.modular, self.field = modular, field
-        self.degree = field.ring.degree if modular.algebraic else 1
-        self.monomials = views.monomial_basis(self.degree, modular.imaginary)
         # An unlucky prime has other pivots, so it never spoils the residues of the lucky ones.
         self._residues: dict[object, Residues] = {}
 
@@ -43,7 +40,7 @@ class SubspaceRecovery:
 
     def witness(self, group: Sequence[Place], span: Span) -> Witness | None:
         """Take in the closed span at the first place of a prime. Returns a subspace once one is likely."""
-        complete = len(group) == len(self.monomials)
+        complete = len(group) == len(self.modular.monomials)
         others = group[1:] if complete else []
         spans = [span, *(Span(self.modular.at(place), span.graded).grow() for place in others)]
         if any(other.pivots != span.pivots for other in spans[1:]):
@@ -52,7 +49,7 @@ class SubspaceRecovery:
         key = complete, span.graded, tuple(pivots)
         if key not in self._residues:
             vectors, states = span.positions()
-            monomials = self.monomials[: len(spans)]
+            monomials = self.modular.monomials[: len(spans)]
             self._residues[key] = Residues((span.size, len(pivots)), states, vectors, monomials)
         residues = self._residues[key]
         residues.add(group[: len(spans)], np.array([each.entries() for each in spans]))
@@ -68,9 +65,8 @@ class SubspaceRecovery:
             return exact_subspace(self.field, span)
         if used > MAX_PRIMES and used % PRIMES_A_GUESS:
             return None
-        if (basis := residues.guess(self.field.ring)) is None:
-            return None
-        return {"basis": basis, "dual": selector(basis, pivots), "graded": span.graded}
+        basis = residues.guess(self.field.ring)
+        return subspace(basis, pivots, span.graded) if basis else None
 
 
 def span_vectors(span: Span) -> list[Matrix]:
@@ -89,8 +85,7 @@ def exact_subspace(field: Field, span: Span) -> Witness:
     """By exact elimination on the words that the span kept."""
     echelons = [rref(field, vectors) for vectors in span_vectors(span)]
     basis = stack([rows for rows, _ in echelons]).transposed().reduced()
-    pivots = [pivot for _, part in echelons for pivot in part]
-    return {"basis": basis, "dual": selector(basis, pivots), "graded": span.graded}
+    return subspace(basis, [pivot for _, part in echelons for pivot in part], span.graded)
 
 
 def exact_layers(field: Field, span: Span) -> Witness:
@@ -105,9 +100,5 @@ def exact_layers(field: Field, span: Span) -> Witness:
     duals = [dual.columns(range(dual.height, dual.width)) for dual in duals]
     levels = [len(word) - int(span.graded) for words in span.words for word in words]
     order = sorted(range(len(levels)), key=levels.__getitem__)
-    return {
-        "basis": basis.columns(order),
-        "dual": stack(duals).take(order),
-        "graded": span.graded,
-        "levels": sorted(levels),
-    }
+    basis, dual = basis.columns(order), stack(duals).take(order)
+    return {"basis": basis, "dual": dual, "graded": span.graded, "levels": sorted(levels)}

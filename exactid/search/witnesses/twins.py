@@ -2,6 +2,7 @@
 
 Each construction is a curve of equivalent models through the given one. It can be followed a little way if
 it makes no probability of 0 negative, and the longest of a few round steps that stays valid is taken.
+Directions have coprime integer coefficients, so that round steps keep decimals decimal.
 """
 
 from __future__ import annotations
@@ -9,17 +10,17 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import chain, count, islice, permutations
-from math import gcd
+from itertools import chain, count, islice, permutations, product
 from typing import NamedTuple
 
 from exactid.fields.field import Field, Number
 from exactid.fields.linear import nullspace
+from exactid.fields.sparse import primitive
 from exactid.kernel.matrix import Matrix, beside, stack
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.subspace import emission_classes
 from exactid.kernel.views import supports
-from exactid.search.forms import is_nonnegative
+from exactid.search.forms import in_basis, is_nonnegative
 from exactid.search.structure.support import reachable_states
 from exactid.search.witnesses.reduction import LEFT, RIGHT, Reducer, reduce_to_minimal
 
@@ -44,13 +45,9 @@ def round_steps() -> Iterator[Fraction]:
     yield from (Fraction(1, 10 ** (2 + k + k**3 // 100)) for k in count())
 
 
-def follow(curve: Curve) -> Iterator[Process]:
-    return islice(filter(is_nonnegative, map(curve, round_steps())), STEPS_A_CURVE)
-
-
-def primitive(row: Matrix) -> Matrix:
-    """A positive multiple with coprime integer coefficients, so that round steps keep decimals decimal."""
-    return Matrix(row.ring, row.width, row.rows, [gcd(*row.rows[0].values())]).reduced()
+def follow(curve: Curve, construction: str, states: tuple[int, ...] = ()) -> Iterator[Candidate]:
+    for twin in islice(filter(is_nonnegative, map(curve, round_steps())), STEPS_A_CURVE):
+        yield Candidate(twin, construction, states)
 
 
 class TwinSearch:
@@ -70,27 +67,26 @@ class TwinSearch:
     def quick(self) -> Iterator[Candidate]:
         """The constructions that need no linear algebra."""
         for state in sorted(set(range(self.size)) - reachable_states(self.process))[:1]:
-            for twin in self._along_unreached(self.identity.take([state])):
-                yield Candidate(twin, "unreachable", (state,))
+            if curve := self._along_unreached(self.identity.take([state])):
+                yield from follow(curve, "unreachable", (state,))
         for curve, pair in islice(self._mixings(), MAX_CURVES):
-            yield from (Candidate(twin, "mixing", pair) for twin in follow(curve))
+            yield from follow(curve, "mixing", pair)
 
     def hidden(self, reducer: Reducer) -> Iterator[Candidate]:
         """The constructions for a model that is not minimal."""
         if found := reducer.reduction([RIGHT], graded=False):
             for curve in islice(self._along_unobserved(found[0]["basis"].transposed()), MAX_CURVES):
-                yield from (Candidate(twin, "unobservable") for twin in follow(curve))
+                yield from follow(curve, "unobservable")
         if found := reducer.reduction([LEFT], graded=False):
             process, laws = self.process, found[0]["basis"]
             if emission := process.emission:
                 laws = stack([laws @ process.emitting(emission, a) for a in range(emission.width)])
             unreached = nullspace(self.field, laws)
             for i in range(min(unreached.height, MAX_CURVES)):
-                yield from (
-                    Candidate(twin, "unreached") for twin in self._along_unreached(unreached.take([i]))
-                )
+                if along := self._along_unreached(unreached.take([i])):
+                    yield from follow(along, "unreached")
         for curve, pair in islice(self._exchanges(), MAX_CURVES):
-            yield from (Candidate(twin, "exchange", pair) for twin in follow(curve))
+            yield from follow(curve, "exchange", pair)
         if reduce_to_minimal(self.process, self.field)[0].size == 1:
             yield from (Candidate(twin, "memoryless") for twin in self._memoryless())
 
@@ -99,10 +95,9 @@ class TwinSearch:
         process, law = self.process, self.process.initial @ self.process.endings
         emission = process.emission and law.take([0] * self.size)
         moves = [self.identity.times(law.columns([a])) for a in range(law.width)]
+        moves = [self.identity] if emission else moves
         for start in self.identity.take([0]), Matrix.constant(law.ring, Fraction(1, self.size), 1, self.size):
-            yield Process(
-                process.alphabet, start, [self.identity] if emission else moves, process.final, emission
-            )
+            yield Process(process.alphabet, start, moves, process.final, emission)
 
     def _exchanges(self) -> Iterator[tuple[Curve, tuple[int, int]]]:
         """Two states that are always entered in one ratio act only through the sum of their E ⊗ M."""
@@ -114,9 +109,8 @@ class TwinSearch:
         for state, column in enumerate(entering):
             if column:
                 scale = column[min(column)]
-                groups.setdefault(frozenset((k, x / scale) for k, x in column.items()), []).append(
-                    (state, scale)
-                )
+                ratios = frozenset((k, x / scale) for k, x in column.items())
+                groups.setdefault(ratios, []).append((state, scale))
         emits = supports(process.emission)
         for (i, ours), (j, theirs) in chain.from_iterable(permutations(g, 2) for g in groups.values()):
             for sign, possible in (1, emits[j] <= emits[i]), (-1, self.allowed[i] <= self.allowed[j]):
@@ -151,23 +145,23 @@ class TwinSearch:
         start = process.initial + row.times(step)
         return Process(process.alphabet, start, process.moves, process.final, process.emission)
 
-    def _along_unreached(self, direction: Matrix) -> Iterator[Process]:
+    def _along_unreached(self, direction: Matrix) -> Curve | None:
         """Every law that meets the moves is orthogonal to c, so adding c·(eⱼ − eₖ) changes nothing."""
         entries, everywhere = self.field.entries(direction)[0], set(range(self.wide.width))
         gaining, losing = (
             everywhere.intersection(*(self.allowed[i] for i, x in entries.items() if x.sign() == sign))
             for sign in (-1, 1)
         )
-        for j, k in islice(((j, k) for k in sorted(losing) for j in sorted(gaining) if j != k), 1):
-            row = Matrix(self.field.ring, self.wide.width, [{j: 1, k: -1}])
-            yield from follow(partial(self._moved, primitive(direction).transposed(), row))
+        for k, j in product(sorted(losing), sorted(gaining)):
+            if j != k:
+                row = Matrix(self.field.ring, self.wide.width, [{j: 1, k: -1}])
+                return partial(self._moved, primitive(direction).transposed(), row)
+        return None
 
     def _along_unobserved(self, vectors: Matrix) -> Iterator[Curve]:
         """A row that annihilates every word's vector can be added to the start or to any row of a move."""
         unobserved = nullspace(self.field, vectors)
-        signed = [
-            row for i in range(unobserved.height) for row in (unobserved.take([i]), -unobserved.take([i]))
-        ]
+        signed = [unobserved.take([i]).times(sign) for i in range(unobserved.height) for sign in (1, -1)]
         negative = [{j for j, x in self.field.entries(row)[0].items() if x.sign() < 0} for row in signed]
 
         def fitting(support: set[int]) -> Matrix | None:
@@ -191,9 +185,7 @@ class TwinSearch:
         labellings: list[Sequence[Hashable]] = [emission_classes(process)]
         if process.emission:
             move = process.moves[0].reduced()
-            labellings.append(
-                [(d, frozenset(row.items())) for row, d in zip(move.rows, move.denominators, strict=True)]
-            )
+            labellings.append([(move.denominators[i], frozenset(x.items())) for i, x in enumerate(move.rows)])
         groups: dict[Hashable, list[int]] = {}
         # States with the same zeros are the likeliest to mix, so they become neighbours and go first.
         for state in sorted(range(self.size), key=lambda state: sorted(self.allowed[state])):
@@ -229,11 +221,7 @@ class TwinSearch:
 
     def _mixed(self, i: int, j: int, sign: int, step: Fraction) -> Process:
         """Conjugated by S = I + t·eᵢ(eⱼ − eᵢ), which fixes the final vector."""
-        process, t = self.process, sign * step
-        shear = Matrix(
-            self.field.ring, self.size, [{j: 1, i: -1} if k == i else {} for k in range(self.size)]
-        )
+        t, rows = sign * step, [{j: 1, i: -1} if k == i else {} for k in range(self.size)]
+        shear = Matrix(self.field.ring, self.size, rows)
         forth, back = self.identity + shear.times(t), self.identity - shear.times(t / (1 - t))
-        moves = [back @ move @ forth for move in process.moves]
-        emission = process.emission and back @ process.emission
-        return Process(process.alphabet, process.initial @ forth, moves, process.final, emission)
+        return in_basis(self.process, back, forth)

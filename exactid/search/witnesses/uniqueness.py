@@ -1,6 +1,8 @@
 """Witnesses that a model has no twin. The kernel's rules say why each suffices."""
 
 from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import combinations
 from math import comb
 
@@ -26,6 +28,8 @@ MAX_SUPPORT_WORK = 2_000_000
 MAX_SUBSETS = 3000
 MAX_KRUSKAL_STATES = 60
 MAX_COMPOUND = 70  # sets of states; the Gram matrix has a minor for each two
+
+Prover = Callable[[list[int]], object]  # the proof that a factor's columns for these states are independent
 
 
 def state_blocks(process: Process, field: Field) -> tuple[list[int], Witness]:
@@ -72,30 +76,44 @@ def singling_words(start: set[int], graphs: list[list[set[int]]]) -> list[Word] 
     return [found[state] for state in range(size)] if len(found) == size else None
 
 
+def exact_factors(reducer: Reducer) -> tuple[Witness, list[Matrix], list[Prover]]:
+    """The words of Kruskal's three factors, the factors, and a prover for each."""
+    process, words = reducer.process, {"prefixes": reducer.words(LEFT), "suffixes": reducer.words(RIGHT)}
+    factors = kruskal_factors(process, *exact_word_rows(process, words))
+
+    def prove(factor: Matrix, states: list[int]) -> Witness | None:
+        return independence(reducer.field, factor.columns(states))
+
+    return words, factors, [partial(prove, factor) for factor in factors]
+
+
 def kruskal(reducer: Reducer) -> Witness | None:
-    process, size = reducer.process, reducer.process.size
-    if not states_emit(process) or size > MAX_KRUSKAL_STATES:
+    if not states_emit(reducer.process) or reducer.process.size > MAX_KRUSKAL_STATES:
         return None
-    witness: Witness = {"rule": "kruskal", "prefixes": reducer.words(LEFT), "suffixes": reducer.words(RIGHT)}
-    factors = kruskal_factors(process, *exact_word_rows(process, witness))
-    ranks = [min(factor.shape) for factor in factors]  # upper bounds at first
-    found = []
-    for place, factor in enumerate(factors):
+    words, factors, provers = exact_factors(reducer)
+    return kruskal_witness(words, reducer.process.size, [factor.height for factor in factors], provers)
+
+
+def kruskal_witness(
+    words: Witness, size: int, heights: Sequence[int], provers: Sequence[Prover]
+) -> Witness | None:
+    """Each factor in turn gets the greatest Kruskal rank that is proved, while the sum can suffice."""
+    ranks, found = [min(height, size) for height in heights], []  # upper bounds at first
+    for place, prove in enumerate(provers):
         needed = 2 * size + 2 - sum(ranks) + ranks[place]
-        proofs = (kruskal_rank(reducer.field, factor, rank) for rank in range(ranks[place], needed - 1, -1))
+        proofs = (kruskal_rank(prove, size, rank) for rank in range(ranks[place], needed - 1, -1))
         if (proof := next(filter(None, proofs), None)) is None:
             return None
         ranks[place] = proof["rank"]
         found.append(proof)
-    return {**witness, "factors": found}
+    return {"rule": "kruskal", **words, "factors": found}
 
 
 def compound(reducer: Reducer) -> Witness | None:
     process, field, size = reducer.process, reducer.field, reducer.process.size
     if not states_emit(process) or comb(size, 2) > MAX_COMPOUND:
         return None
-    witness: Witness = {"rule": "compound", "prefixes": reducer.words(LEFT), "suffixes": reducer.words(RIGHT)}
-    factors = kruskal_factors(process, *exact_word_rows(process, witness))
+    words, factors, provers = exact_factors(reducer)
     bases = [rref(field, factor)[1] for factor in factors]
     for place in sorted(range(3), key=lambda place: -len(bases[place])):
         first, second = (i for i in range(3) if i != place)
@@ -104,28 +122,21 @@ def compound(reducer: Reducer) -> Witness | None:
             continue
         # The last two are far cheaper than the Gram matrix, and follow from its condition.
         ranks = [(place, 2), (first, order), (second, order)]
-        if all(proofs := [kruskal_rank(field, factors[i], rank) for i, rank in ranks]) and (
+        if all(proofs := [kruskal_rank(provers[i], size, rank) for i, rank in ranks]) and (
             gram := independence(field, compound_gram(factors[first], factors[second], order), trials=1)
         ):
-            rank = independence(field, factors[place].columns(states))
-            return {
-                **witness,
-                "factor": place,
-                "states": states,
-                "rank": rank,
-                "pairs": proofs[0],
-                "gram": gram,
-            }
+            chosen = {"factor": place, "states": states, "rank": provers[place](states)}
+            return {"rule": "compound", **words, **chosen, "pairs": proofs[0], "gram": gram}
     return None
 
 
-def kruskal_rank(field: Field, factor: Matrix, rank: int) -> Witness | None:
+def kruskal_rank(prove: Prover, size: int, rank: int) -> Witness | None:
     """The proof that any `rank` columns are independent."""
-    if comb(factor.width, rank) > MAX_SUBSETS:
+    if comb(size, rank) > MAX_SUBSETS:
         return None
     proofs = []
-    for states in combinations(range(factor.width), rank):
-        if (proof := independence(field, factor.columns(states))) is None:
+    for states in combinations(range(size), rank):
+        if (proof := prove(list(states))) is None:
             return None
         proofs.append(proof)
     return {"rank": rank, "subsets": proofs}

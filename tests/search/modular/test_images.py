@@ -30,7 +30,9 @@ def test_both_forms_act_as_the_matrices_of_the_letters(states_emit, sparse):
     def agree(found, expected):
         return not ((np.ravel(found) - np.ravel(expected)) % image.prime).any()
 
-    assert agree(list(image.successors(right * 1.0)), [t @ right for t in letters])
+    assert agree(
+        [moved for _, _, moved in image.extensions(right * 1.0, False)], [t @ right for t in letters]
+    )
     assert agree([image.after(left * 1.0, a) for a in range(3)], [t.T @ left for t in letters])
     assert agree(image.between(left * 1.0, right * 1.0), [left.T @ t @ right for t in letters])
     mixture = sum(share * t @ right for share, t in zip(shares, letters, strict=True))
