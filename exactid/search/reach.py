@@ -31,6 +31,19 @@ def words_of_length(process: Process, length: int) -> Level:
     return level
 
 
+def is_enumerable(process: Process, length: int) -> bool:
+    """Whether the kernel can likely try each shorter word: it holds a term a path, or a word and state."""
+    steps, size = max(length - 2, 0), max(process.size, 1)
+    branching = move_terms(process) / size
+    if process.emission:
+        branching *= views.term_count(process.emission) / size
+    if steps**2 > MAX_ENUMERATED_TERMS:
+        return False
+    paths = len(process.initial.rows[0]) * round(100 * branching + 1) ** steps // 100**steps
+    cells = len(process.alphabet) ** steps * size * process.ring.degree
+    return bool((min(paths, cells) + steps) * (steps + 1) * len(process.alphabet) <= 4 * MAX_ENUMERATED_TERMS)
+
+
 def require_summable(process: Process, length: int, limit: int = MAX_DISTANCE_WORK) -> None:
     """Raises `OutOfReach` if the kernel would take long over the distance at this length.
 
@@ -40,13 +53,13 @@ def require_summable(process: Process, length: int, limit: int = MAX_DISTANCE_WO
     cut = Cut(process)
     step_bits = lcm(*{below for move in process.moves for below in move.denominators}).bit_length()
     # Over a few steps the numbers lengthen so fast that the trend would refuse what a plain sum can do.
-    trend = 0 if length <= FEW_STEPS else 100
+    telling = inf if length <= FEW_STEPS else limit / 100  # the work after which a trend counts
     costs, work, worst = [weighing_work(cut)], 0, WorstCase(process)
     for rest in reversed(range(length)):
         if not cut.has_words or work + worst.work(cut, rest + 1) <= limit:
             return
         growing = growing_work(cut, step_bits)
-        if work + growing > limit or (trend * growing > limit and growing * rest > limit):
+        if work + growing > limit or (growing > telling and growing * rest > limit):
             raise OutOfReach(TOO_MANY_WORDS)
         cut.lengthen()
         costs = [*costs[-2:], growing + weighing_work(cut)]
@@ -55,7 +68,7 @@ def require_summable(process: Process, length: int, limit: int = MAX_DISTANCE_WO
         ahead = Fraction(costs[-1] * rest)
         if cut.left.prolific and cut.right.prolific and rest:
             ahead = 2 * costs[-1] * Fraction(costs[-1], costs[0]) ** (min(rest, 99) // 2) * (1 + rest % 2)
-        if work > limit or (trend * work > limit and ahead > limit):
+        if work > limit or (work > telling and ahead > limit):
             raise OutOfReach(TOO_MANY_WORDS)
 
 

@@ -48,6 +48,16 @@ def test_no_lower_bound_exceeds_a_model_that_exists(cases):
     assert reasons >= {"dimension", "negative-path", "null-vector"}
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_mealy_model_with_long_fractions_needs_no_field_of_all_its_eigenvalues(seed):
+    rng, size = random.Random(seed), 4
+    counts = [[rng.getrandbits(50) for _ in range(2 * size)] for _ in range(size)]
+    rows = [[Fraction(count, sum(row)) for count in row] for row in counts]
+    model = ex.MealyHMM([Fraction(1, size)] * size, [[r[:size] for r in rows], [r[size:] for r in rows]])
+    lower, upper = ex.smallest_hmm(model).bounds
+    assert size <= lower <= upper <= 2 * size
+
+
 def test_the_weather_and_the_even_process():
     assert ex.smallest_hmm(ex.load("examples/weather-three-states.json")).bounds == (2, 2)
     even = ex.examples.even_process()

@@ -24,7 +24,7 @@ def balanced(values: Floats, prime: int) -> Floats:
 
 def occupied(weights: Floats) -> Indices | slice:
     """The rows that are not 0, or all rows if leaving out the others would save little."""
-    places = np.flatnonzero(weights.any(axis=1))
+    places = np.nonzero(weights.any(axis=1))[0]
     return places if 2 * len(places) < len(weights) else slice(None)
 
 
@@ -44,7 +44,7 @@ class Echelon:
             weights = rows[:, self.pivots]
             used = occupied(weights.T)
             rows = balanced(rows - weights[:, used] @ self.rows[used], self.prime)
-        live = np.flatnonzero(rows.any(axis=1))
+        live = np.nonzero(rows.any(axis=1))[0]
         if not len(live):
             return []
         block = Echelon(rows.shape[1], self.prime)

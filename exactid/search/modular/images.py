@@ -101,7 +101,7 @@ def apply(matrix: Any, columns: Floats, prime: int) -> Floats:
 
 def live_columns(columns: Floats, states: Indices) -> Indices:
     """The places of the columns that are not 0 on all these states."""
-    return np.flatnonzero(columns[states].any(axis=0))
+    return np.nonzero(columns[states].any(axis=0))[0]
 
 
 class ModularProcess:

@@ -1,7 +1,6 @@
 """Guess exact numbers from their residues at the places of several primes."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from math import isqrt, lcm, prod
 from typing import Any
 
@@ -16,6 +15,7 @@ from exactid.search.modular.places import Place
 
 # A residue is taken for a fraction only if the fraction is this many bits shorter than chance would allow.
 MARGIN_BITS = 8
+SAMPLE_STEP = 100
 
 
 def coordinates(group: Sequence[Place], values: Floats, monomials: Sequence[int]) -> Floats:
@@ -56,7 +56,8 @@ class Residues:
             return sum(x.astype(object) * weight for x, weight in zip(images, weights, strict=True)) % modulus
 
         # A sample fails at little cost while there are too few primes.
-        if any(fraction(x, modulus, bound) is None for x in residues(slice(0, None, len(kinds) // 40 + 1))):
+        sample = residues(slice(0, None, max(len(kinds) // 40, SAMPLE_STEP)))
+        if any(fraction(x, modulus, bound) is None for x in sample):
             return None
         known: dict[int, tuple[int, int] | None] = {}
         found: list[list[tuple[int, views.Monomial, tuple[int, int]]]] = [[] for _ in range(self.shape[0])]
@@ -82,8 +83,12 @@ class Residues:
 def fraction(residue: int, modulus: int, bound: int) -> tuple[int, int] | None:
     """The numerator and denominator, both within the bound, of a fraction with this residue.
 
-    If residue·q = p + k·modulus with p small, then k/q is the best approximation to residue/modulus.
+    Euclid's algorithm keeps above ≡ below·residue. `Fraction.limit_denominator` takes three times as long.
     """
-    below = Fraction(residue, modulus).limit_denominator(bound).denominator
-    above = (residue * below + bound) % modulus - bound
-    return (above, below) if 0 < abs(above) <= bound else None
+    last_above, above, last_below, below = modulus, residue, 0, 1
+    while above > bound:
+        quotient, rest = divmod(last_above, above)
+        last_above, above, last_below, below = above, rest, below, last_below - quotient * below
+    if not above or abs(below) > bound:
+        return None
+    return (above, below) if below > 0 else (-above, -below)

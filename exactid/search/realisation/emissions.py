@@ -8,6 +8,8 @@ from itertools import combinations, product
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from exactid.fields.coefficients import divided, product_of, value_of
 from exactid.fields.errors import InputError
 from exactid.fields.field import Field, Number, join_all
@@ -18,6 +20,7 @@ from exactid.kernel.processes.ergodicity import total_step
 from exactid.kernel.processes.process import Process
 from exactid.kernel.processes.realisation import emission_operators
 from exactid.kernel.processes.residues import word_rows
+from exactid.search.floats import dense
 from exactid.search.forms import in_basis
 from exactid.search.modular.minors import independence
 from exactid.search.proposal import Witness
@@ -26,6 +29,7 @@ from exactid.search.semidefinite.definite import prove_semidefinite
 
 MAX_REFUTED_STATES = 12
 MIXTURES_TRIED = 4
+FLOAT_ERROR = 1e-13
 
 
 def embedded(process: Process, source: Field, target: Field) -> Process:
@@ -33,6 +37,23 @@ def embedded(process: Process, source: Field, target: Field) -> Process:
     moves = [target.embed(move, source) for move in process.moves]
     emission = process.emission and target.embed(process.emission, source)
     return Process(process.alphabet, initial, moves, final, emission)
+
+
+@np.errstate(all="ignore")
+def is_clearly_negative(process: Process, field: Field, matrix: Matrix) -> bool:
+    """Whether floats show a negative move in the basis of eigenvectors. The exact basis can take minutes."""
+    operator, final = dense(matrix, field), dense(process.final, field)
+    with suppress(np.linalg.LinAlgError):
+        values, basis = np.linalg.eig(operator)
+        gap = np.diff(np.sort(values.real)).min(initial=np.inf)
+        error = FLOAT_ERROR * np.linalg.cond(basis) ** 5 * (1 + abs(operator).max(initial=0) / gap)
+        # The eigenvectors are to sum to the final vector, so each takes the sign of its share in that.
+        shares = np.linalg.solve(basis, final / np.linalg.norm(final))
+        for move in (dense(move, field) for move in process.moves):
+            signed = shares * np.linalg.solve(basis, move @ basis) * shares.T
+            if (signed.real < -error * np.linalg.norm(move)).any():
+                return True
+    return False
 
 
 class EmissionOperators:
@@ -66,8 +87,10 @@ class EmissionOperators:
         if not self.is_regular or len(self.mixture[2]) <= self.process.size:
             return None
         _, matrix, polynomial = self.mixture
-        roots = spectra.exact_real_roots(self.field, polynomial)
-        with suppress(InputError):  # The field of all the roots is too large.
+        if is_clearly_negative(self.process, self.field, matrix):
+            return None
+        with suppress(InputError):  # A root, or the field of all of them, is too large.
+            roots = spectra.exact_real_roots(self.field, polynomial)
             if len(roots) == self.process.size:
                 field = join_all([self.field, *(root.field for root in roots)])
                 process = embedded(self.process, self.field, field)

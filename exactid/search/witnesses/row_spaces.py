@@ -78,10 +78,15 @@ def blocks_of_rank_two(process: Process, minor: Witness, word: Word) -> Iterator
     counts = [FEW_SUFFIXES, None] if len(suffixes) > FEW_SUFFIXES else [None]
     for image, tidy, count in [*((residues, residue.of, n) for n in counts), (process, Matrix.reduced, None)]:
         block = hankel_block(image, [(*u, *word) for u in prefixes], suffixes[:count], tidy)
-        for i, row in islice(((i, row) for i, row in enumerate(views.supports(block)) if row), 1):
-            j = min(row)
-            rest = tidy(block.times(block.entry(i, j)) - block.columns([j]) @ block.take([i]))
-            places = ((k, m) for k, columns in enumerate(views.supports(rest)) for m in sorted(columns))
-            for k, m in islice(places, BLOCKS_TRIED):
-                before, after = [prefixes[i], prefixes[k]], [suffixes[j], suffixes[m]]
-                yield {"prefixes": before, "word": word, "suffixes": after}
+        if block.is_zero():
+            continue
+        i, j = next(places(block))
+        rest = tidy(block.times(block.entry(i, j)) - block.columns([j]) @ block.take([i]))
+        for k, m in islice(places(rest), BLOCKS_TRIED):
+            before, after = [prefixes[i], prefixes[k]], [suffixes[j], suffixes[m]]
+            yield {"prefixes": before, "word": word, "suffixes": after}
+
+
+def places(matrix: Matrix) -> Iterator[tuple[int, int]]:
+    """Of the entries that are not 0, row by row."""
+    return ((i, j) for i, columns in enumerate(views.supports(matrix)) for j in sorted(columns))

@@ -8,13 +8,13 @@ from exactid.fields.field import Field
 from exactid.kernel import views
 from exactid.kernel.matrix import Matrix
 from exactid.kernel.processes.process import Process
-from exactid.search.forms import move_terms, states_emit, step_matrices
+from exactid.search.forms import states_emit, step_matrices
 from exactid.search.modular.echelon import MAX_INNER
 from exactid.search.modular.images import ModularProcess, ProcessImage
 from exactid.search.modular.shortest_word import probe
 from exactid.search.modular.span import Span
 from exactid.search.proposal import OutOfReach, Proposal, Witness, Word
-from exactid.search.reach import MAX_ENUMERATED_TERMS
+from exactid.search.reach import is_enumerable
 from exactid.search.structure.lumping import Lumping, is_worth_lumping
 from exactid.search.witnesses.subspaces import SubspaceRecovery, exact_layers
 
@@ -121,19 +121,6 @@ def word_or_span(image: ProcessImage) -> Word | Span:
             return word
     span = Span(image).grow(stop_at_nonzero=True)
     return span if span.nonzero is None else span.nonzero
-
-
-def is_enumerable(process: Process, length: int) -> bool:
-    """Whether the kernel can likely try each shorter word: it holds a term a path, or a word and state."""
-    steps, size = max(length - 2, 0), max(process.size, 1)
-    branching = move_terms(process) / size
-    if process.emission:
-        branching *= views.term_count(process.emission) / size
-    if steps**2 > MAX_ENUMERATED_TERMS:
-        return False
-    paths = len(process.initial.rows[0]) * round(100 * branching + 1) ** steps // 100**steps
-    cells = len(process.alphabet) ** steps * size * process.ring.degree
-    return bool((min(paths, cells) + steps) * (steps + 1) * len(process.alphabet) <= 4 * MAX_ENUMERATED_TERMS)
 
 
 def affordable_span(image: ProcessImage, length: int) -> Span | None:

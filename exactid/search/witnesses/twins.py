@@ -66,9 +66,9 @@ class TwinSearch:
 
     def quick(self) -> Iterator[Candidate]:
         """The constructions that need no linear algebra."""
-        for state in sorted(set(range(self.size)) - reachable_states(self.process))[:1]:
-            if curve := self._along_unreached(self.identity.take([state])):
-                yield from follow(curve, "unreachable", (state,))
+        state = min(set(range(self.size)) - reachable_states(self.process), default=None)
+        if state is not None and (curve := self._along_unreached(self.identity.take([state]))):
+            yield from follow(curve, "unreachable", (state,))
         for curve, pair in islice(self._mixings(), MAX_CURVES):
             yield from follow(curve, "mixing", pair)
 
