@@ -225,6 +225,8 @@ def test_ergodicity_uses_only_what_rounding_cannot_remove(start, move, emit, ver
     for form in (model, model.as_mealy(), ex.minimize(model).model):
         result = ex.ergodic(form)
         assert (result.verdict, result.lifted.verdict) == (verdict, lifted)
+        as_read = result.lifted.certificate
+        assert "errors" not in as_read.claim and (as_read.values["components"] == 1) == (lifted == "yes")
         assert str(result.explain()).startswith(
             {"yes": "ergodic", "no": "not", "undecided": "undecided"}[verdict]
         )
