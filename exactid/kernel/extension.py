@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 
 from exactid.kernel.ring import Ring
@@ -54,7 +54,8 @@ class Extension(Ring):
     def monomial(self, exponents: Sequence[int]) -> int:
         return pack(exponents)
 
-    def factors(self, monomial: int) -> list[str]:
+    @cached_property
+    def _names(self) -> list[str]:
         """A parameter's name is quoted if it could pass for anything else."""
         names = [
             name
@@ -62,8 +63,10 @@ class Extension(Ring):
             else json.dumps(name)
             for name in self.parameters
         ]
-        names = [f"t[{k}]" if "`" in name else name for k, name in enumerate(names, 1)]  # see charts.py
-        powers = zip(["theta", "I", *names], unpack(monomial, len(names)), strict=True)
+        return [f"t[{k}]" if "`" in name else name for k, name in enumerate(names, 1)]  # see charts.py
+
+    def factors(self, monomial: int) -> list[str]:
+        powers = zip(["theta", "I", *self._names], unpack(monomial, len(self.parameters)), strict=True)
         return [name if power == 1 else f"{name}^{power}" for name, power in powers if power]
 
     def shift(self, row: Terms, monomial: int) -> Terms:

@@ -130,7 +130,7 @@ class Matrix:
 
     def row_sums(self) -> Matrix:
         if self.ring.is_rational:
-            return self._with([without_zeros({0: sum(row.values())}) for row in self.rows], 1)
+            return self._with([{0: x} if x else {} for x in map(sum, map(dict.values, self.rows))], 1)
         return self @ Matrix.constant(self.ring, 1, self.width)
 
     def trace(self) -> Matrix:
@@ -141,16 +141,16 @@ class Matrix:
 
     def at(self, point: Sequence[Fraction], ring: Ring) -> Matrix:
         """The matrix at a rational value of each parameter, over a ring with the same θ and none."""
-        values = {
-            key: prod(map(pow, point, unpack(key, len(point))[2:]), start=Fraction(1))
-            for key in {key & ~COLUMN for key in chain(self.divisor, *self.rows)}
-        }
+        monomials = {key & ~COLUMN for key in chain(self.divisor, *self.rows)}
+        values = {key: monomial_at(key, point) for key in monomials}
         below = sum(value * values[key] for key, value in self.divisor.items())
         require(below, "a denominator is 0 at the given point")
-        common = lcm(*((value / below).denominator for value in values.values()))
+        values = {key: value / below for key, value in values.items()}
+        common = lcm(*(value.denominator for value in values.values()))
+        whole = {key: value.numerator * (common // value.denominator) for key, value in values.items()}
         constant_part = pack([0, 0, 1]) - 1
         images = {
-            key: without_zeros({key & constant_part: int(values[key & ~COLUMN] / below * common)})
+            key: without_zeros({key & constant_part: whole[key & ~COLUMN]})
             for key in set(chain.from_iterable(self.rows))
         }
         rows = [combination(row, images) for row in self.rows]
@@ -233,7 +233,7 @@ class Matrix:
     def negative_entry(self) -> tuple[int, int] | None:
         """The place of an entry that is negative or not real. Entries with parameters are passed over."""
         for i, row in enumerate(self.rows):
-            if self.ring.is_rational and min(row.values(), default=0) >= 0:
+            if self.ring.is_rational and (not row or min(row.values()) >= 0):
                 continue
             for j, entry in by_column(row).items():
                 is_constant = max(entry) < 2 * IMAGINARY and self.divisor == ONE
@@ -255,6 +255,12 @@ class Matrix:
 
 def ring_variables(ring: Ring) -> list[Matrix]:
     return [Matrix(ring, 1, [{pack([0] * (2 + i) + [1]): 1}]) for i in range(len(ring.parameters))]
+
+
+def monomial_at(key: int, point: Sequence[Fraction]) -> Fraction:
+    """The value of its powers of the parameters."""
+    powers = zip(point, unpack(key, len(point))[2:], strict=True)
+    return prod((x**n for x, n in powers if n), start=Fraction(1))
 
 
 def moved_row(row: Terms, columns: int) -> Terms:

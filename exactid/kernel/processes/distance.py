@@ -44,14 +44,14 @@ class Rays(NamedTuple):
             for i, row in enumerate(image.rows):
                 if row:
                     content = gcd(*row.values())
-                    ray = {key: value // content for key, value in row.items()}
+                    ray = row if content == 1 else {key: value // content for key, value in row.items()}
                     factor = content * (common // image.denominators[i])
                     entry = classes.setdefault(frozenset(ray.items()), [ray, 0, 0, None])
                     entry[1] += self.totals[i] * factor
                     if self.peaks[i] * factor > entry[2]:
                         entry[2:] = self.peaks[i] * factor, (self.trails[i], letter)
         rows, totals, peaks, trails = ([entry[k] for entry in classes.values()] for k in range(4))
-        words = sum(bool(row) for image in images for row in image.rows)
+        words = sum(sum(map(bool, image.rows)) for image in images)
         prolific = 2 * len(rows) >= 3 * len(self.totals) and 10 * len(rows) >= 9 * words
         vectors = Matrix(self.vectors.ring, self.vectors.width, rows)
         return Rays(vectors, totals, peaks, trails, self.scale * common, prolific)

@@ -35,8 +35,8 @@ def with_derivatives(matrix: Matrix, directions: Matrix) -> list[Matrix]:
     ring, used = matrix.ring, [sorted(by_column(row)) for row in directions.rows]
     if matrix.divisor == ONE:
         partials = {k: partial_derivative(matrix, k) for k in set().union(*used)}
-        terms = ((partials[k].times(directions.entry(j, k)) for k in ks) for j, ks in enumerate(used))
-        return [matrix, *(sum(each, Matrix.constant(ring, 0, *matrix.shape)) for each in terms)]
+        terms = ([partials[k].times(directions.entry(j, k)) for k in ks] for j, ks in enumerate(used))
+        return [matrix, *(reduce(Matrix.__add__, each or [matrix.times(0)]) for each in terms)]
     top, *tops = with_derivatives(Matrix(ring, matrix.width, matrix.rows, matrix.denominators), directions)
     below, *belows = with_derivatives(Matrix(ring, 1, [matrix.divisor]), directions)
     parts = [top.times(below), *(t.times(below) - top.times(b) for t, b in zip(tops, belows, strict=True))]

@@ -90,3 +90,8 @@ def test_values_are_counted_only_for_an_hmm_with_plain_parameters():
 
 def test_rising_values_are_tried_first():
     assert prove_interior([], {}, F.ring) == [Fraction(1, 1009), Fraction(1001, 1009000)]
+
+
+def test_nothing_changes_along_the_direction_zero():
+    _, derivative = with_derivatives(F([["p", "q"]]), F([[0, 0]]))
+    assert derivative.equals(F([[0, 0]]))
