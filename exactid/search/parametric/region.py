@@ -41,7 +41,9 @@ def interior_point(field: Field, matrices: Iterable[Matrix]) -> Point | None:
     if any(x.imag for x in positive):
         return None
     divisors = [field.scalar(views.divisor(matrix)) for matrix in matrices]
-    return next(Region(field, positive=positive, nonzero=divisors).points(), None)
+    region = Region(field, positive=positive, nonzero=divisors)
+    # Any point will do, and a walk from a start that is far outside is slow to fail.
+    return next(chain(filter(region.holds, region.simple_starts()), region.points()), None)
 
 
 class Region:
@@ -89,7 +91,7 @@ class Region:
         """Some points of the region, the simplest first. One may come twice."""
         if self.empty:
             return
-        for start in self._simple_starts():
+        for start in self.simple_starts():
             if (point := self.walk(start)) is not None:
                 yield point
         for centre, flat in self._centres():
@@ -114,7 +116,7 @@ class Region:
 
     # One parameter at a time
 
-    def _simple_starts(self) -> Iterator[Point]:
+    def simple_starts(self) -> Iterator[Point]:
         yield [Fraction(1, 2)] * self.size
         yield [Fraction(1, place + 3) for place in range(self.size)]
         yield [Fraction(1, 2 * self.size + place) for place in range(self.size)]
