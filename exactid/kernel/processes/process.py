@@ -50,7 +50,8 @@ class Process:
         """rows · T(letter)."""
         if self.emission is None:
             return rows @ self.moves[letter]
-        return rows @ self.emitting(self.emission, letter) @ self.moves[0]
+        diagonal, move = self.emitting(self.emission, letter), self.moves[0]
+        return rows @ (diagonal @ move) if rows.height > self.size else rows @ diagonal @ move
 
     def images(self, columns: Matrix) -> Iterator[Matrix]:
         """T(a) · columns, for each letter a."""
