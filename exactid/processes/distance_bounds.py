@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from exactid.display.document import Document, Grid, Heading, Line
@@ -39,16 +39,16 @@ class DistanceBounds(Result):
         models: Sequence[ProcessModel],
         length: int,
         certificate: Certificate | None,
-        as_read: Callable[[], DistanceBounds] | None = None,
+        as_read: bool,
         reason: str = "",
     ) -> None:
         super().__init__(models, certificate)
         self.length, self._as_read, self._reason = length, as_read, reason
 
     @cached_property
-    def lifted(self) -> Any:
+    def lifted(self) -> DistanceBounds:
         """The answer for the numbers as read, which is worked out when it is asked for."""
-        return self._as_read() if self._as_read else self
+        return self if self._as_read else solve(self.models[0], self.models[1], self.length, as_read=True)
 
     @cached_property
     def bounds(self) -> tuple[Any, Any]:
@@ -96,7 +96,7 @@ class DistanceBounds(Result):
         return lines
 
     def _caveats(self) -> Document:
-        if self._as_read:
+        if not self._as_read:
             rounding = Line("The input was rounded, and the bounds hold for all models within the rounding.")
             return [*self._assumed_start(), rounding]
         return super()._caveats()
@@ -192,11 +192,15 @@ def distance(a: ProcessModel, b: ProcessModel, length: int) -> DistanceBounds:
         raise InputError(f"a distance needs a value for each parameter; give one to {', '.join(field.names)}")
     if not has_real_weights(a, b, field):
         raise InputError("a distance has bounds only if the weights are real, and an automaton's are not")
-    if not (a.lifting.rounded or b.lifting.rounded):
-        return distance_as_read(a, b, length)
-    as_read = partial(distance_as_read, a, b, length)
+    return solve(a, b, length, as_read=not (a.lifting.rounded or b.lifting.rounded))
+
+
+def solve(a: ProcessModel, b: ProcessModel, length: int, as_read: bool) -> DistanceBounds:
+    if as_read and a.emits_symbols:
+        with suppress(OutOfReach):
+            return DistanceBounds([a, b], length, exact_certificate(a, b, length), as_read)
     try:
-        return DistanceBounds([a, b], length, any_bounds(a, b, length), as_read)
+        return DistanceBounds([a, b], length, any_bounds(a, b, length, as_read=as_read), as_read)
     except OutOfReach as limit:
         return DistanceBounds([a, b], length, None, as_read, str(limit))
 
@@ -207,13 +211,6 @@ def any_bounds(a: ProcessModel, b: ProcessModel, length: int, **options: bool) -
     from exactid.processes.density_distance import density_certificate
 
     return density_certificate([a, b], length, **options)
-
-
-def distance_as_read(a: ProcessModel, b: ProcessModel, length: int) -> DistanceBounds:
-    if a.emits_symbols:
-        with suppress(OutOfReach):
-            return DistanceBounds([a, b], length, exact_certificate(a, b, length))
-    return DistanceBounds([a, b], length, any_bounds(a, b, length, as_read=True))
 
 
 def closeness(a: ProcessModel, b: ProcessModel) -> tuple[int, Fraction] | None:

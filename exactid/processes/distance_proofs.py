@@ -67,14 +67,12 @@ def bounds_certificate(
     claim = {"kind": "distance-bounds", "models": [a.claim(field), b.claim(field)], "length": length}
     if not as_read and (a.lifting.rounded or b.lifting.rounded):
         claim["errors"] = errors = [errors_of(model, field) for model in models]
-        models = [standing_for(model, item) for model, item in zip(models, errors, strict=True)]
+        models = [
+            m.source if item and "source" in item else m for m, item in zip(models, errors, strict=True)
+        ]
     return surely_accepted(
         field, ((claim, proofs) for proofs in proof_lists(models, field, length, only_upper))
     )
-
-
-def standing_for(model: ProcessModel, errors: Any) -> ProcessModel:
-    return model.source if errors and "source" in errors else model
 
 
 def proof_lists(
