@@ -88,6 +88,8 @@ class Referee:
         self.field, self.candidate, self.rounded = field, candidate, rounded
         self.sigma = self.model.gaussian_over(field)
         self.d = self.sigma.variances - candidate.diagonal()
+        self.common = self.sigma.minus_diagonal(self.d).dense
+        self.keeps_covariances = candidate.equals(self.common)
         self.objective = read_objective(problem.posed(field, ""), field.ring, self.model.size)
         self.trace = field.scalar(self.objective.of(candidate.diagonal()))
 
@@ -95,7 +97,7 @@ class Referee:
         """The verdict for the numbers as read."""
         radii = [Fraction(0)] * self.model.size
         # The optimal d is unique, so a formula that gives this one spares the search for a witness.
-        if self._difference.is_zero() and self._formula and self._is_own_optimum(self._formula):
+        if self.keeps_covariances and self._formula and self._is_own_optimum(self._formula):
             return self._accept(self._formula)
         if (ruling := self._refute(self._infeasibilities(radii), radii)) is not None:
             return ruling
@@ -132,22 +134,19 @@ class Referee:
     def undecided(self, reason: str, lifted: Ruling | None = None) -> Ruling:
         return Ruling(self.problem, self.rounded, None, reason=reason, lifted=lifted)
 
-    @cached_property
-    def _difference(self) -> Matrix:
-        return self.candidate - self.sigma.minus_diagonal(self.d).dense
-
     def _infeasibilities(self, radii: list[Fraction]) -> Iterator[dict[str, Any]]:
         """Reasons why the claim is no decomposition at all, in the order of the definition."""
         field, candidate = self.field, self.candidate
-        for i in range(candidate.height):
-            for j, entry in sorted(field.entries(self._difference.take([i]))[0].items()):
-                if abs(entry) > 2 * radii[i] * radii[j]:
-                    yield {"entry": (i, j)}
+        if not self.keeps_covariances:
+            difference = candidate - self.common
+            for i in range(candidate.height):
+                for j, entry in sorted(field.entries(difference.take([i]))[0].items()):
+                    if abs(entry) > 2 * radii[i] * radii[j]:
+                        yield {"entry": (i, j)}
+            candidate = (candidate + candidate.transposed()).times(Fraction(1, 2))
         for i, (entry,) in enumerate(field.numbers(self.d) if self.constrained else ()):
             if entry < -2 * radii[i] ** 2:
                 yield {"variable": i}
-        if not self._difference.is_zero():
-            candidate = (candidate + candidate.transposed()).times(Fraction(1, 2))
         yield from ({"vector": field.matrix([x])} for x in negative_vectors(field, candidate, radii))
 
     @cached_property

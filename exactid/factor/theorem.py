@@ -163,7 +163,7 @@ class StarTheorem(Verdict):
                 "The proof is complete, for every $n$, and a reader may stop here. This part says only what "
                 "a machine confirmed as well. The checker is the small program that must accept every answer "
                 f"of this library. For $n = {self.length}$ it confirmed that in both cases $Σt$ is feasible "
-                "and passes the test of step 1, for all loadings, with zeros, ties and those of size 1."
+                "and passes the test of step 1, whatever the sorted sizes $aᵢ$ are, zeros and ties included."
             ),
             *left_to_lean(self.not_machine_checked),
         ]

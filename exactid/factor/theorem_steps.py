@@ -134,10 +134,10 @@ def dominant_steps(length: int) -> list[Step]:
         "If m is not 0, T is one column of signs",
         say(
             "In the row equation $aᵢm$ is then not 0, so $xᵢ$ is not 0 either, and $tᵢ = −(aᵢ/xᵢ)m$. So "
-            "every $tᵢ$ is parallel to $m$. Rows of length 1 on one line differ "
-            "only in sign, so $T = Φu$ for a row $u$ of length 1 and a column $Φ$ with entries $Φᵢ = ±1$. "
-            "Then $Σt·T = 0$ exactly when $Σt·Φ = 0$, so we may take $Φ$ itself for $T$. Now $m = aᵀΦ$ is "
-            "a number, and $xᵢ = −aᵢmΦᵢ$. As $−Φ$ serves as well as $Φ$, take $m > 0$. Then some $Φᵢ$ is 1."
+            "every $tᵢ$ is parallel to $m$. Rows of length 1 on one line differ only in sign, so $T = Φu$ "
+            "for a row $u$ of length 1 and a column $Φ$ with entries $Φᵢ = ±1$. Then $Σt·T = 0$ exactly when "
+            "$Σt·Φ = 0$, so we may take $Φ$ itself for $T$. Now $m = aᵀΦ$ is a number, and $xᵢ = −aᵢmΦᵢ$. As "
+            "$−Φ$ serves as well as $Φ$, take $m > 0$. Then some $Φᵢ$ is 1."
         ),
         say(
             "Suppose that two are: $Φᵢ = Φⱼ = 1$. Let $eᵢ$ be column $i$ of the identity matrix, and "
@@ -201,9 +201,8 @@ def non_dominant_steps() -> list[Step]:
         "The non-dominance condition",
         say(
             "Let $δ < 0$, so that $a₁ < S$. Then some loading is positive, and so is the largest, $a₁$. "
-            "The idea is to take two columns that are orthogonal to $a$ "
-            "and have $±1$ in every place but the first. One has too large a first entry and the other too "
-            "small a one, so a mixture is just right."
+            "The idea is to take two columns that are orthogonal to $a$ and have $±1$ in every place but the "
+            "first. One has too large a first entry and the other too small a one, so a mixture is right."
         ),
         say(
             "Let $A = a₂ − a₃ + a₄ − …$. The loadings decrease, so $A = (a₂ − a₃) + (a₄ − a₅) + …$ is at "

@@ -5,7 +5,6 @@ the kernel checks every result. They round to FLINT's global precision, which `w
 """
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -66,15 +65,7 @@ def product(left: Array, right: Array) -> Array:
     return from_flint(to_flint(left) * to_flint(right))
 
 
-def multiplier(left: Array) -> Callable[[Array], Array]:
-    """The product with one matrix, which is moved to FLINT only once."""
-    if not is_long(left):
-        return left.__matmul__
-    moved = to_flint(left)
-    return lambda right: from_flint(moved * to_flint(right))
-
-
-def with_diagonal(matrix: Array, diagonal: Array) -> Array:
+def with_diagonal(matrix: Array, diagonal: Array | int) -> Array:
     changed = matrix.copy()
     np.fill_diagonal(changed, diagonal)
     return changed

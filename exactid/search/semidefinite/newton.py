@@ -19,7 +19,6 @@ from .arithmetic import (
     NotDefinite,
     cast,
     log2,
-    multiplier,
     power_of_two,
     product,
     solve_whitened,
@@ -117,7 +116,7 @@ def iterate(
     sigma, weights = problem.at(precision)
     x, t, inside = cast(point.x, precision), cast(point.t, precision), point.inside
     x[~inside] = sigma.diagonal()[~inside]
-    off_diagonal = multiplier(with_diagonal(sigma, 0 * x))
+    off_diagonal = problem.scaled.off_diagonal(precision)
     best, reached = point._replace(x=x, t=t, precision=precision), -math.inf
     for steps in range(4 * STEPS_PER_JACOBIAN):
         residual = off_diagonal(t) + t * x[:, None]

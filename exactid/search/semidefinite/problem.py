@@ -1,5 +1,6 @@
 """An exact symmetric matrix as the numerical methods see it, and the problem that they solve."""
 
+from collections.abc import Callable
 from itertools import chain, repeat
 from typing import NamedTuple
 
@@ -11,9 +12,10 @@ from exactid.fields.precision import working_precision
 from exactid.fields.product import dense
 from exactid.kernel.matrix import Matrix
 
-from .arithmetic import FLOAT, Array, cast, from_flint, log2, power_of_two
+from .arithmetic import FLOAT, Array, cast, from_flint, log2, power_of_two, to_flint, with_diagonal
 
 FLOAT_RANGE = 900  # bits of a numerator or denominator that leave room in a float's exponent
+LONG_PRODUCT = 600  # bits past which a product repays converting the entries again
 
 
 class Scaled:
@@ -30,6 +32,18 @@ class Scaled:
         if precision not in self._arrays:
             self._arrays[precision] = self._floats() if precision == FLOAT else self._long(precision)
         return self._arrays[precision]
+
+    def off_diagonal(self, precision: int) -> Callable[[Array], Array]:
+        """The product with the matrix less its diagonal. Dividing last keeps rational entries short."""
+        if precision == FLOAT:
+            return with_diagonal(self.at(FLOAT), 0).__matmul__
+        above, below = self.at(precision), np.array(1)
+        if self.field.is_rational and precision > LONG_PRODUCT:
+            scales = np.array([arb(2) ** -exponent for exponent in self.exponents], dtype=object)
+            above = from_flint(arb_mat(dense(self.matrix.rows, range(len(scales))))) * scales
+            below = (np.array(self.matrix.denominators, dtype=object) / scales)[:, None]
+        left = to_flint(with_diagonal(above, 0))
+        return lambda right: from_flint(left * to_flint(right)) / below
 
     def _long(self, precision: int) -> Array:
         with working_precision(precision):

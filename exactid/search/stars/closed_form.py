@@ -117,15 +117,20 @@ def polygon(loadings: Vector) -> list[Square]:
 
     p and q are orthogonal to α and are ±1 except at the largest loading, where p is beyond 1 and q within.
     """
-    top, *others = sorted(loadings, key=lambda i: abs(loadings[i]), reverse=True)
-    one = loadings[top].field.one
-
-    def balanced(turn: int) -> Vector:
-        vector = {i: one * (loadings[i].sign() or 1) * turn**place for place, i in enumerate(others)}
-        total = sum((loadings[i] * entry for i, entry in vector.items()), one - one)
-        return {top: -total / loadings[top] if loadings[top] else one, **vector}
-
-    p, q = balanced(1), balanced(-1)
+    sizes = {i: abs(x) for i, x in loadings.items()}
+    field = next(iter(sizes.values())).field
+    # FLINT's own fractions compare several times faster.
+    keys: dict[int, Any] = (
+        {i: x.real.leading_coefficient() for i, x in sizes.items()} if field.is_rational else sizes
+    )
+    top, *others = sorted(sizes, key=keys.__getitem__, reverse=True)
+    even, odd = (sum((sizes[i] for i in others[start::2]), field.zero) for start in (0, 1))
+    signs = {i: field.one if loadings[i].sign() >= 0 else -field.one for i in others}
+    turned = {i: -signs[i] for i in others[1::2]}
+    p, q = (
+        {top: -total / loadings[top] if loadings[top] else field.one, **tail}
+        for total, tail in [(even + odd, signs), (even - odd, signs | turned)]
+    )
     if p[top] ** 2 == 1:
         return [(1, p)]
     share = (1 - q[top] ** 2) / (p[top] ** 2 - q[top] ** 2)
