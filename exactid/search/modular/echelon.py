@@ -24,6 +24,8 @@ def balanced(values: Floats, prime: int) -> Floats:
 
 def occupied(weights: Floats) -> Indices | slice:
     """The rows that are not 0, or all rows if leaving out the others would save little."""
+    if len(weights) <= SMALL_BLOCK:
+        return slice(None)
     places = np.nonzero(weights.any(axis=1))[0]
     return places if 2 * len(places) < len(weights) else slice(None)
 

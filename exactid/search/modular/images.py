@@ -37,6 +37,7 @@ class TermArrays:
             monomials, self.kinds = np.unique(monomials, return_inverse=True)
             self.monomials = monomials.tolist()
         self._last: tuple[int, Any] = (0, None)
+        self._factors: dict[Place, Any] = {}
 
     @cached_property
     def used_rows(self) -> Indices:
@@ -55,9 +56,11 @@ class TermArrays:
             self._last = prime, (self.values % prime).astype(np.int64) * scales[self.rows] % prime
         if self.kinds is None:
             return self._last[1]
-        scale = inverse(sum(c * place.monomial(name) for name, c in matrix.divisor.items()), prime)
-        factors = np.array([place.monomial(key) * scale % prime for key in self.monomials], dtype=np.int64)
-        return self._last[1] * factors[self.kinds] % prime
+        if place not in self._factors:
+            scale = inverse(sum(c * place.monomial(name) for name, c in matrix.divisor.items()), prime)
+            factors = [place.monomial(key) * scale % prime for key in self.monomials]
+            self._factors = {place: np.array(factors, dtype=np.int64)}
+        return self._last[1] * self._factors[place][self.kinds] % prime
 
     def dense(self, place: Place) -> Floats:
         height, width = self.matrix.shape

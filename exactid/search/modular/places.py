@@ -27,8 +27,8 @@ class Place(NamedTuple):
     images: tuple[int, ...]
 
     def monomial(self, name: views.Monomial) -> int:
-        exponents = views.exponents(name, len(self.images) - 2)
-        return prod(pow(x, e, self.prime) for x, e in zip(self.images, exponents, strict=True)) % self.prime
+        powers = zip(self.images, views.exponents(name, len(self.images) - 2), strict=True)
+        return prod([pow(x, e, self.prime) for x, e in powers if e]) % self.prime
 
 
 @cache
