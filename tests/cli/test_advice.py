@@ -14,6 +14,7 @@ from exactid.cli import group
 PACKAGE = Path(ex.__file__).parent
 PYTHON = re.compile(
     r"\bmodel\.[a-z_]+|\b[A-Z]\w+\.from_|=True|[ (]\.(lift|subs|near|case|assum|branch|model)"
+    r"|\bex\.[A-Z]|\(exactid\.load|with parameters="
 )
 # No command reaches these messages.
 LIBRARY_ONLY = {"plots", "examples", "counterexamples", "errata", "lean", "hmmlearn.py", "branch.py"}
