@@ -392,10 +392,14 @@ class Field:
     # Other fields
 
     def join(self, other: Field) -> Field:
-        """The smallest field that holds both."""
+        """The smallest field that holds both. Arithmetic calls it often, and `join_all` is thrice as slow."""
         if other is self or other is RATIONALS:
             return self
-        return other if self is RATIONALS else join_all([self, other])
+        if self is RATIONALS:
+            return other
+        given = {symbol.name: symbol for symbol in (*other._given, *self._given)}
+        imaginary, names = self.imaginary or other.imaginary, self.parameters + other.parameters
+        return field_of(self.reals.join(other.reals), imaginary, names, given.values())
 
     def embed(self, matrix: Matrix, source: Field) -> Matrix:
         """A matrix over a subfield, or one that uses no other parameters, as a matrix over this field."""
