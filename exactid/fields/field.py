@@ -287,6 +287,8 @@ class Number:
         return complex(float(self.real_part()), float(self.imaginary_part()))
 
     def _written(self) -> notation.Quotient:
+        if self.below is None and not self.field.charts:
+            return notation.Quotient(notation.terms_of(self.coefficients()))
         polynomials = self.numerator().coefficients(), self.denominator().coefficients()
         if self.field.charts:
             return notation.in_symbols(*expanded(self.field.parameters, polynomials, rational_root))

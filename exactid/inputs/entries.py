@@ -19,7 +19,7 @@ from exactid.fields.errors import InputError
 from exactid.fields.field import RATIONALS, Field, Number, field_of
 from exactid.fields.limits import LONG_BITS, MAX_DIGITS, MAX_MODEL_BITS, model_too_long, too_long
 from exactid.fields.real import BASE
-from exactid.inputs.bounded import Finite, size
+from exactid.inputs.bounded import Finite, as_number, size
 from exactid.inputs.containers import Block, SingleComplex, Table, describe, is_a
 from exactid.inputs.floats import NARROW, WIDTHS, Single, Written, exact_value, from_decimal, from_sympy
 from exactid.inputs.parser import DECIMAL, SIGNS, parse
@@ -147,7 +147,7 @@ class Reader:
 
     def _exact(self, value: Finite) -> Entry:
         """Fields are joined as they appear, so that the entry which makes the join too large is named."""
-        number = value if isinstance(value, Number) else RATIONALS.number(value)
+        number = as_number(value)
         if (fraction := number.fraction()) is not None:
             return fraction.numerator if fraction.denominator == 1 else fraction
         if number.field.reals not in self.joined:

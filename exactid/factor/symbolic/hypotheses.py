@@ -70,9 +70,8 @@ class Comparison(Inequality):
 
 def declared_sign(symbol: Any) -> list[Any]:
     """The strongest relation with 0 that a symbol was declared to have, if there is one."""
-    return [sympy.Rel(symbol, 0, r, evaluate=False) for s, r in SIGNS.items() if symbol.assumptions0.get(s)][
-        :1
-    ]
+    relations = [relation for sign, relation in SIGNS.items() if symbol.assumptions0.get(sign)]
+    return [sympy.Rel(symbol, 0, relations[0], evaluate=False)] if relations else []
 
 
 class Hypotheses:

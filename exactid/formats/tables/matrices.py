@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import combinations
+from statistics import median
 
 from exactid.fields.errors import InputError
 from exactid.fields.limits import shorten
@@ -168,14 +169,13 @@ def variables_of(table: Table) -> tuple[list[Symbol], dict[str, int]]:
 def require_items(selection: Selection, cells: list[list[str]], choice: Choice) -> None:
     """A matrix that was computed from a whole table of scores has rows for its identifiers and totals."""
     variances = {name: rough(cells[i][i]) for name, i in zip(selection.names, selection.kept, strict=True)}
-    ordered, middle = sorted(variances.values()), len(variances) // 2
-    median = (ordered[middle] + ordered[-1 - middle]) / 2  # the statistics module is slow to import
+    usual = median(variances.values())
     found = {name: roles(name) for name in variances}
     summaries = [name for name in variances if "summary" in found[name] and str(name).lower() != "mean"]
     doubtful = [
         name
         for name, variance in variances.items()
-        if (found[name] & {"identifier", "age"} and variance > 5 * median)
+        if (found[name] & {"identifier", "age"} and variance > 5 * usual)
         or str(name).lower() in ("id", "pid")
         or (name in summaries and 2 * len(summaries) < len(variances))
     ]
